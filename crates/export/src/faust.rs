@@ -1,5 +1,7 @@
 //! A polyphonic instrument as Faust source: tables of modes, and a voice that rings them.
 
+use itertools::Itertools;
+
 use crate::text::harmless;
 
 /// The part that is the same for every instrument.
@@ -43,18 +45,19 @@ impl FaustPatch {
             let FaustMode { hz, decays, ears, levels } =
                 body.get(rank).copied().unwrap_or_default();
             let rest = [&decays[..], &ears, &[0.0], &levels].concat();
-            format!("{hz:.4}, ") + &listed(rest.iter().map(|value| format!("{value:.3e}")), ", ")
+            format!("{hz:.4}, ") + &rest.iter().map(|value| format!("{value:.3e}")).join(", ")
         };
         // The first body is silent, for a key that has none.
         let bodies = [&[][..]].into_iter().chain(self.bodies.iter().map(Vec::as_slice));
-        let mode_rows = bodies.flat_map(|body| (0..modes).map(move |rank| mode_row(body, rank)));
+        let mut mode_rows =
+            bodies.flat_map(|body| (0..modes).map(move |rank| mode_row(body, rank)));
         let key_row = |key_layers: &Vec<(usize, f64)>| {
             let layer = |layer: usize| {
                 let (body, hz) =
                     key_layers.get(layer).map_or((0, 1.0), |&(body, hz)| (body + 1, hz));
                 format!("{body}.0, {hz:.5}")
             };
-            listed((0..layers).map(layer), ", ")
+            (0..layers).map(layer).join(", ")
         };
         format!(
             r#"declare name "{}";
@@ -82,12 +85,8 @@ modes = waveform {{
                 .filter(|name| !name.is_empty())
                 .unwrap_or("eigentone".into()),
             self.first_hz.clamp(1.0, 24_000.0),
-            listed(self.keys.iter().map(key_row), ",\n"),
-            listed(mode_rows, ",\n")
+            self.keys.iter().map(key_row).join(",\n"),
+            mode_rows.join(",\n")
         )
     }
-}
-
-fn listed(items: impl Iterator<Item = String>, separator: &str) -> String {
-    items.collect::<Vec<_>>().join(separator)
 }

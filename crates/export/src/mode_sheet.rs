@@ -77,10 +77,10 @@ impl ModeTile {
             polyline(points),
             SHADES[1][4]
         )?;
-        for (index, pair) in
-            motion.windows(2).enumerate().filter(|(_, pair)| (pair[0] < 0.0) != (pair[1] < 0.0))
+        for (index, [a, b]) in
+            motion.array_windows().enumerate().filter(|&(_, &[a, b])| (a < 0.0) != (b < 0.0))
         {
-            let node = x(index as f64 + pair[0] / (pair[0] - pair[1]));
+            let node = x(index as f64 + a / (a - b));
             write!(svg, r#"<circle cx="{node:.1}" cy="{middle}" r="3" fill="{INK}"/>"#)?;
         }
         Ok(())

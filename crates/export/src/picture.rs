@@ -1,5 +1,6 @@
 //! What every plot has in common: its page, its text, and its PNG.
 
+use itertools::Itertools;
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
 /// The width of every picture, and the height of its heading.
@@ -61,10 +62,8 @@ impl FontResolver for BuiltInFont {
 
 /// The SVG path through some points, leaving out any within half a pixel of the last.
 pub(crate) fn polyline(points: impl Iterator<Item = [f64; 2]>) -> String {
-    let mut points: Vec<_> = points.collect();
-    points.dedup_by(|next, last| (next[0] - last[0]).hypot(next[1] - last[1]) < 0.5);
     points
-        .iter()
+        .dedup_by(|last, next| (next[0] - last[0]).hypot(next[1] - last[1]) < 0.5)
         .enumerate()
         .map(|(index, [x, y])| format!("{}{x:.1} {y:.1}", if index == 0 { 'M' } else { 'L' }))
         .collect()

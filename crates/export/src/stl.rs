@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use stl_io::{Triangle, Vector};
 
 /// Triangles as the file holds them, which join only by having equal corners.
@@ -19,10 +20,7 @@ impl Stl {
         let edges = |is_reversed: bool| {
             let sides = kept.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
             let ends = sides.map(|[a, b]| if is_reversed { [b, a] } else { [a, b] });
-            let mut edges: Vec<_> =
-                ends.map(|edge| edge.map(|end| end.map(f32::to_bits))).collect();
-            edges.sort_unstable();
-            edges
+            ends.map(|edge| edge.map(|end| end.map(f32::to_bits))).sorted_unstable().collect_vec()
         };
         // Each edge is passed once each way.
         let forward = edges(false);

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eigentone_model::{Invalid, Patch};
+use eigentone_model::{ExtremeByValue, Invalid, Patch};
 
 use crate::flatten::round_centre;
 use crate::point::{Point, distance_to, in_mm};
@@ -64,7 +64,7 @@ impl Region {
                 let end = ring[ring.len() - 1].0;
                 let turn = |chain: &Chain| (angle(end) - angle(chain[0].0)).rem_euclid(TAU);
                 let turns = chains.iter().chain([&ring]).map(turn).enumerate();
-                let (next, turn) = turns.min_by(|a, b| a.1.total_cmp(&b.1)).expect("it can close");
+                let (next, turn) = turns.min_by_value(|&(_, turn)| turn).expect("it can close");
                 ring.extend(rim(end, turn));
                 if next == chains.len() {
                     break;
@@ -108,9 +108,11 @@ fn chains_outside(ring: &Ring, centre: Point, radius: f64) -> Vec<Chain> {
     for (side @ [a, b], &hold) in ring.sides().zip(&ring.holds) {
         let points: Vec<_> =
             [a].into_iter().chain(circle_cuts(side, centre, radius)).chain([b]).collect();
-        pieces.extend(points.windows(2).map(|ends| {
-            ([ends[0], ends[1]], hold, ((ends[0] + ends[1]) / 2.0 - centre).norm() > radius)
-        }));
+        pieces.extend(
+            points
+                .array_windows()
+                .map(|&[a, b]| ([a, b], hold, ((a + b) / 2.0 - centre).norm() > radius)),
+        );
     }
     let Some(inside) = pieces.iter().position(|piece| !piece.2) else { return Vec::new() };
     pieces.rotate_left(inside);

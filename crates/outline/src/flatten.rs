@@ -1,6 +1,7 @@
 //! From lines, arcs and cubic curves to points.
 
 use eigentone_model::{Path, Segment};
+use itertools::Itertools;
 use nalgebra::Rotation2;
 
 use crate::point::{Point, angle_between};
@@ -46,9 +47,7 @@ pub(crate) fn round_centre(centre: Point, from: Point, turn: f64) -> Vec<Point> 
 fn cubic(controls: [Point; 4]) -> Vec<Point> {
     let [a, b, c, d] = controls;
     let size = (b - a).norm() + (c - b).norm() + (d - c).norm();
-    let legs: Vec<_> =
-        [b - a, c - b, d - c].into_iter().filter(|leg| leg.norm() > 1e-6 * size).collect();
-    let turn: f64 = legs.windows(2).map(|pair| angle_between(pair[0], pair[1]).abs()).sum();
+    let turn = turn_of_cubic(controls, 1e-6 * size);
     // Even steps in t turn unevenly, so there are more of them.
     between_ends(1.5 * turn, |t| on_cubic(controls, t))
 }
@@ -66,7 +65,13 @@ fn between_ends(turn: f64, curve: impl Fn(f64) -> Point) -> Vec<Point> {
     let on_curve: Vec<_> = (0..=steps as usize).map(|step| curve(step as f64 / steps)).collect();
     let share = steps / (steps - 1.0) / 12.0;
     on_curve
-        .windows(3)
-        .map(|three| three[1] - (three[0] - 2.0 * three[1] + three[2]) * share)
+        .array_windows()
+        .map(|[before, at, after]| at - (before - 2.0 * at + after) * share)
         .collect()
+}
+
+/// The angle that a Bézier curve's control polygon turns through, leaving out its short legs.
+pub(crate) fn turn_of_cubic([a, b, c, d]: [Point; 4], short: f64) -> f64 {
+    let legs = [b - a, c - b, d - c].into_iter().filter(|leg| leg.norm() > short);
+    legs.tuple_windows().map(|(from, to)| angle_between(from, to).abs()).sum()
 }

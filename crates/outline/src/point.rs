@@ -39,3 +39,16 @@ pub fn midpoints(extent_m: f64, size_m: f64) -> impl Iterator<Item = (f64, f64)>
 pub fn bounds(points: &[Point]) -> [Point; 2] {
     points.iter().fold([points[0]; 2], |[low, high], point| [low.inf(point), high.sup(point)])
 }
+
+pub(crate) fn distance_to_polyline(points: &[Point], point: Point) -> f64 {
+    points.array_windows().map(|&ends| distance_to(ends, point)).fold(f64::INFINITY, f64::min)
+}
+
+/// Where one segment passes through another, unless they miss or only touch.
+pub(crate) fn intersection(segment: [Point; 2], other: [Point; 2]) -> Option<Point> {
+    let sides = |[a, b]: [Point; 2], ends: [Point; 2]| ends.map(|end| (b - a).perp(&(end - a)));
+    let [before, after] = sides(other, segment);
+    let [first, second] = sides(segment, other);
+    (before * after < 0.0 && first * second < 0.0)
+        .then(|| segment[0].lerp(&segment[1], before / (before - after)))
+}

@@ -1,6 +1,6 @@
 //! One closed polyline.
 
-use eigentone_model::{Contour, Grip, Invalid};
+use eigentone_model::{Contour, ExtremeByValue, Grip, Invalid};
 
 use crate::cusps;
 use crate::flatten::flatten;
@@ -127,7 +127,9 @@ impl Ring {
     /// Makes a point of the place nearest to `point`, if that is within `reach`.
     pub(crate) fn mark(&mut self, point: Point, reach: f64) {
         let distances = self.sides().map(|side| distance_to(side, point)).enumerate();
-        let Some((index, distance)) = distances.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+        let Some((index, distance)) = distances.min_by_value(|&(_, distance)| distance) else {
+            return;
+        };
         let side @ [a, b] = self.side(index);
         let foot = a.lerp(&b, nearest_share(side, point));
         if distance <= reach && (foot - a).norm() > reach && (foot - b).norm() > reach {

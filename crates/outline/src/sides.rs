@@ -1,9 +1,10 @@
 //! Finding the sides of rings by place, and where they cross.
 
+use itertools::Itertools;
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree};
 
-use crate::point::{Point, distance_to};
+use crate::point::{Point, distance_to, intersection};
 use crate::ring::{Ring, passes_above};
 
 /// Boundaries closer than this share of the size touch.
@@ -46,9 +47,10 @@ impl SideTree {
 
     /// The rings that enclose a point, in rising order, leaving out the one that it lies on.
     pub(crate) fn enclosing(&self, point: Point, home_ring: usize) -> Vec<usize> {
-        let mut met: Vec<_> = self.above(point).filter(|&ring| ring != home_ring).collect();
-        met.sort_unstable();
-        met.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect()
+        let met = self.above(point).filter(|&ring| ring != home_ring).sorted_unstable();
+        met.dedup_with_count()
+            .filter_map(|(count, ring)| (count % 2 == 1).then_some(ring))
+            .collect()
     }
 
     /// The nearest to a point.
@@ -76,13 +78,10 @@ pub(crate) fn crossing(rings: &[Ring], sides: &SideTree) -> Option<([usize; 2], 
         points.sides().enumerate().find_map(|(index, [a, b])| {
             let mut near = sides.within(a.inf(&b).add_scalar(-touch), a.sup(&b).add_scalar(touch));
             near.find_map(|([c, d], other)| {
-                let left = [(b - a).perp(&(c - a)), (b - a).perp(&(d - a))];
                 let place = if other == (ring, index) {
                     None
-                } else if left[0] * left[1] < 0.0
-                    && (d - c).perp(&(a - c)) * (d - c).perp(&(b - c)) < 0.0
-                {
-                    Some(c.lerp(&d, left[0] / (left[0] - left[1])))
+                } else if let Some(place) = intersection([c, d], [a, b]) {
+                    Some(place)
                 } else {
                     // Along one ring, near neighbours are close without touching.
                     let is_shared_end = other.0 == ring && points.before(other.1) == index;

@@ -1,5 +1,6 @@
 //! The flat pieces that skins are made from: spaced rings, and the triangles between them.
 
+use itertools::Itertools;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
 use crate::point::{Point, bounds, midpoints, turn_at};
@@ -24,8 +25,7 @@ pub fn spaced(ring: &[Point], Fineness { size_m, turn }: Fineness) -> Vec<Point>
             turned = 0.0;
         }
     }
-    let sides = kept.iter().zip(kept.iter().cycle().skip(1));
-    sides.flat_map(|(&from, &to)| steps(from, to, size_m)).collect()
+    kept.iter().circular_tuple_windows().flat_map(|(&from, &to)| steps(from, to, size_m)).collect()
 }
 
 impl Region {
@@ -51,11 +51,11 @@ pub fn smooth_runs(ring: &[Point]) -> Vec<Vec<(Point, Point)>> {
     let mut creases: Vec<_> = (0..count).filter(|&at| turn_at(ring, at).abs() > CREASE).collect();
     creases.extend(creases.is_empty().then_some(0));
     creases.push(creases[0] + count);
-    let run = |ends: &[usize]| {
-        let normal = |at: usize| right(at.min(ends[1] - 1)) + right(at.max(ends[0] + 1) - 1);
-        (ends[0]..=ends[1]).map(|at| (ring[at % count], normal(at).normalize())).collect()
+    let run = |&[first, last]: &[usize; 2]| {
+        let normal = |at: usize| right(at.min(last - 1)) + right(at.max(first + 1) - 1);
+        (first..=last).map(|at| (ring[at % count], normal(at).normalize())).collect()
     };
-    creases.windows(2).map(run).collect()
+    creases.array_windows().map(run).collect()
 }
 
 /// Triangles that cover what an odd number of rings enclose, for drawing. The rings may cross.
@@ -87,7 +87,7 @@ pub fn fill(
             .flat_map(|stride| ring.iter().step_by(stride))
             .for_each(|point| _ = plane.insert(to_spade(point)));
         let ends: Vec<_> = ring.iter().flat_map(|point| plane.insert(to_spade(point))).collect();
-        for (&from, &to) in ends.iter().zip(ends.iter().cycle().skip(1)) {
+        for (&from, &to) in ends.iter().circular_tuple_windows() {
             plane.try_add_constraint(from, to);
         }
     }

@@ -3,6 +3,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use eigentone_model::ExtremeByValue;
 use eigentone_synth::{Held, Partial, Pulse, Touch, TouchEvent};
 
 use crate::Timbre;
@@ -114,7 +115,7 @@ impl VoiceAllocator {
     fn make_room(&mut self, time_s: f64) -> Option<usize> {
         let powers = self.sounding.iter().map(|&slot| (self.estimates[slot].power(time_s), slot));
         let (power, slot) = (self.sounding.len() > self.budget)
-            .then(|| powers.min_by(|(a, _), (b, _)| a.total_cmp(b)))??;
+            .then(|| powers.min_by_value(|&(power, _)| power))??;
         self.forget(slot);
         self.fades += u64::from(power > SILENT_PA2);
         Some(slot)

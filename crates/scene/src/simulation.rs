@@ -1,6 +1,6 @@
 //! A scene as it is played out.
 
-use eigentone_model::Scene;
+use eigentone_model::{Scene, SortByValue};
 use eigentone_synth::{TouchEvent, Voice};
 
 use crate::allocator::VoiceAllocator;
@@ -64,7 +64,7 @@ impl Simulation {
         while self.world.time_s() < frame as f64 / self.rate_hz + STEP_S {
             self.world.step(&mut self.waiting);
         }
-        self.waiting.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+        self.waiting.sort_rising(|contact| contact.time_s);
         for contact in
             self.waiting.drain(..self.waiting.partition_point(|contact| frame_of(contact) < frame))
         {

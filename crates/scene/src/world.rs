@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use eigentone_model::{Scene, Thing, limits};
+use eigentone_model::{ExtremeByValue, Scene, Thing, limits};
 use eigentone_synth::{Held, Touch};
 use rapier2d::prelude::{ContactPair, IntegrationParameters, PhysicsWorld, Vector};
 
@@ -237,7 +237,7 @@ impl World {
                 (speed > MIN_HIT_M_S && wait_s < APART_S && is_new)
                     .then_some((wait_s.max(-STEP_S), contact_point))
             });
-            let soonest = timed.min_by(|(a_s, _), (b_s, _)| a_s.total_cmp(b_s));
+            let soonest = timed.min_by_value(|&(wait_s, _)| wait_s);
             if let Some((wait_s, contact_point)) = soonest {
                 // The speed that a step starts with is that of half a step before.
                 let gained = (wait_s.min(STEP_S) + STEP_S / 2.0)

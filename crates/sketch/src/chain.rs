@@ -2,8 +2,9 @@
 
 use std::f64::consts::FRAC_PI_8;
 
-use eigentone_model::{Circle, Contour, Path, Polygon, Segment};
+use eigentone_model::{Circle, Contour, ExtremeByValue, Path, Polygon, Segment};
 use eigentone_outline::{bounds, nearest_share, on_arc};
+use itertools::Itertools;
 
 use crate::{Mm, stored};
 
@@ -105,8 +106,13 @@ impl Chain {
     }
 
     pub(crate) fn through(points: &[Mm]) -> Self {
-        let ends = points.iter().zip(points.iter().cycle().skip(1));
-        Self(ends.map(|(&from, &to)| Piece::line(from, to)).collect())
+        Self(
+            points
+                .iter()
+                .circular_tuple_windows()
+                .map(|(&from, &to)| Piece::line(from, to))
+                .collect(),
+        )
     }
 
     /// The chain without its pieces of no length.
@@ -171,7 +177,7 @@ impl Chain {
             let distance = (ends[0].lerp(&ends[1], share) - point).norm();
             (start as usize, start.fract() + share * (end - start), distance)
         };
-        self.chords().map(on_chord).min_by(|a, b| a.2.total_cmp(&b.2))
+        self.chords().map(on_chord).min_by_value(|&(.., distance)| distance)
     }
 
     /// Whether the chain encloses a point.

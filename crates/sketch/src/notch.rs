@@ -1,5 +1,7 @@
 //! Cutting a shape out of the edge of an outline or a hole.
 
+use eigentone_model::SortByValue;
+
 use crate::scaling::Transform;
 use crate::{Chain, Mm, Piece};
 
@@ -66,7 +68,7 @@ fn crossings(outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
 /// The crossings without the false ones. Where two boundaries coincide, as the ends of two slits
 /// do, their chords cross again and again.
 fn without_grazes(mut found: Vec<Crossing>, outline: &Chain, cutter: &Chain) -> Vec<Crossing> {
-    found.sort_by(|a, b| a.places[0].total_cmp(&b.places[0]));
+    found.sort_rising(|crossing| crossing.places[0]);
     let is_on_cutter =
         |point: Mm| cutter.nearest(point).is_some_and(|nearest| nearest.2 < GRAZE_MM);
     let is_graze = |[from, to]: [f64; 2]| {

@@ -1,6 +1,6 @@
 //! What lies under the pointer, and where it snaps to.
 
-use eigentone_model::Strike;
+use eigentone_model::{ExtremeByValue, Strike};
 use eigentone_outline::bounds;
 
 use crate::{ContourId, Facing, Figure, Handle, Mm, Plan, reflected};
@@ -15,7 +15,7 @@ impl Plan {
     ) -> Option<Handle> {
         let shown = self.handles.iter().filter(|found| is_shown(found.0));
         let near = shown.map(|&(handle, place)| (handle, (place - point).norm()));
-        let nearest = near.filter(|near| near.1 <= reach_mm).min_by(|a, b| a.1.total_cmp(&b.1));
+        let nearest = near.filter(|near| near.1 <= reach_mm).min_by_value(|near| near.1);
         let on_side = || {
             let (figure, piece, _) =
                 self.boundary_near(point, 0.6 * reach_mm).filter(|found| found.0.is_contour)?;
@@ -41,7 +41,7 @@ impl Plan {
     pub(crate) fn boundary_near(&self, point: Mm, reach_mm: f64) -> Option<(&Figure, usize, f64)> {
         let near =
             self.figures.iter().filter_map(|figure| Some((figure, figure.chain.nearest(point)?)));
-        let (figure, (piece, share, distance)) = near.min_by(|a, b| a.1.2.total_cmp(&b.1.2))?;
+        let (figure, (piece, share, distance)) = near.min_by_value(|near| near.1.2)?;
         (distance <= reach_mm).then_some((figure, piece, share))
     }
 
@@ -89,9 +89,8 @@ impl Plan {
             (std::mem::discriminant(&handle), handle.figure().map(|id| id.hole.is_some()))
         };
         let alike = self.handles.iter().filter(|other| handle_kind(other.0) == handle_kind(handle));
-        let (mirror_image, distance) = alike
-            .map(|other| (other.0, (other.1 - image).norm()))
-            .min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (mirror_image, distance) =
+            alike.map(|other| (other.0, (other.1 - image).norm())).min_by_value(|near| near.1)?;
         (distance < 2e-4 * (high - low).norm()).then_some((mirror_image, axis_x))
     }
 
@@ -111,8 +110,7 @@ impl Plan {
             let mirror = self.mirror_x(0).filter(|_| axis == 0);
             let lines = corners.clone().map(|found| found.1[axis]).chain(mirror);
             let off = |line: &f64| (line - point[axis]).abs();
-            let nearest =
-                lines.filter(|line| off(line) <= reach_mm).min_by(|a, b| off(a).total_cmp(&off(b)));
+            let nearest = lines.filter(|line| off(line) <= reach_mm).min_by_value(off);
             nearest.unwrap_or((point[axis] / grid_mm).round() * grid_mm)
         })
     }

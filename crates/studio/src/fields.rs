@@ -3,7 +3,10 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align, Button, ComboBox, DragValue, Layout, Response, RichText, TextEdit, Ui};
+use eframe::egui::{
+    Align, Button, CollapsingHeader, ComboBox, DragValue, Key, Layout, Response, RichText,
+    TextEdit, Ui, Widget, WidgetText,
+};
 
 use crate::theme;
 
@@ -18,7 +21,7 @@ pub(crate) fn row_ui(
 ) -> Response {
     let row = |ui: &mut Ui| {
         let label = ui.label(label);
-        ui.with_layout(Layout::right_to_left(Align::Center), control).inner.labelled_by(label.id)
+        theme::from_right_ui(ui, control).labelled_by(label.id)
     };
     ui.horizontal(row).inner
 }
@@ -107,16 +110,12 @@ pub(crate) fn optional_ui<T>(
 }
 
 pub(crate) fn text_ui(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
-    row_ui(ui, label, |ui| {
-        ui.add_sized([FIELD_WIDTH, 22.0], TextEdit::singleline(text).hint_text(hint))
-    })
+    widget_ui(ui, label, TextEdit::singleline(text).hint_text(hint))
 }
 
 /// A whole number from 1 to `max`.
 pub(crate) fn count_ui(ui: &mut Ui, label: &str, count: &mut usize, max: usize) {
-    row_ui(ui, label, |ui| {
-        ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(count).speed(0.1).range(1..=max))
-    });
+    widget_ui(ui, label, DragValue::new(count).speed(0.1).range(1..=max));
 }
 
 /// A length, shown in one unit and typed in any.
@@ -160,7 +159,7 @@ fn field_ui(
         .update_while_editing(false)
         .custom_formatter(|value, _| show(value))
         .custom_parser(parse);
-    let field = row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], field));
+    let field = widget_ui(ui, label, field);
     error_ui(ui, &field, label, error.take());
     // Entering a field and leaving it must not round what it holds.
     let is_changed = show(edited) != show(*value);
@@ -264,6 +263,36 @@ pub(crate) fn buttons_ui(ui: &mut Ui, labels: &[&'static str]) -> Option<&'stati
         row,
     )
     .inner
+}
+
+/// A row whose control has the width of every field.
+pub(crate) fn widget_ui(ui: &mut Ui, label: &str, widget: impl Widget) -> Response {
+    row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], widget))
+}
+
+/// A list that sets a value.
+pub(crate) fn select_ui<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    choices: &[(T, &str)],
+) {
+    *value = choice_ui(ui, label, *value, choices).unwrap_or(*value);
+}
+
+/// A button that explains itself on hover. Returns whether it was clicked.
+pub(crate) fn button_ui(ui: &mut Ui, label: &str, about: impl Into<WidgetText>) -> bool {
+    ui.button(label).on_hover_text(about).clicked()
+}
+
+/// Fields under a heading that starts folded.
+pub(crate) fn folded_ui(ui: &mut Ui, heading: &str, fields: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(heading).show_unindented(ui, fields);
+}
+
+/// Whether a key went down in this frame.
+pub(crate) fn is_pressed(ui: &Ui, key: Key) -> bool {
+    ui.input(|input| input.key_pressed(key))
 }
 
 #[cfg(test)]

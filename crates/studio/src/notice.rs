@@ -7,6 +7,7 @@ use eframe::egui::{
 };
 use eigentone_instrument::Warnings;
 use eigentone_workflow::Error;
+use itertools::Itertools;
 use web_time::Instant;
 
 use crate::{labels, theme};
@@ -37,9 +38,9 @@ impl Notice {
             return self.info(words);
         }
         let more = (warnings.len() > SHOWN).then(|| format!("and {} more", warnings.len() - SHOWN));
-        let lines =
+        let mut lines =
             [words].into_iter().chain(warnings.iter().take(SHOWN).map(labels::worded)).chain(more);
-        self.warn(lines.collect::<Vec<_>>().join("\n"));
+        self.warn(lines.join("\n"));
     }
 
     /// Draws the present message, clear of any dialog's buttons.

@@ -1,8 +1,8 @@
 //! Colours, type and the few shapes that every panel shares.
 
 use eframe::egui::{
-    Align2, Color32, Context, FontId, Frame, Painter, Pos2, Rect, RichText, Stroke, TextStyle,
-    Theme, Ui, Vec2, vec2,
+    Align, Align2, Color32, Context, FontId, Frame, Layout, Painter, Panel, Pos2, Rect, Response,
+    RichText, Role, ScrollArea, Sense, Stroke, TextStyle, Theme, Ui, Vec2, WidgetInfo, vec2,
 };
 use eigentone_model::Material;
 
@@ -62,12 +62,6 @@ pub(crate) fn apply(context: &Context) {
             look.corner_radius = 5.into();
         }
     });
-}
-
-/// A panel's frame. It has no fill: the window is cleared to that colour, which in software is far
-/// cheaper.
-pub(crate) fn panel() -> Frame {
-    Frame::new().inner_margin(vec2(10.0, 6.0))
 }
 
 /// The controls over a canvas, in two groups that [`next_row_ui`] parts.
@@ -154,4 +148,45 @@ pub(crate) fn colour_of(material: Option<&Material>) -> [f32; 4] {
     let is_wood = material.is_some_and(|material| material.has_grain());
     let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
     COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
+}
+
+/// Small, faint words on a canvas.
+pub(crate) fn caption(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString) {
+    painter.text(at, anchor, text, SMALL, FAINT);
+}
+
+/// A faint line of explanation.
+pub(crate) fn remark_ui(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(faint(text));
+}
+
+/// Lays out the rest of a row from its right end.
+pub(crate) fn from_right_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// Takes all the room that is left for a picture, and names it for screen readers.
+pub(crate) fn canvas_ui(ui: &mut Ui, name: &str, sense: Sense) -> (Rect, Response) {
+    let (area, response) = ui.allocate_exact_size(ui.available_size(), sense);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+    (area, response)
+}
+
+/// A scrolling column of fields.
+pub(crate) fn form_ui(ui: &mut Ui, fields: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        fields(ui);
+    });
+}
+
+/// A panel that cannot be resized.
+pub(crate) fn fixed(panel: Panel, size: f32) -> Panel {
+    panel.exact_size(size).resizable(false).frame(Frame::new().inner_margin(vec2(10.0, 6.0)))
+}
+
+/// Some words, with their first letter a capital.
+pub(crate) fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

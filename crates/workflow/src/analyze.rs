@@ -5,8 +5,8 @@ use std::path::Path;
 use eigentone_export::{Graph, Picture};
 use eigentone_instrument::Warnings;
 use eigentone_model::{
-    Body, Contact, Design, Document, Mallet, Note, Sound, Strike, TableMode, Target, in_figures,
-    limits,
+    Body, Contact, Design, Document, Mallet, Note, SortByValue, Sound, Strike, TableMode, Target,
+    in_figures, limits,
 };
 use eigentone_music::{MeasuredPartial, Tap};
 use serde::Serialize;
@@ -113,9 +113,9 @@ fn playable(tap: &Tap, name: String) -> Design {
 
 fn picture(tap: &Tap, name: &str) -> Picture {
     let mut strongest: Vec<_> = tap.partials.iter().collect();
-    strongest.sort_by(|a, b| b.level_db.total_cmp(&a.level_db));
+    strongest.sort_falling(|partial| partial.level_db);
     strongest.truncate(DRAWN);
-    strongest.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+    strongest.sort_rising(|partial| partial.hz);
     let floored = tap.spectrum.iter().map(|&[hz, db]| [hz, db.max(-100.0)]);
     let spectrum: Vec<_> = floored.filter(|point| point[0] > tap.partials[0].hz / 3.0).collect();
     let mark = |partial: &MeasuredPartial| {
@@ -126,7 +126,7 @@ fn picture(tap: &Tap, name: &str) -> Picture {
     };
     // Where two labels would collide, the first is kept.
     let mut marks: Vec<_> = tap.partials.iter().filter_map(mark).collect();
-    marks.sort_by(|(_, [_, a_db]), (_, [_, b_db])| b_db.total_cmp(a_db));
+    marks.sort_falling(|&(_, [_, db])| db);
     marks.iter_mut().skip(LABELLED).for_each(|(label, _)| label.clear());
     let decay = |partial: &&MeasuredPartial| {
         (

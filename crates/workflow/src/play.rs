@@ -10,6 +10,7 @@ use eigentone_instrument::ensemble::{
 use eigentone_instrument::{Message, Technique, Warnings, message};
 use eigentone_model::{Ensemble, Note, cents};
 use eigentone_music::{Bus, Route, Score, TrackSummary};
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::ensemble::{RemadeNote, design_borrowed};
@@ -202,7 +203,7 @@ fn unknown_origins(score: &Score, rules: &RuleOptions) -> Vec<String> {
     for (what, given, known) in
         [("track", &rules.tracks, tracks), ("channel", &rules.channels, channels)]
     {
-        let listed = known.iter().map(u16::to_string).collect::<Vec<_>>().join(", ");
+        let listed = known.iter().join(", ");
         let unknown = given.iter().filter(|(number, _)| !known.contains(number));
         warnings.extend(unknown.map(|(number, _)| {
             format!("{what} {number} has no notes; those that have are {listed}")
@@ -241,7 +242,7 @@ fn unplayed_warning(
         format!(
             "no audible body is in range{} for {}; notes left silent: {}",
             if settings.temperament.is_some() { ", or the tuning has no pitch," } else { "" },
-            silent.iter().map(Note::to_string).collect::<Vec<_>>().join(", "),
+            silent.iter().join(", "),
             count
         )
     })

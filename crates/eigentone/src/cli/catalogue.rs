@@ -2,6 +2,7 @@
 
 use eigentone_model::{Document, Material, library};
 use eigentone_workflow::presets::{self, Preset};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::report::{Outcome, Report, table};
@@ -84,14 +85,10 @@ impl Report for Materials {
                 grain.into(),
             ]
         };
-        let sources: Vec<_> = self
-            .materials
-            .iter()
-            .map(|entry| format!("{}: {}", name(entry), entry.source))
-            .collect();
+        let source = |entry: &Sourced| format!("{}: {}", name(entry), entry.source);
         vec![
             table(&["Material", ">kg/m³", ">Young, GPa", "Loss factor", ""], self.materials.iter().map(figures)),
-            sources.join("\n"),
+            self.materials.iter().map(source).join("\n"),
             "--json gives every constant. No table predicts a plank: 10 % in stiffness is 83 cents.".into(),
         ]
     }

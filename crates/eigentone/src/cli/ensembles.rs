@@ -7,6 +7,7 @@ use eigentone_instrument::{Setting, SettingFault, Warnings};
 use eigentone_model::{Damper, Fit, Mallet, Manner, Note, NoteName, PitchFrom, Tool};
 use eigentone_workflow::ensemble::{CombineOptions, CombineReport, RemadeNote, SetReport};
 use eigentone_workflow::typed;
+use itertools::Itertools;
 
 use super::report::{Report, counted, table};
 use super::tuning::TemperamentFlags;
@@ -190,7 +191,7 @@ impl Report for CombineReport {
                 set.notes.to_string(),
                 set.span.map(|[low, high]| format!("{low}..{high}")).unwrap_or_default(),
                 if set.lowest.or(set.highest).is_some() { range.join("..") } else { "any".into() },
-                manner.into_iter().flatten().chain(given).collect::<Vec<_>>().join(", "),
+                manner.into_iter().flatten().chain(given).join(", "),
             ]
         };
         let headings = ["Set", ">Bodies", ">Notes", "Span", "May play", ""];

@@ -4,6 +4,7 @@ use eigentone_instrument::Warnings;
 use eigentone_model::Tool;
 use eigentone_music::TrackSummary;
 use eigentone_workflow::{PlayReport, RouteReport, SoundReport};
+use itertools::Itertools;
 
 use super::ensembles;
 use super::report::{Report, counted, table};
@@ -18,11 +19,11 @@ impl Report for SoundReport {
                 _ => "waveguide partial",
             },
         );
-        let fractions = |at: &[f64]| at.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
+
         let place = self
             .strike
             .as_ref()
-            .map(|strike| format!(" at {}", fractions(&strike.at)))
+            .map(|strike| format!(" at {}", strike.at.iter().join(",")))
             .unwrap_or_default();
         let done = match self.tool {
             Tool::Strike => "struck",
@@ -91,11 +92,10 @@ impl Report for PlayReport {
         let borrowed = (!borrowed.is_empty())
             .then(|| table(&["Pitch", "Borrowed from", ">Ratio", "Set"], borrowed));
         let track = |track: &TrackSummary| {
-            let channels: Vec<_> = track.channels.iter().map(u8::to_string).collect();
             vec![
                 track.number.to_string(),
                 track.name.clone(),
-                channels.join(", "),
+                track.channels.iter().join(", "),
                 track.notes.to_string(),
             ]
         };

@@ -115,7 +115,9 @@ impl ShopDrawing {
             let form = next.bump();
             let [columns, rows] = tiling.counts;
             let [low, high] = figure.bounds();
-            let stream = drawn(figure).finish();
+            let mut content = Content::new();
+            draw(figure, &mut content);
+            let stream = content.finish();
             let [low, high] = [low.map(|mm| mm - BORDER_MM), high.map(|mm| mm + BORDER_MM)];
             let mut object = pdf.form_xobject(form, &stream);
             object.bbox(rect(low, high)).resources().fonts().pair(FONT, font);
@@ -196,12 +198,6 @@ impl ShopDrawing {
         draw(&marks, &mut content);
         content
     }
-}
-
-fn drawn(figure: &Figure) -> Content {
-    let mut content = Content::new();
-    draw(figure, &mut content);
-    content
 }
 
 fn draw(figure: &Figure, content: &mut Content) {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use eigentone_cuda::{Gate, Gpu};
 use eigentone_geometry::Part;
 use eigentone_modal::{Request, Solved};
-use eigentone_model::cents;
+use eigentone_model::{ExtremeByValue, cents};
 use eigentone_music::Performance;
 use eigentone_solver::DenseSolver;
 use eigentone_synth::{Engine, EngineSettings, Frame};
@@ -129,8 +129,7 @@ fn solve_trial(unknowns: usize, gpu: &GpuOnly, job: Job<'_>) -> Result<SolveTria
     let fastest = |dense: Option<&dyn DenseSolver>| {
         let runs = (0..TIMINGS)
             .map(|_| timed(|| solver.lowest(search, Job { dense, ..job.cancel.into() })));
-        let (pairs, seconds) =
-            runs.min_by(|(_, a), (_, b)| a.total_cmp(b)).expect("there are runs");
+        let (pairs, seconds) = runs.min_by_value(|&(_, seconds)| seconds).expect("there are runs");
         let name = Path::new("the trial membrane");
         pairs.map(|pairs| (pairs, seconds)).map_err(eigentone_modal::Error::from).in_file(name)
     };

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use eigentone_model::SortByValue;
 use eigentone_synth::Frame;
 
 use super::clipping::clipped_frames;
@@ -58,9 +59,9 @@ pub(super) fn blows(frames: &[Frame], rate_hz: f64) -> Vec<Blow> {
         .iter()
         .filter(|transient| transient.changes_tones && transient.tone_power > min_power)
         .collect();
-    taps.sort_by(|a, b| b.tone_power.total_cmp(&a.tone_power));
+    taps.sort_falling(|tap| tap.tone_power);
     let mut rated: Vec<_> = taps.into_iter().take(8 * MAX_TRIED).map(rated).collect();
-    rated.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    rated.sort_falling(|&(rating, _)| rating);
     rated.into_iter().take(MAX_TRIED).map(|(_, blow)| blow).collect()
 }
 

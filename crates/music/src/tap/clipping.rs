@@ -3,6 +3,7 @@
 //! The crests of a sound that dies away spread evenly over the levels that it passes. Clipped ones pile
 //! up at one level and are wider than a sine's, even after they have been turned down, rounded or filtered.
 
+use eigentone_model::SortByValue;
 use eigentone_synth::Frame;
 
 use super::measured::MeasuredPartial;
@@ -112,7 +113,7 @@ fn piled_frames(samples: &[f32]) -> usize {
 pub(super) fn remove_products(partials: &mut Vec<MeasuredPartial>, is_clipped: bool) -> bool {
     let level_db =
         |partial: &MeasuredPartial| if is_clipped { partial.heard_db() } else { partial.level_db };
-    partials.sort_by(|a, b| level_db(b).total_cmp(&level_db(a)));
+    partials.sort_falling(level_db);
     let top_db = partials.first().map_or(0.0, level_db);
     let top_onset_db = partials.first().map_or(0.0, |partial| partial.level_db);
     let mut parents: Vec<MeasuredPartial> = Vec::new();

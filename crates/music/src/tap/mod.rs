@@ -11,6 +11,7 @@ mod signal;
 mod transients;
 
 use blows::Blow;
+use eigentone_model::SortByValue;
 pub use measured::MeasuredPartial;
 use partials::{AUDIBLE_HZ, BlowAnalysis, MAX_PARTIALS};
 use signal::decibels;
@@ -60,7 +61,7 @@ impl Tap {
         let time_s = |frames: usize| frames as f64 / rate_hz;
         let mut sound = BlowAnalysis::from_blow(&clip.frames, blow, rate_hz);
         let mut partials = sound.partials();
-        partials.sort_by(|a, b| b.level_db.total_cmp(&a.level_db));
+        partials.sort_falling(|partial| partial.level_db);
         normalise(&mut partials);
         let all = partials.clone();
         partials.retain(|partial| {
@@ -77,7 +78,7 @@ impl Tap {
             }
         }
         normalise(&mut partials);
-        partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        partials.sort_rising(|partial| partial.hz);
 
         let length_s = time_s(blow.ringing.len());
         let (powers, step_hz) = sound.powers(length_s.min(0.5));

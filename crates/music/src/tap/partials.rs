@@ -6,6 +6,7 @@
 use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
+use eigentone_model::{ExtremeByValue, SortByValue};
 use eigentone_synth::Frame;
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
@@ -160,7 +161,7 @@ impl BlowAnalysis {
                     && power > PROMINENCE * quantile(round(bin, far), 0.4)
             };
             let mut found: Vec<_> = (0..powers.len()).filter(is_peak).collect();
-            found.sort_by(|&a, &b| powers[b].total_cmp(&powers[a]));
+            found.sort_falling(|&bin| powers[bin]);
             for hz in found.into_iter().take(MAX_PARTIALS).map(|bin| bin as f64 * step_hz) {
                 if peaks.iter().all(|known| (known.hz - hz).abs() > 2.5 / window_s) {
                     peaks.push(Peak { hz, window_s });
@@ -223,7 +224,7 @@ impl BlowAnalysis {
         }
         let after = index(onset_s + smear_s)..index(onset_s + self.length_s() - smear_s);
         let clear = after.clone().filter(|&at| is_clear[at]);
-        let first = clear.max_by(|&a, &b| powers[a].total_cmp(&powers[b]))?;
+        let first = clear.max_by_value(|&bin| powers[bin])?;
 
         // The fit ends where the level last stands over its floor, so a beat's dip does not end it.
         let late = quantile(&powers[after.end - after.len().div_ceil(5)..after.end], 0.5);
@@ -264,8 +265,7 @@ impl BlowAnalysis {
         let mut reach_hz = 1.5 / peak.window_s;
         for _ in 0..6 {
             let tried = (-4..=4).map(|step| off_hz + reach_hz * f64::from(step) / 4.0);
-            (off_hz, _) =
-                tried.map(|hz| (hz, gathered(hz))).max_by(|(_, a), (_, b)| a.total_cmp(b))?;
+            (off_hz, _) = tried.map(|hz| (hz, gathered(hz))).max_by_value(|&(_, power)| power)?;
             reach_hz /= 4.0;
         }
         if let Some(earlier) =

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
+use eigentone_model::{ExtremeByValue, SortByValue};
 use eigentone_synth::Frame;
 use realfft::{RealFftPlanner, RealToComplex};
 use rustfft::num_complex::{Complex32, Complex64};
@@ -105,7 +106,7 @@ impl<'a> TransientFinder<'a> {
             powers[step] > min_power && near.iter().all(|&other| other <= powers[step])
         };
         let mut peaks: Vec<_> = (0..powers.len()).filter(is_peak).collect();
-        peaks.sort_by(|&a, &b| powers[b].total_cmp(&powers[a]));
+        peaks.sort_falling(|&bin| powers[bin]);
         peaks.truncate(MAX_TRANSIENTS);
         let measured = |peak: usize| {
             let start = self.start_before(&powers, peak);
@@ -215,7 +216,7 @@ impl<'a> TransientFinder<'a> {
                 before.len() as f64 * mean(before).ln() + after.len() as f64 * mean(after).ln();
             (mean(after) > min_step * mean(before)).then_some((split, cost))
         };
-        let best = (1..powers.len()).filter_map(cost).min_by(|(_, a), (_, b)| a.total_cmp(b));
+        let best = (1..powers.len()).filter_map(cost).min_by_value(|&(_, cost)| cost);
         let middle = (!is_at_start).then(|| to.saturating_sub(self.onsets.len() / 2));
         best.map(|(split, _)| from + split * block).or(middle)
     }

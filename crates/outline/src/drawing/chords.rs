@@ -7,7 +7,7 @@ use rstar::{AABB, RTree};
 
 use super::DrawingFault;
 use super::stroke::Stroke;
-use crate::point::distance_to;
+use crate::point::{distance_to, intersection};
 use crate::ring::MAX_POINTS;
 use crate::{Point, nearest_share};
 
@@ -47,11 +47,7 @@ impl Chord {
 
     /// The point at which the chord passes from one side of another to the other.
     pub(super) fn crossing(&self, other: [Point; 2]) -> Option<Point> {
-        let sides = |[a, b]: [Point; 2], ends: [Point; 2]| ends.map(|end| (b - a).perp(&(end - a)));
-        let [before, after] = sides(other, self.ends);
-        let [first, second] = sides(self.ends, other);
-        (before * after < 0.0 && first * second < 0.0)
-            .then(|| self.ends[0].lerp(&self.ends[1], before / (before - after)))
+        intersection(self.ends, other)
     }
 
     pub(super) fn distance(&self, other: &Self) -> f64 {
@@ -118,9 +114,9 @@ impl Chords {
         reach: f64,
         counts: impl Fn(&Chord) -> bool,
     ) -> bool {
-        let probes = points.windows(2).flat_map(|ends| {
-            [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| ends[0].lerp(&ends[1], share))
-        });
+        let probes = points
+            .array_windows()
+            .flat_map(|[a, b]| [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| a.lerp(b, share)));
         probes.into_iter().all(|probe| self.within(probe, reach).any(&counts))
     }
 }

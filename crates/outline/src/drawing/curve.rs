@@ -2,7 +2,8 @@
 
 use eigentone_model::Segment;
 
-use crate::{Point, angle_between, on_arc, on_cubic};
+use crate::flatten::turn_of_cubic;
+use crate::{Point, on_arc, on_cubic};
 
 /// No chord of a curve turns by much more than this, 15°, however small the curve is.
 const MAX_TURN: f64 = 0.26;
@@ -78,9 +79,7 @@ impl Curve {
         };
         match self.controls() {
             Some([a, b, c, d]) => {
-                let legs: Vec<_> =
-                    [b - a, c - b, d - c].into_iter().filter(|leg| leg.norm() > 0.0).collect();
-                let turn = legs.windows(2).map(|pair| angle_between(pair[0], pair[1]).abs()).sum();
+                let turn = turn_of_cubic([a, b, c, d], 0.0);
                 steps(turn, 6.0 * (a - 2.0 * b + c).norm().max((b - 2.0 * c + d).norm())) as usize
             }
             None if self.is_straight() => 1,

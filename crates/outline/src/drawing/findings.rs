@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use eigentone_model::ExtremeByValue;
+
 use super::stroke::Stroke;
 use super::{Pick, Remedy, Target};
 use crate::Point;
-use crate::point::distance_to;
+use crate::point::distance_to_polyline;
 
 /// Why something is not material.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -192,12 +194,10 @@ impl Findings {
                 Role::Edge | Role::Line | Role::Healed(Repair::Cut) => false,
                 _ => return None,
             };
-            let sides = mark.points_mm.windows(2);
-            let distances = sides.map(|ends| distance_to([ends[0], ends[1]], place_mm));
-            Some((distances.fold(f64::INFINITY, f64::min), is_kept))
+            Some((distance_to_polyline(&mark.points_mm, place_mm), is_kept))
         };
         let (distance, is_kept) =
-            self.marks.iter().filter_map(choice).min_by(|a, b| a.0.total_cmp(&b.0))?;
+            self.marks.iter().filter_map(choice).min_by_value(|&(distance, _)| distance)?;
         let pick = if is_kept { Pick::Keep } else { Pick::LeaveOut };
         (distance <= reach_mm).then_some(pick(Target::LineAt(place_mm.into())))
     }

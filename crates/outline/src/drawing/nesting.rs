@@ -1,6 +1,6 @@
 //! Which contours are outlines and which are holes: each is the opposite of the one round it.
 
-use eigentone_model::Contour;
+use eigentone_model::{Contour, ExtremeByValue, SortByValue};
 
 use super::DrawingFault;
 use super::chords::{MAX_DRAWING_POINTS, too_many_points};
@@ -51,7 +51,7 @@ impl Nest {
             let start = ring.points()[0];
             tolerances.spend(sides.above(start).count())?;
             let enclosing = sides.enclosing(start, index);
-            let parent = enclosing.iter().min_by(|&&a, &&b| areas_mm2[a].total_cmp(&areas_mm2[b]));
+            let parent = enclosing.iter().min_by_value(|&&index| areas_mm2[index]);
             let outline = parent.copied().filter(|_| enclosing.len() % 2 == 1).unwrap_or(index);
             let part = parts[outline].get_or_insert(NestedPart { outline, holes: Vec::new() });
             if outline != index {
@@ -62,7 +62,7 @@ impl Nest {
             }
         }
         let mut parts: Vec<_> = parts.into_iter().flatten().collect();
-        parts.sort_by(|a, b| areas_mm2[b.outline].total_cmp(&areas_mm2[a.outline]));
+        parts.sort_falling(|part| areas_mm2[part.outline]);
         Ok(Self { contours, areas_mm2, parts, rings, sides })
     }
 
@@ -90,7 +90,7 @@ impl Nest {
         }
         tolerances.spend(self.sides.above(point_mm / 1e3).count())?;
         let mut enclosing = self.sides.enclosing(point_mm / 1e3, usize::MAX);
-        enclosing.sort_by(|&a, &b| self.areas_mm2[a].total_cmp(&self.areas_mm2[b]));
+        enclosing.sort_rising(|&index| self.areas_mm2[index]);
         Ok(enclosing)
     }
 }

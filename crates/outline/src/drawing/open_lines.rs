@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use eigentone_model::ExtremeByValue;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -157,8 +158,7 @@ fn check_strays(
 /// The first point, and the nearest other to it.
 fn nearest_pair(points: &[Point]) -> Option<[Point; 2]> {
     let (&first, others) = points.split_first()?;
-    let nearest =
-        others.iter().min_by(|a, b| (*a - first).norm().total_cmp(&(*b - first).norm()))?;
+    let nearest = others.iter().min_by_value(|other| (*other - first).norm())?;
     Some([first, *nearest])
 }
 

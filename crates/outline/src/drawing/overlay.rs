@@ -1,6 +1,7 @@
 //! Boolean operations on contours. Clipper works on polygons, so the curves are put back after.
 
 use clipper2_rust::{Path64, Paths64, Point64};
+use eigentone_model::ExtremeByValue;
 
 use super::DrawingFault;
 use super::chords::Chords;
@@ -111,7 +112,7 @@ fn source(ends: [Point; 2], curves: &[Curve], chords: &Chords, weld: f64) -> Opt
         let miss = |end: usize| (curve.at(shares[end].clamp(0.0, 1.0)) - ends[end]).norm();
         (miss(0).max(miss(1)), Source { curve: chord.stroke, shares })
     });
-    let (miss, source) = fits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (miss, source) = fits.min_by_value(|&(miss, _)| miss)?;
     // A longer side is a straight line that only grazes the curve.
     let span = (source.shares[1] - source.shares[0]).abs();
     let is_chord = span * curves[source.curve].steps(weld) as f64 <= 1.5;

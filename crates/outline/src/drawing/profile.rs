@@ -1,6 +1,8 @@
 //! Finding the axis of a section through a bell, a bowl or a tube, and taking one half of it.
 
 use clipper2_rust::{FillRule, Paths64, area_paths, intersect_64, xor_64};
+use eigentone_model::ExtremeByValue;
+use itertools::Itertools;
 use nalgebra::Matrix3;
 
 use super::curve::Curve;
@@ -76,8 +78,7 @@ pub(super) fn half_section(
     }
     let half = if is_split { section.beyond(axis)? } else { nest };
     if half.contours.len() != 1 {
-        let start =
-            half.contours.iter().min_by(|a, b| a.rough_length().total_cmp(&b.rough_length()));
+        let start = half.contours.iter().min_by_value(|contour| contour.rough_length());
         let start = start.map_or(low, |contour| contour.ends()[0]);
         let cause = format!(
             "a profile is one contour with no holes, and there is another at {}",
@@ -234,7 +235,7 @@ impl<'a> Section<'a> {
         let across = axes.iter().map(|axis| axis.across).min()?;
         let middle = f64::midpoint(low[across], high[across]);
         let parallel = axes.into_iter().filter(|axis| axis.across == across);
-        parallel.min_by(|a, b| (a.at - middle).abs().total_cmp(&(b.at - middle).abs()))
+        parallel.min_by_value(|axis| (axis.at - middle).abs())
     }
 
     fn upright_length_at(&self, x: f64) -> f64 {
@@ -249,9 +250,6 @@ impl<'a> Section<'a> {
 /// Whether a closed polyline turns one way only.
 fn is_convex(points: &[Point]) -> bool {
     let winding = swept_area(points, points[0]).signum();
-    let sides: Vec<_> = points.windows(2).map(|ends| ends[1] - ends[0]).collect();
-    sides
-        .iter()
-        .zip(sides.iter().cycle().skip(1))
-        .all(|(&a, &b)| winding * angle_between(a, b) > -1e-3)
+    let sides = points.array_windows().map(|[a, b]| b - a);
+    sides.circular_tuple_windows().all(|(a, b)| winding * angle_between(a, b) > -1e-3)
 }

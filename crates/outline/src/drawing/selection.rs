@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use eigentone_model::ExtremeByValue;
 use nalgebra::Matrix3;
 
 use super::fault::place;
@@ -14,7 +15,7 @@ use super::{
     healing,
 };
 use crate::Point;
-use crate::point::distance_to;
+use crate::point::distance_to_polyline;
 
 /// A drawing's lines in millimetres, each with what became of it.
 pub(super) struct Selection {
@@ -196,15 +197,14 @@ impl Selection {
             let Target::LineAt(place_mm) = pick.target() else { continue };
             tolerances.spend(polylines.iter().map(Vec::len).sum())?;
             let distance = |&member: &usize| {
-                let sides = polylines[member].windows(2);
-                let distances = sides.map(|ends| distance_to([ends[0], ends[1]], place_mm.into()));
                 // Of two lines that lie together, the one that the pick would change is meant.
                 let is_unchanged = self.candidates[member].omission.is_none() == pick.is_kept();
-                distances.fold(f64::INFINITY, f64::min) + f64::from(is_unchanged) * tolerances.gap
+                distance_to_polyline(&polylines[member], place_mm.into())
+                    + f64::from(is_unchanged) * tolerances.gap
             };
             let distances =
                 runs.iter().map(|run| run.iter().map(distance).fold(f64::INFINITY, f64::min));
-            let nearest = distances.zip(&runs).min_by(|a, b| a.0.total_cmp(&b.0));
+            let nearest = distances.zip(&runs).min_by_value(|&(distance, _)| distance);
             let Some((_, run)) = nearest.filter(|(distance, _)| *distance < 0.1 * tolerances.size)
             else {
                 let cause =

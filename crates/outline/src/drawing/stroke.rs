@@ -157,9 +157,8 @@ impl Stroke {
         let linear = map.fixed_view::<2, 2>(0, 0).into_owned();
         let keeps_circles =
             linear.norm_squared() < 2.0 * linear.determinant().abs() * (1.0 + 1e-12);
-        let mut from = self.ends()[0];
-        let mut stroke = Self::new(image(from));
-        for &Segment { to_mm, bulge, controls_mm } in &self.path.segments {
+        let mut stroke = Self::new(image(self.ends()[0]));
+        for Curve { from, segment: Segment { to_mm, bulge, controls_mm } } in self.curves() {
             let to = Point::from(to_mm);
             match (bulge, controls_mm) {
                 (_, Some(controls)) => {
@@ -172,7 +171,6 @@ impl Stroke {
                 }
                 _ => stroke.arc_to(image(to), bulge.unwrap_or(0.0) * linear.determinant().signum()),
             }
-            from = to;
         }
         stroke
     }
@@ -218,12 +216,12 @@ impl Stroke {
 
 /// The length of a polyline.
 pub(super) fn length(points: &[Point]) -> f64 {
-    points.windows(2).map(|ends| (ends[1] - ends[0]).norm()).sum()
+    points.array_windows().map(|[a, b]| (b - a).norm()).sum()
 }
 
 /// The area that a polyline sweeps as seen from `origin`, positive anticlockwise.
 pub(super) fn swept_area(points: &[Point], origin: Point) -> f64 {
-    points.windows(2).map(|ends| (ends[0] - origin).perp(&(ends[1] - origin)) / 2.0).sum()
+    points.array_windows().map(|[a, b]| (a - origin).perp(&(b - origin)) / 2.0).sum()
 }
 
 /// Twice the area of a closed polyline over its length: the width of a strip, or a disc's radius.
@@ -234,10 +232,10 @@ pub(super) fn mean_width(points: &[Point]) -> f64 {
 /// The point halfway along a polyline.
 pub(super) fn halfway(points: &[Point]) -> Point {
     let mut remaining = length(points) / 2.0;
-    for ends in points.windows(2) {
-        let side = (ends[1] - ends[0]).norm();
+    for [a, b] in points.array_windows() {
+        let side = (b - a).norm();
         if side > remaining {
-            return ends[0].lerp(&ends[1], remaining / side);
+            return a.lerp(b, remaining / side);
         }
         remaining -= side;
     }

@@ -50,7 +50,7 @@ impl BackendMenu {
                 if ui.radio(backend == now, name(backend)).clicked() {
                     self.start(ui.ctx(), host, backend);
                 }
-                ui.label(theme::faint(about));
+                theme::remark_ui(ui, about);
             }
         });
     }

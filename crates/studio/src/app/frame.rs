@@ -28,11 +28,7 @@ impl eframe::App for Studio {
         self.backend.update(&mut self.session, &mut self.settings, &mut self.notice);
         let command = self.read_input(&context);
         page::ui(ui, |ui| {
-            Panel::top("top")
-                .exact_size(38.0)
-                .resizable(false)
-                .frame(theme::panel())
-                .show(ui, |ui| self.top_bar_ui(ui));
+            theme::fixed(Panel::top("top"), 38.0).show(ui, |ui| self.top_bar_ui(ui));
             self.workspace_ui(ui);
         });
         command.into_iter().for_each(|command| self.run_command(&context, command));

@@ -27,7 +27,7 @@ impl Studio {
             Role::Range => format!("The studio ended with an unsaved range, {name}."),
         });
         if let Some(file) = &origin.file {
-            ui.label(theme::faint(file.path.display().to_string()));
+            theme::remark_ui(ui, file.path.display().to_string());
         }
         match buttons_ui(ui, &["Recover", "Discard", "Ask next time"]) {
             Some("Recover") => {

@@ -1,6 +1,6 @@
 //! The bar along the top: files, history, and where the sound goes.
 
-use eframe::egui::{Align, Button, Label, Layout, RichText, Slider, Ui};
+use eframe::egui::{Button, Label, RichText, Slider, Ui};
 use eigentone_speaker::Device;
 
 use super::commands::Command;
@@ -32,11 +32,11 @@ impl Studio {
                     self.run_command(&ui.ctx().clone(), command);
                 }
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            theme::from_right_ui(ui, |ui| {
                 self.device_ui(ui);
                 ui.add(Slider::new(&mut self.settings.volume, 0.0..=1.0).show_value(false))
                     .accessible_name("Volume");
-                ui.label(theme::faint("Volume"));
+                theme::remark_ui(ui, "Volume");
                 self.backend.ui(ui, self.session.host());
                 self.export_progress_ui(ui);
                 let document = self.saveable(self.document_kind());
@@ -100,7 +100,7 @@ impl Studio {
             ui.set_max_width(340.0);
             let listing = self.device_lists.get_or_insert_with(|| sound.speaker.list());
             listing.try_iter().for_each(|devices| self.devices = devices);
-            ui.label(theme::faint(about));
+            theme::remark_ui(ui, about);
             ui.separator();
             ui.radio_value(&mut chosen, None, "The system's default");
             for Device { id, name } in &self.devices {

@@ -56,8 +56,7 @@ fn columns_within(width: f32) -> usize {
 }
 
 fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {
-    let capital = |text: &str| text[..1].to_uppercase() + &text[1..];
-    let name = capital(&preset.name.replace('-', " "));
+    let name = theme::capitalised(&preset.name.replace('-', " "));
     let (card, response) = ui.allocate_exact_size(CARD.into(), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     let painter = ui.painter_at(card);
@@ -83,7 +82,8 @@ fn card_ui(ui: &mut Ui, preset: &Preset, drawing: &Drawing) -> bool {
         theme::TEXT,
     );
     let about = preset.about.split_once(", ").map_or(preset.about, |about| about.0);
-    let about = painter.layout(capital(about), theme::SMALL, theme::FAINT, picture.width());
+    let about =
+        painter.layout(theme::capitalised(about), theme::SMALL, theme::FAINT, picture.width());
     painter.galley(picture.left_bottom() + vec2(0.0, 23.0), about, theme::FAINT);
-    response.on_hover_text(capital(preset.about)).clicked()
+    response.on_hover_text(theme::capitalised(preset.about)).clicked()
 }

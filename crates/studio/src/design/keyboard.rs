@@ -1,8 +1,6 @@
 //! The keys along the bottom, the computer's own, and the tool that plays them.
 
-use eframe::egui::{
-    Align2, Color32, CornerRadius, Event, Key, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2,
-};
+use eframe::egui::{Align2, Color32, CornerRadius, Event, Key, Rect, Sense, Ui, pos2, vec2};
 use eigentone_model::{Design, Note};
 use web_time::Instant;
 
@@ -91,8 +89,7 @@ impl Keyboard {
     }
 
     fn keys_ui(&mut self, ui: &mut Ui, session: &mut Session) {
-        let (board, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Keyboard"));
+        let (board, response) = theme::canvas_ui(ui, "Keyboard", Sense::drag());
         let mut keys: Vec<_> =
             (LOWEST..=HIGHEST).filter_map(|number| Note::new(number.into())).collect();
         keys.sort_by_key(|&note| is_black(note));

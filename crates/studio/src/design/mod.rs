@@ -73,41 +73,28 @@ impl DesignPanels {
         let mut request = None;
         // Asked before the panels, since a field may take some keys and then give up the focus.
         let is_free = takes_keys && !ui.ctx().text_edit_focused();
-        Panel::bottom("keyboard").exact_size(76.0).resizable(false).frame(theme::panel()).show(
-            ui,
-            |ui| {
-                keyboard.ui(ui, &mut document.contents, session, takes_keys);
-            },
-        );
-        Panel::left("inspector").exact_size(232.0).resizable(false).frame(theme::panel()).show(
-            ui,
-            |ui| {
-                if is_tuning {
-                    request = tune.ui(ui, document, session, *inches, notice);
-                } else {
-                    inspector.ui(ui, &mut document.contents, sketch, session, inches, notice);
-                }
-            },
-        );
-        Panel::right("modes").exact_size(344.0).resizable(false).frame(theme::panel()).show(
-            ui,
-            |ui| {
-                modes.ui(ui, session);
-            },
-        );
+        theme::fixed(Panel::bottom("keyboard"), 76.0).show(ui, |ui| {
+            keyboard.ui(ui, &mut document.contents, session, takes_keys);
+        });
+        theme::fixed(Panel::left("inspector"), 232.0).show(ui, |ui| {
+            if is_tuning {
+                request = tune.ui(ui, document, session, *inches, notice);
+            } else {
+                inspector.ui(ui, &mut document.contents, sketch, session, inches, notice);
+            }
+        });
+        theme::fixed(Panel::right("modes"), 344.0).show(ui, |ui| {
+            modes.ui(ui, session);
+        });
         let design = &mut document.contents;
         let height = ui.available_height();
-        Panel::bottom("analysis")
-            .resizable(false)
-            .exact_size((0.28 * height).round())
-            .frame(theme::panel())
-            .show(ui, |ui| {
-                if is_tuning {
-                    request = tune.results_ui(ui, design, session, *inches).or(request.take())
-                } else {
-                    analysis.ui(ui, session)
-                }
-            });
+        theme::fixed(Panel::bottom("analysis"), (0.28 * height).round()).show(ui, |ui| {
+            if is_tuning {
+                request = tune.results_ui(ui, design, session, *inches).or(request.take())
+            } else {
+                analysis.ui(ui, session)
+            }
+        });
 
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             if design.body.guide_hz().is_some() {

@@ -5,7 +5,7 @@ use eigentone_model::Tool;
 use eigentone_workflow::export::{ExportOptions, Format, Paper};
 use eigentone_workflow::typed;
 
-use crate::fields::{choice_ui, count_ui, length_ui, number_ui, optional_ui, text_ui};
+use crate::fields::{choice_ui, count_ui, length_ui, number_ui, optional_ui, select_ui, text_ui};
 use crate::forms::temperament::{self, TemperamentForm};
 use crate::theme;
 
@@ -82,11 +82,11 @@ impl ExportChoices {
             Format::Dxf | Format::Svg | Format::Pdf | Format::Csv => {
                 self.shop_ui(ui, !sets.is_empty())
             }
-            Format::Stl => _ = ui.label(theme::faint("In millimetres, without cord holes.")),
+            Format::Stl => _ = theme::remark_ui(ui, "In millimetres, without cord holes."),
             Format::Sfz => self.library_ui(ui),
             Format::Faust => {
                 self.modes_ui(ui, "Set how many of the strongest modes ring");
-                ui.label(theme::faint("Struck or plucked, with 16 voices and MIDI."));
+                theme::remark_ui(ui, "Struck or plucked, with 16 voices and MIDI.");
             }
             Format::Modes => {
                 self.points_ui(ui, "Gains at", "as 0.5,0.5; 0.1,0");
@@ -101,13 +101,13 @@ impl ExportChoices {
     fn shop_ui(&mut self, ui: &mut Ui, is_ensemble: bool) {
         let ExportOptions { inches, paper, kerf_mm, hole_mm, gap_mm, .. } = &mut self.options;
         let units = [(false, "Millimetres"), (true, "Inches")];
-        *inches = choice_ui(ui, "Figures in", *inches, &units).unwrap_or(*inches);
+        select_ui(ui, "Figures in", inches, &units);
         if is_ensemble {
             length_ui(ui, "Between a keyboard's bars", gap_mm, ExportOptions::SPACE_MM, *inches);
         }
         if self.format == Format::Pdf {
             let papers = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];
-            *paper = choice_ui(ui, "Paper", *paper, &papers).unwrap_or(*paper);
+            select_ui(ui, "Paper", paper, &papers);
         } else if self.format == Format::Csv {
             length_ui(ui, "Saw kerf", kerf_mm, ExportOptions::SPACE_MM, *inches);
         }
@@ -131,7 +131,7 @@ impl ExportChoices {
             (Some(Tool::Bow), "Bow"),
         ];
         let tool = &mut technique.tool;
-        *tool = choice_ui(ui, "Played by", *tool, &tools).unwrap_or(*tool);
+        select_ui(ui, "Played by", tool, &tools);
         self.points_ui(ui, "Played at", "as 0.5,0.5");
     }
 

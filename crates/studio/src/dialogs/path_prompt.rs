@@ -6,7 +6,7 @@ use eframe::egui::{Key, RichText, TextEdit, Ui};
 use eigentone_workflow::output::{Kind, objection};
 use eigentone_workflow::{Host, Overwrite};
 
-use crate::fields::buttons_ui;
+use crate::fields::{buttons_ui, is_pressed};
 use crate::platform::FileRequest;
 use crate::task::Task;
 use crate::theme;
@@ -51,7 +51,7 @@ impl PathPrompt {
         let field = ui
             .add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).margin(6.0))
             .accessible_name("Path");
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = field.lost_focus() && is_pressed(ui, Key::Enter);
         if std::mem::take(&mut self.is_new) || is_entered {
             field.request_focus();
         } else if field.changed() {

@@ -1,9 +1,9 @@
 //! A design's material and grain.
 
-use eframe::egui::{CollapsingHeader, ComboBox, Ui};
+use eframe::egui::{ComboBox, Ui};
 use eigentone_model::{Design, Grain, Material, OneOrThree, library, limits};
 
-use crate::fields::{FIELD_WIDTH, number_ui, row_ui};
+use crate::fields::{FIELD_WIDTH, folded_ui, number_ui, row_ui};
 
 const EDITED: &str = ", edited";
 
@@ -18,7 +18,7 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design) {
             design.grain_deg = (degrees != 0.0).then_some(degrees);
         }
     }
-    CollapsingHeader::new("Constants").show_unindented(ui, |ui| constants_ui(ui, material));
+    folded_ui(ui, "Constants", |ui| constants_ui(ui, material));
 }
 
 /// The list of the library's materials.

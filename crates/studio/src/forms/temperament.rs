@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 use eigentone_model::{DEFAULT_A4_HZ, limits};
 use eigentone_workflow::TemperamentOptions;
 
-use crate::fields::{number_ui, text_ui};
+use crate::fields::{given_ui, number_ui, text_ui};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct TemperamentForm {
@@ -19,10 +19,7 @@ pub(crate) struct TemperamentForm {
 
 impl TemperamentForm {
     pub(crate) fn ui(&mut self, ui: &mut Ui) {
-        let mut a4_hz = self.a4_hz.unwrap_or(DEFAULT_A4_HZ);
-        if number_ui(ui, "A4", &mut a4_hz, limits::A4_HZ, "Hz") {
-            self.a4_hz = Some(a4_hz);
-        }
+        given_ui(ui, "A4", &mut self.a4_hz, DEFAULT_A4_HZ, limits::A4_HZ, "Hz");
         number_ui(ui, "Stretch", &mut self.stretch_cents, limits::STRETCH_CENTS, "cents");
         number_ui(ui, "Beat", &mut self.beat_hz, limits::BEAT_HZ, "Hz");
         text_ui(ui, "Scale", &mut self.scale, "a .scl file");

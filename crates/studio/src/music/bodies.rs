@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 use eframe::epaint::CubicBezierShape;
 use eigentone_instrument::ensemble::TuningStatus;
-use eigentone_model::Note;
+use eigentone_model::{ExtremeByValue, Note};
 use eigentone_music::BodyNote;
 
 use super::playback::Highlights;
@@ -194,12 +194,11 @@ impl Bodies {
             let last =
                 notes.last().filter(|_| notes.len() > 1).map(|last| format!(" to {}", last.note));
             let label = format!("{}{}", first.note, last.unwrap_or_default());
-            painter.text(
+            theme::caption(
+                painter,
                 cell.center_bottom() + vec2(0.0, 3.0),
                 Align2::CENTER_TOP,
                 label,
-                theme::SMALL,
-                theme::FAINT,
             );
         }
         if state.selection.body.is_some_and(|body| notes.contains(&body)) {
@@ -218,11 +217,7 @@ impl Bodies {
             let distance = |note: &BodyNote| {
                 strikes.get(note).map_or(f32::MAX, |strike| strike.distance(pointer))
             };
-            let nearest = notes
-                .iter()
-                .copied()
-                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-                .unwrap_or(first);
+            let nearest = notes.iter().copied().min_by_value(distance).unwrap_or(first);
             state.selection.select_body(nearest);
             state.selection.pitch = Some(nearest.note);
             if !ui.input(|input| input.modifiers.shift) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use eigentone_model::{Ensemble, Note};
 use eigentone_music::{Onset, Origin, Route, Score, route};
+use itertools::Itertools;
 
 #[derive(Default)]
 pub(super) struct Coverage {
@@ -62,12 +63,12 @@ impl Coverage {
 
     /// A sentence that says which sets play a pitch.
     pub(super) fn describe(&self, origin: Origin, note: Note) -> String {
-        let each: Vec<_> =
-            self.routes(origin, note).iter().map(|route| self.describe_route(route)).collect();
+        let each =
+            self.routes(origin, note).iter().map(|route| self.describe_route(route)).join("; ");
         match each.is_empty() {
             true if self.ensemble.rules.muted.contains(&note) => format!("{note}: muted"),
             true => format!("{note}: missing"),
-            false => format!("{note}: {}", each.join("; ")),
+            false => format!("{note}: {each}"),
         }
     }
 

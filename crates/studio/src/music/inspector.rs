@@ -3,9 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use eframe::egui::{
-    Button, CollapsingHeader, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
-};
+use eframe::egui::{Button, CollapsingHeader, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use eigentone_instrument::ensemble::{SolvedNote, TuningStatus};
 use eigentone_model::{Design, Note, Override, Strike, library};
 use eigentone_music::BodyNote;
@@ -17,7 +15,7 @@ use super::selection::colour;
 use super::state::{MusicWorkspace, Request};
 use super::thumbnail::Thumbnail;
 use crate::document::{OpenDocument, Saveable};
-use crate::fields::{choice_ui, number_ui};
+use crate::fields::{button_ui, choice_ui, folded_ui, number_ui};
 use crate::forms::material;
 use crate::labels::worded;
 use crate::theme;
@@ -27,15 +25,21 @@ const LISTED_MODES: usize = 12;
 impl MusicWorkspace {
     pub(super) fn inspector_ui(&mut self, ui: &mut Ui, design: &OpenDocument<Design>, host: &Host) {
         self.selection.clamp_to(&self.document.contents);
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+        theme::form_ui(ui, |ui| {
             let Some(note) = self.selection.pitch else {
                 theme::heading_ui(ui, "Note");
-                ui.label(theme::faint("Click a pad, a body or a note of the score, to see what plays it and to change that."));
+                theme::remark_ui(
+                    ui,
+                    "Click a pad, a body or a note of the score, to see what plays it and to change that.",
+                );
                 return;
             };
             self.pitch_ui(ui, note);
-            if let Some(source) = self.selection.body.filter(|body| body.playable_in(&self.document.contents).is_some()) {
+            if let Some(source) = self
+                .selection
+                .body
+                .filter(|body| body.playable_in(&self.document.contents).is_some())
+            {
                 ui.separator();
                 self.member_ui(ui, source, design, host);
             }
@@ -64,7 +68,7 @@ impl MusicWorkspace {
             }
         }
         if routes.is_empty() {
-            ui.label(theme::faint("No body plays it."));
+            theme::remark_ui(ui, "No body plays it.");
         }
         if self.selection.set >= ensemble.sets.len() {
             return;
@@ -139,7 +143,7 @@ impl MusicWorkspace {
         if let Some(chosen) = member.design.material.clone() {
             ui.horizontal(|ui| {
                 let is_listed = library::entries().iter().any(|entry| entry.material == chosen);
-                ui.label(theme::faint(if is_listed { "From the library" } else { "Custom" }));
+                theme::remark_ui(ui, if is_listed { "From the library" } else { "Custom" });
                 let mut materials =
                     members.iter().filter_map(|member| member.design.material.as_ref());
                 if materials.any(|other| *other != chosen)
@@ -158,7 +162,7 @@ impl MusicWorkspace {
                 .show_unindented(ui, |ui| modes_ui(ui, solved, &mut self.selection.mode));
         }
         let member = &mut members[source.member];
-        CollapsingHeader::new("Its own limits and manner").show_unindented(ui, |ui| {
+        folded_ui(ui, "Its own limits and manner", |ui| {
             ui.checkbox(&mut member.disabled, "Leave it out");
             limits::range_ui(ui, &mut member.lowest, &mut member.highest);
             limits::borrowing_ui(ui, &mut member.names, &mut member.most_shift);
@@ -256,11 +260,7 @@ impl MusicWorkspace {
                 Opened { contents: member.design.clone(), file: None, remark }.into(),
             ));
         }
-        if ui
-            .button("Take from Design")
-            .on_hover_text("The open design replaces this body")
-            .clicked()
-        {
+        if button_ui(ui, "Take from Design", "The open design replaces this body") {
             member.design = design.contents.clone();
             make_paths_absolute(&mut member.design, &design.source(), host);
             member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
@@ -304,6 +304,6 @@ fn modes_ui(ui: &mut Ui, solved: &SolvedNote, shown: &mut Option<usize>) {
         }
     }
     if solved.modes.len() > LISTED_MODES {
-        ui.label(theme::faint(format!("and {} more", solved.modes.len() - LISTED_MODES)));
+        theme::remark_ui(ui, format!("and {} more", solved.modes.len() - LISTED_MODES));
     }
 }

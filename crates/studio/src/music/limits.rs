@@ -3,7 +3,7 @@
 use eframe::egui::{Button, DragValue, Ui, vec2};
 use eigentone_model::{Damper, Manner, Note, NoteName, limits};
 
-use crate::fields::{FIELD_WIDTH, choice_ui, number_ui, optional_ui, row_ui};
+use crate::fields::{number_ui, optional_ui, select_ui, widget_ui};
 use crate::forms::{MALLETS, TOOLS};
 
 /// The text that is shown in place of a limit that is absent.
@@ -31,7 +31,7 @@ pub(super) fn range_ui(ui: &mut Ui, lowest: &mut Option<Note>, highest: &mut Opt
                 "" | ANY => Some(end.into()),
                 typed => typed.parse().ok().map(|note: Note| note.number().into()),
             });
-        if row_ui(ui, label, |ui| ui.add_sized([FIELD_WIDTH, 22.0], field)).changed() {
+        if widget_ui(ui, label, field).changed() {
             *limit = limit_at(edited.into());
         }
     }
@@ -55,9 +55,7 @@ pub(super) fn borrowing_ui(
         });
     });
     optional_ui(ui, "Limit the shift", max_shift, 12, |ui, max| {
-        row_ui(ui, "Semitones", |ui| {
-            ui.add_sized([FIELD_WIDTH, 22.0], DragValue::new(max).speed(0.1).range(0..=127))
-        });
+        widget_ui(ui, "Semitones", DragValue::new(max).speed(0.1).range(0..=127));
     });
 }
 
@@ -73,7 +71,7 @@ pub(super) fn manner_ui(ui: &mut Ui, manner: &mut Manner, otherwise: &str) {
     ) {
         let given = choices.iter().map(|&(value, name)| (Some(value), name));
         let choices: Vec<_> = [(None, none)].into_iter().chain(given).collect();
-        *value = choice_ui(ui, label, *value, &choices).unwrap_or(*value);
+        select_ui(ui, label, value, &choices);
     }
     inherited_ui(ui, "Tool", &mut manner.tool, otherwise, &TOOLS);
     inherited_ui(ui, "Mallet", &mut manner.mallet, otherwise, &MALLETS);

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use eframe::egui::{
-    Align, Align2, Button, ComboBox, Label, Layout, Painter, Pos2, Rect, Role, Sense, Stroke,
-    StrokeKind, Ui, WidgetInfo, lerp, vec2,
+    Align2, Button, ComboBox, Label, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui,
+    WidgetInfo, lerp, vec2,
 };
 use eigentone_model::{Ensemble, Note, Set};
 use eigentone_music::Origin;
 
 use super::playback::Highlights;
 use super::selection::{PanelState, colour};
+use crate::fields::button_ui;
 use crate::theme;
 
 /// A pad narrower than this has no room for its dot beside its name and its shift.
@@ -76,7 +77,7 @@ impl Pads {
             );
             response.on_hover_ui(|ui| {
                 ui.label(state.coverage.describe(origin, note));
-                ui.label(theme::faint("Click to hear it; shift-click selects it in silence."));
+                theme::remark_ui(ui, "Click to hear it; shift-click selects it in silence.");
             });
             places.insert(note, pad.center_top() + vec2(0.0, 2.0));
         }
@@ -146,12 +147,11 @@ impl Pads {
             );
         } else if let Some(route) = routes.first().filter(|route| route.is_borrowed()) {
             let shift = format!("{:+}", note.above(route.source.note));
-            painter.text(
+            theme::caption(
+                painter,
                 pad.right_center() - vec2(if is_narrow { 1.0 } else { 10.0 }, 0.0),
                 Align2::RIGHT_CENTER,
                 shift,
-                theme::SMALL,
-                theme::FAINT,
             );
         }
         if is_asked {
@@ -167,27 +167,19 @@ impl Pads {
     fn toolbar_ui(&mut self, ui: &mut Ui, ensemble: &mut Ensemble, state: &mut PanelState<'_>) {
         Self::origin_ui(ui, state);
         if let Some(set) = ensemble.sets.get_mut(state.selection.set) {
-            if ui
-                .button("Physical span")
-                .on_hover_text(format!("Keep {} between its lowest and its highest body", set.name))
-                .clicked()
-            {
+            if button_ui(
+                ui,
+                "Physical span",
+                format!("Keep {} between its lowest and its highest body", set.name),
+            ) {
                 (set.lowest, set.highest) = set.span().map(|[low, high]| (low, high)).unzip();
             }
-            if ui
-                .button("Full range")
-                .on_hover_text(format!("Let {} borrow for any pitch", set.name))
-                .clicked()
-            {
+            if button_ui(ui, "Full range", format!("Let {} borrow for any pitch", set.name)) {
                 set.lowest = None;
                 set.highest = None;
             }
         }
-        if ui
-            .button("Fit grid")
-            .on_hover_text("Show the octaves that the score and the sets use")
-            .clicked()
-        {
+        if button_ui(ui, "Fit grid", "Show the octaves that the score and the sets use") {
             self.fit();
         }
         if let Some([low, high]) = &mut self.octaves
@@ -199,7 +191,7 @@ impl Pads {
             *low = low.saturating_sub(1);
             *high = (*high + 1).min(LAST_OCTAVE);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        theme::from_right_ui(ui, |ui| {
             let legend = theme::faint("bright: exact   dim: borrowed   dark: missing");
             let about = "A number is the shift in semitones. A dot marks a pitch in the score.";
             ui.add(Label::new(legend).truncate()).on_hover_text(about);

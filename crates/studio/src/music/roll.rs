@@ -73,13 +73,7 @@ impl Roll {
             let y = self.lane(area, note).max;
             if area.y_range().shrink(5.0).contains(y) {
                 painter.hline(area.x_range(), y, Stroke::new(1.0, theme::PANEL));
-                painter.text(
-                    pos2(area.left() - 4.0, y),
-                    Align2::RIGHT_CENTER,
-                    note,
-                    theme::SMALL,
-                    theme::FAINT,
-                );
+                theme::caption(painter, pos2(area.left() - 4.0, y), Align2::RIGHT_CENTER, note);
             }
         }
         let steps_s = [1.0, 2.0, 5.0, 15.0, 60.0, 300.0, 1800.0];
@@ -89,13 +83,7 @@ impl Roll {
         for time_s in ticks_s.take_while(|&time_s| time_s < self.from_s + self.span_s) {
             let x = self.x(area, time_s);
             painter.vline(x, area.top() - RULER..=area.bottom(), Stroke::new(1.0, theme::PANEL));
-            painter.text(
-                pos2(x + 3.0, area.top()),
-                Align2::LEFT_BOTTOM,
-                clock(time_s),
-                theme::SMALL,
-                theme::FAINT,
-            );
+            theme::caption(painter, pos2(x + 3.0, area.top()), Align2::LEFT_BOTTOM, clock(time_s));
         }
     }
 

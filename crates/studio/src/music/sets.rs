@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, ScrollArea, TextStyle, Ui, vec2};
+use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, TextStyle, Ui, vec2};
 use eigentone_instrument::ensemble::TuningStatus;
 use eigentone_model::{Design, Ensemble, Set};
 use eigentone_music::{BodyNote, Score};
@@ -14,7 +14,7 @@ use super::selection::colour;
 use super::state::{MusicWorkspace, Request};
 use super::tasks::EnsembleAction;
 use crate::document::{OpenDocument, Saveable};
-use crate::fields::text_ui;
+use crate::fields::{button_ui, folded_ui, text_ui};
 use crate::forms::{effects, temperament};
 use crate::theme;
 
@@ -26,15 +26,14 @@ impl MusicWorkspace {
         design: &OpenDocument<Design>,
         built: &mut OpenDocument<Ensemble>,
     ) {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+        theme::form_ui(ui, |ui| {
             theme::heading_ui(ui, "Sets");
             self.list_ui(ui);
             ui.horizontal(|ui| {
                 ui.menu_button("Add a set", |ui| self.add_menu_ui(ui, design, built));
                 ui.menu_button("Start from", |ui| {
                     for preset in ENSEMBLES {
-                        if ui.button(preset.name).on_hover_text(preset.about).clicked() {
+                        if button_ui(ui, preset.name, preset.about) {
                             self.request = Some(Request::Open(preset.name));
                         }
                     }
@@ -53,9 +52,10 @@ impl MusicWorkspace {
                 temperament::if_ticked_ui(ui, "Solve missing on a scale", &mut self.temperament);
             }
             if !ensemble.rules.layer && ensemble.sets.len() > 1 {
-                ui.label(theme::faint(
+                theme::remark_ui(
+                    ui,
                     "Each note goes to one set, unless you layer them under Rules.",
-                ));
+                );
             }
             if let Some(set) = self.document.contents.sets.get_mut(self.selection.set) {
                 ui.separator();
@@ -70,10 +70,8 @@ impl MusicWorkspace {
             }
             ui.separator();
             let ensemble = &mut self.document.contents;
-            CollapsingHeader::new("Rules")
-                .show_unindented(ui, |ui| rules::ui(ui, &mut ensemble.rules));
-            CollapsingHeader::new("Effects")
-                .show_unindented(ui, |ui| effects::ui(ui, &mut ensemble.effects));
+            folded_ui(ui, "Rules", |ui| rules::ui(ui, &mut ensemble.rules));
+            folded_ui(ui, "Effects", |ui| effects::ui(ui, &mut ensemble.effects));
         });
     }
 
@@ -174,10 +172,7 @@ impl MusicWorkspace {
             }
         }
         if ensemble.sets.iter().filter(|set| set.is_loose()).count() > 1
-            && ui
-                .button("Group")
-                .on_hover_text("Make one set of those that have a single note")
-                .clicked()
+            && button_ui(ui, "Group", "Make one set of those that have a single note")
         {
             self.document.contents.group("group".into());
             self.selection.body = None;
@@ -233,6 +228,6 @@ fn origins_ui(ui: &mut Ui, set: &mut Set, score: &Score) {
         }
     });
     if set.tracks.is_empty() && set.channels.is_empty() {
-        ui.label(theme::faint("It plays whatever no set is given."));
+        theme::remark_ui(ui, "It plays whatever no set is given.");
     }
 }

@@ -19,6 +19,7 @@ use super::queue::TaskQueue;
 use super::roll::Roll;
 use super::selection::{PanelState, Selection};
 use crate::document::OpenDocument;
+use crate::fields::is_pressed;
 use crate::forms::temperament::TemperamentForm;
 use crate::notice::Notice;
 use crate::session::Session;
@@ -177,15 +178,13 @@ impl MusicWorkspace {
         // The keyboard that would let go of them is not shown.
         session.release_all();
         let is_free = takes_keys && ui.memory(|memory| memory.focused().is_none());
-        if is_free && ui.input(|input| input.key_pressed(Key::Space)) {
+        if is_free && is_pressed(ui, Key::Space) {
             self.playback.transport.set_playing(!self.is_playing());
         }
         self.playback.read_meters();
-        let side = |panel: Panel, width: f32| {
-            panel.exact_size(width).resizable(false).frame(theme::panel())
-        };
-        side(Panel::left("sets"), 240.0).show(ui, |ui| self.sets_ui(ui, design, range));
-        side(Panel::right("note"), 264.0)
+
+        theme::fixed(Panel::left("sets"), 240.0).show(ui, |ui| self.sets_ui(ui, design, range));
+        theme::fixed(Panel::right("note"), 264.0)
             .show(ui, |ui| self.inspector_ui(ui, design, session.host()));
         CentralPanel::default()
             .frame(Frame::NONE)
@@ -197,7 +196,7 @@ impl MusicWorkspace {
         theme::toolbar_ui(ui, |ui| self.toolbar_ui(ui, notice, host));
         let height = ui.available_height();
         let band = |panel: Panel, share: f32| {
-            panel.exact_size((share * height).round()).resizable(false).frame(Frame::NONE)
+            theme::fixed(panel, (share * height).round()).frame(Frame::NONE)
         };
         let mut state = PanelState {
             coverage: &self.coverage,

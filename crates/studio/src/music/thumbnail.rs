@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
 use eigentone_instrument::ModeShapes;
 use eigentone_modal::Mode;
-use eigentone_model::Strike;
+use eigentone_model::{SortByValue, Strike};
 use nalgebra::{Matrix3, Vector3};
 
 use crate::theme;
@@ -53,7 +53,7 @@ impl Thumbnail {
             corners.iter().for_each(|&corner| normals[corner as usize] += normal);
             facing.extend((normal.z > 0.0).then_some((a.z + b.z + c.z, index)));
         }
-        facing.sort_by(|a, b| a.0.total_cmp(&b.0));
+        facing.sort_rising(|face| face.0);
         let bounds =
             Rect::from_points(&seen.iter().map(|&place| flat(place).to_pos2()).collect::<Vec<_>>());
         let centre_m = bounds.center().to_vec2();
@@ -91,7 +91,7 @@ impl Thumbnail {
         let motion_m = pose.iter().fold(0.0, |sum, motion| motion.1.hypot(sum));
         self.max_motion_m = self.max_motion_m.max(motion_m);
         pose.retain(|motion| motion.1 > STILL * self.max_motion_m);
-        pose.sort_by(|a, b| b.1.total_cmp(&a.1));
+        pose.sort_falling(|motion| motion.1);
         pose.truncate(MAX_MOVING_MODES);
         // The root keeps a quiet note in view beside a loud one.
         let unit_m = motion_m.sqrt() * self.max_motion_m.sqrt();

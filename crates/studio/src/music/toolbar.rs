@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use eframe::egui::{Align, Button, Layout, Ui};
+use eframe::egui::{Button, Ui};
 use eigentone_instrument::ensemble::Stems;
 use eigentone_workflow::Host;
 use eigentone_workflow::presets::SCORES;
 
 use super::roll::clock;
 use super::state::{MusicWorkspace, Request};
+use crate::fields::button_ui;
 use crate::notice::Notice;
 use crate::theme;
 
@@ -38,7 +39,7 @@ impl MusicWorkspace {
         ui.add_space(6.0);
         ui.label(theme::faint(format!("{} of {}", clock(transport.position_s()), clock(length_s))));
 
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        theme::from_right_ui(ui, |ui| {
             ui.menu_button("Export", |ui| self.export_menu_ui(ui));
             let ports = self.playback.midi_in.as_ref().map(|open| open.names.join("\n"));
             let button = ui.add(Button::new("MIDI in").selected(ports.is_some()));
@@ -77,7 +78,7 @@ impl MusicWorkspace {
             ("WAV, with stems by channel…", Some(Stems::Channel)),
             ("WAV, with stems by set…", Some(Stems::Set)),
         ] {
-            if ui.button(label).on_hover_text("48 kHz and 24 bits, with full tails").clicked() {
+            if button_ui(ui, label, "48 kHz and 24 bits, with full tails") {
                 self.request = Some(Request::ExportMix(stems));
             }
         }

@@ -1,7 +1,7 @@
 //! Dropping, drawing, dragging and throwing.
 
 use eframe::egui::{Response, Ui};
-use eigentone_model::{Thing, ThingKind, limits};
+use eigentone_model::{ExtremeByValue, Thing, ThingKind, limits};
 use eigentone_scene::{Pose, SceneCommand, ThingState};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
@@ -29,12 +29,9 @@ impl SceneWorkspace {
         match self.drag {
             Some(Drag::Placing(index, offset)) if response.dragged() => {
                 let at_mm = self.clamp_to_scene(at + offset);
-                self.document
-                    .contents
-                    .things
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|thing| thing.at_mm = at_mm);
+                if let Some(thing) = self.document.contents.things.get_mut(index) {
+                    thing.at_mm = at_mm;
+                }
             }
             Some(Drag::Carrying(index, offset)) => {
                 self.send(SceneCommand::Hold { thing: index, at_mm: (at + offset).into() })
@@ -74,7 +71,7 @@ impl SceneWorkspace {
                 thing,
             ))
         });
-        let nearest = apart.min_by(|a, b| a.0.total_cmp(&b.0));
+        let nearest = apart.min_by_value(|near| near.0);
         let picked = nearest.and_then(|(_, index, pose, is_on, shown)| {
             // While the scene has a fault, an earlier one is shown, whose things may be numbered otherwise.
             let things = &self.document.contents.things;

@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{CollapsingHeader, ScrollArea, Ui};
+use eframe::egui::{ScrollArea, Ui};
 use eigentone_model::{Note, NoteName, Scene, Thing, ThingKind, limits};
 
 use super::painting::pitch_text;
 use super::state::SceneWorkspace;
-use crate::fields::{choice_ui, count_ui, given_ui, length_ui, name_ui, number_ui, optional_ui};
+use crate::fields::{
+    button_ui, count_ui, folded_ui, given_ui, length_ui, name_ui, number_ui, optional_ui, select_ui,
+};
 use crate::forms::{effects, material, section};
 use crate::theme;
 
@@ -41,7 +43,7 @@ impl SceneWorkspace {
             }
             ui.separator();
             theme::heading_ui(ui, "Scale");
-            ui.label(theme::faint("Bars and chimes are cut to the nearest of these."));
+            theme::remark_ui(ui, "Bars and chimes are cut to the nearest of these.");
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 for name in NoteName::all() {
@@ -53,8 +55,7 @@ impl SceneWorkspace {
                     }
                 }
             });
-            CollapsingHeader::new("Effects")
-                .show_unindented(ui, |ui| effects::ui(ui, &mut scene.effects));
+            folded_ui(ui, "Effects", |ui| effects::ui(ui, &mut scene.effects));
         });
     }
 
@@ -64,7 +65,7 @@ impl SceneWorkspace {
             .and_then(|index| Some((index, self.document.contents.things.get_mut(index)?)))
         else {
             theme::heading_ui(ui, "Thing");
-            ui.label(theme::faint("Click one to change it."));
+            theme::remark_ui(ui, "Click one to change it.");
             return;
         };
         let solved = self
@@ -75,8 +76,7 @@ impl SceneWorkspace {
             .filter(|shown| *shown.0 == *thing)
             .map(|shown| shown.1.clone());
         let mut is_removed = false;
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+        theme::form_ui(ui, |ui| {
             theme::heading_ui(ui, &thing.kind.to_string());
             ui.label(theme::faint(solved.as_ref().map_or("Not yet solved".into(), |timbre| {
                 let pitch = timbre.hz.map_or("rings above hearing".into(), |hz| {
@@ -90,7 +90,7 @@ impl SceneWorkspace {
             ui.separator();
             motion_ui(ui, thing, inches);
             ui.separator();
-            is_removed = ui.button("Remove").on_hover_text("Delete").clicked();
+            is_removed = button_ui(ui, "Remove", "Delete");
         });
         if is_removed {
             self.remove_selected();
@@ -126,7 +126,7 @@ fn shape_ui(ui: &mut Ui, thing: &mut Thing, mut size_mm: f64, hz: Option<f64>, i
             let names: Vec<_> =
                 Note::all().skip(24).take(96).map(|note| (note, note.to_string())).collect();
             let choices: Vec<_> = names.iter().map(|named| (named.0, &*named.1)).collect();
-            *note = choice_ui(ui, "Note", *note, &choices).unwrap_or(*note);
+            select_ui(ui, "Note", note, &choices);
         },
     );
     if had_note != thing.note.is_some() {

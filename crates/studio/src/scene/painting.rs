@@ -27,12 +27,20 @@ impl SceneWorkspace {
             Rect::from_two_pos(viewport.on_screen(Mm::zeros()), viewport.on_screen(size_mm.into()));
         painter.rect_filled(painter.clip_rect(), 0.0, theme::CANVAS);
         painter.rect_stroke(frame, 6.0, Stroke::new(1.0, theme::BORDER), StrokeKind::Outside);
-        let note = |at: Pos2, anchor: Align2, text: &str| {
-            painter.text(at, anchor, text, theme::SMALL, theme::FAINT)
-        };
-        note(frame.left_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "Left ear");
+
+        theme::caption(
+            painter,
+            frame.left_bottom() + vec2(8.0, -6.0),
+            Align2::LEFT_BOTTOM,
+            "Left ear",
+        );
         let right = format!("Right ear, {}", length_text(width_mm, inches));
-        note(frame.right_bottom() + vec2(-8.0, -6.0), Align2::RIGHT_BOTTOM, &right);
+        theme::caption(
+            painter,
+            frame.right_bottom() + vec2(-8.0, -6.0),
+            Align2::RIGHT_BOTTOM,
+            &right,
+        );
 
         for (index, ((thing, timbre), &ThingState { pose, level })) in
             self.snapshot.solved.things().zip(&self.snapshot.things).enumerate()
@@ -104,13 +112,7 @@ fn paint_thing(
         } else {
             along(0.0) + vec2(0.0, viewport.points(thing.thickness_mm() / 2.0))
         };
-        painter.text(
-            foot + vec2(0.0, 5.0),
-            Align2::CENTER_TOP,
-            pitch_text(hz),
-            theme::SMALL,
-            theme::FAINT,
-        );
+        theme::caption(painter, foot + vec2(0.0, 5.0), Align2::CENTER_TOP, pitch_text(hz));
     }
 }
 

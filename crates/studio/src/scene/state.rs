@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eframe::egui::{
-    Align, Button, CentralPanel, Context, Frame, Key, Label, Layout, Panel, Pos2, Role, Sense, Ui,
-    WidgetInfo,
-};
+use eframe::egui::{Button, CentralPanel, Context, Frame, Key, Label, Panel, Pos2, Sense, Ui};
 use eigentone_model::{Scene, ThingKind};
 use eigentone_scene::{LiveSimulation, SceneCommand, Snapshot, SolvedScene};
 use eigentone_sketch::Mm;
@@ -15,6 +12,7 @@ use eigentone_workflow::workers::SceneWorker;
 use eigentone_workflow::{Host, Job, Recording};
 
 use crate::document::{OpenDocument, Saveable};
+use crate::fields::{button_ui, is_pressed};
 use crate::labels::error_text;
 use crate::session::Session;
 use crate::shell::Shell;
@@ -167,25 +165,22 @@ impl SceneWorkspace {
         // In a slow frame, keys that come with a click may be for a field.
         let is_free = takes_keys && !ui.input(|input| input.pointer.any_click());
         if is_free && ui.memory(|memory| memory.focused().is_none()) {
-            let is_pressed = |key: Key| ui.input(|input| input.key_pressed(key));
-            if is_pressed(Key::Space) {
+            if is_pressed(ui, Key::Space) {
                 self.play(!self.is_playing);
-            } else if is_pressed(Key::Delete) || is_pressed(Key::Backspace) {
+            } else if is_pressed(ui, Key::Delete) || is_pressed(ui, Key::Backspace) {
                 self.remove_selected();
             }
         }
-        let side = |panel: Panel| panel.exact_size(240.0).resizable(false).frame(theme::panel());
+
         let mut preset = None;
-        side(Panel::left("scene")).show(ui, |ui| {
+        theme::fixed(Panel::left("scene"), 240.0).show(ui, |ui| {
             self.scene_ui(ui, *inches);
             ui.separator();
             theme::heading_ui(ui, "Presets");
-            preset = SCENES
-                .into_iter()
-                .filter(|preset| ui.button(preset.name).on_hover_text(preset.about).clicked())
-                .last();
+            preset =
+                SCENES.into_iter().filter(|preset| button_ui(ui, preset.name, preset.about)).last();
         });
-        side(Panel::right("thing")).show(ui, |ui| self.thing_ui(ui, *inches));
+        theme::fixed(Panel::right("thing"), 240.0).show(ui, |ui| self.thing_ui(ui, *inches));
         let mut exports = false;
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             theme::toolbar_ui(ui, |ui| exports = self.toolbar_ui(ui));
@@ -213,20 +208,17 @@ impl SceneWorkspace {
             ui.selectable_value(&mut self.tool, kind, name).on_hover_text(about);
         }
         let Snapshot { time_s, collisions, .. } = self.snapshot;
-        let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        theme::from_right_ui(ui, |ui| {
             let export =
                 ui.button("Export WAV…").on_hover_text("From its start, for its own length");
             let status = theme::faint(format!("{time_s:.1} s   Collisions: {collisions}"));
             ui.add(Label::new(status).truncate());
             export.clicked()
-        });
-        right.inner
+        })
     }
 
     fn canvas_ui(&mut self, ui: &mut Ui, inches: bool) {
-        let (canvas, response) =
-            ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
+        let (canvas, response) = theme::canvas_ui(ui, "Stage", Sense::click_and_drag());
         let room = canvas.with_max_y(canvas.bottom() - 30.0);
         let viewport = *self.viewport.insert(Viewport::fitting(
             room,

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use eigentone_model::{Body, Capabilities, Stiffness, Tool};
+use itertools::Itertools;
 
 use crate::output::Kind;
 
@@ -87,11 +88,11 @@ impl FromStr for Format {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let is_named = |format: &Self| format.to_string().eq_ignore_ascii_case(typed.trim());
-        let names: Vec<_> = Self::ALL.iter().map(Self::to_string).collect();
+
         Self::ALL
             .iter()
             .copied()
             .find(is_named)
-            .ok_or(format!("the formats are {}", names.join(", ")))
+            .ok_or(format!("the formats are {}", Self::ALL.iter().join(", ")))
     }
 }

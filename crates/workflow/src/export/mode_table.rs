@@ -2,7 +2,7 @@
 
 use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
 use eigentone_instrument::{Error, Setting, SettingFault, Warnings, message, staleness, striking};
-use eigentone_model::{Note, Strike};
+use eigentone_model::{Note, SortByValue, Strike};
 use eigentone_shop::Piece;
 use serde::Serialize;
 
@@ -137,7 +137,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
             contacts.filter_map(|contact| staleness::warning(design, contact, &voices[0].modes)),
         );
         let mut part_rows: Vec<_> = rows(&voices, count).collect();
-        part_rows.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        part_rows.sort_rising(|row| row.hz);
         table.modes.extend(part_rows.into_iter().take(options.max_modes.unwrap_or(usize::MAX)));
         count += voices.len();
         table.points.extend(voices.into_iter().filter_map(|voiced| voiced.strike).map(|strike| {
@@ -147,7 +147,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
             }
         }));
     }
-    table.modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+    table.modes.sort_rising(|row| row.hz);
     for row in &mut table.modes {
         row.gains.resize(count, 0.0);
         row.shapes.resize(if table.solved { count } else { 0 }, 0.0);

@@ -3,6 +3,7 @@
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{BodyKind, Design, Dome, Role, Sheet, library, limits};
 use eigentone_outline::drawing::Cutout;
+use itertools::Itertools;
 
 /// What a drawing is made of, and into.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,7 +43,7 @@ impl BodyOptions {
 
     /// The names of the types that a drawing can be, as a list in a sentence.
     pub fn kind_names() -> String {
-        Self::kinds().iter().map(BodyKind::to_string).collect::<Vec<_>>().join(", ")
+        Self::kinds().iter().join(", ")
     }
 
     pub(super) fn validate(&self) -> Result<(), SettingFault> {

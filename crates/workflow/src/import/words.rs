@@ -1,16 +1,17 @@
 //! A drawing's findings and faults, in words.
 
+use itertools::Itertools;
+
 use super::{Findings, Remedy, Target};
 
 pub(super) fn left_out_line(findings: &Findings) -> Option<String> {
-    let each: Vec<_> =
-        findings.left_out.iter().map(|(omission, &count)| omission.words(count)).collect();
-    (!each.is_empty()).then(|| format!("Left out: {}", each.join(", ")))
+    let each = findings.left_out.iter().map(|(omission, &count)| omission.words(count)).join(", ");
+    (!each.is_empty()).then(|| format!("Left out: {each}"))
 }
 
 pub(super) fn healed_line(findings: &Findings) -> Option<String> {
-    let each: Vec<_> = findings.healed.iter().map(|(repair, &count)| repair.words(count)).collect();
-    (!each.is_empty()).then(|| format!("Healed: {}", each.join(", ")))
+    let each = findings.healed.iter().map(|(repair, &count)| repair.words(count)).join(", ");
+    (!each.is_empty()).then(|| format!("Healed: {each}"))
 }
 
 pub(super) fn summary(findings: &Findings) -> Vec<String> {
@@ -23,8 +24,8 @@ pub fn with_remedies(
     remedies: &[Remedy],
     word_remedy: fn(&Remedy) -> String,
 ) -> String {
-    let worded: Vec<_> = remedies.iter().map(word_remedy).collect();
-    if worded.is_empty() { cause.into() } else { format!("{cause}; {}", worded.join("; or ")) }
+    let worded = remedies.iter().map(word_remedy).join("; or ");
+    if worded.is_empty() { cause.into() } else { format!("{cause}; {worded}") }
 }
 
 /// A remedy, in words that name no flag.

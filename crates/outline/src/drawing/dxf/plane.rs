@@ -1,5 +1,6 @@
 //! The plane that a DXF drawing lies in. A sketch on the front or the side of a model keeps its place.
 
+use eigentone_model::ExtremeByValue;
 use nalgebra::{Matrix3, Vector3};
 
 use super::shapes::{Shape, axes_round};
@@ -36,7 +37,7 @@ pub(super) fn view<'a>(
     let axes = if is_level { Matrix3::identity() } else { axes_round(towards_viewer).transpose() };
 
     let slopes = |shape: &Shape| {
-        shape.points().windows(2).map(|ends| axes * (ends[1] - ends[0])).any(|step| {
+        shape.points().array_windows().map(|[a, b]| axes * (b - a)).any(|step| {
             step.z.abs() > FLATNESS * step.norm() && step.xy().norm() > FLATNESS * step.norm()
         })
     };
@@ -58,7 +59,7 @@ pub(super) fn view<'a>(
 fn common_normal(points: &[Vector3<f64>]) -> Option<Vector3<f64>> {
     let origin = *points.first()?;
     let longest = |vectors: &mut dyn Iterator<Item = Vector3<f64>>| {
-        vectors.max_by(|a, b| a.norm().total_cmp(&b.norm()))
+        vectors.max_by_value(|vector| vector.norm())
     };
     let span = longest(&mut points.iter().map(|point| point - origin))?;
     let normal = longest(&mut points.iter().map(|point| span.cross(&(point - origin))))?;

@@ -70,7 +70,7 @@ impl Spline {
     pub(super) fn segment_count(&self) -> usize {
         match self {
             Self::Nurbs { degree, knots, weights, .. } => {
-                knots.windows(2).filter(|span| span[0] < span[1]).count()
+                knots.array_windows().filter(|[from, to]| from < to).count()
                     * cubics_per_span(*degree, weights)
             }
             Self::Fitted { points, .. } => points.len(),
@@ -135,10 +135,8 @@ fn through_fit_points(
 ) -> Option<Stroke> {
     points.extend(points.first().copied().filter(|_| is_closed));
     points.dedup();
-    let chords: Vec<_> = points
-        .windows(2)
-        .map(|ends| ((ends[1] - ends[0]).norm(), (ends[1] - ends[0]).normalize()))
-        .collect();
+    let chords: Vec<_> =
+        points.array_windows().map(|[a, b]| ((b - a).norm(), (b - a).normalize())).collect();
     let last = chords.len().checked_sub(1)? + 1;
     let given = end_tangents.map(|tangent| tangent.try_normalize(0.0));
 

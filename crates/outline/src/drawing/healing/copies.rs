@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use eigentone_model::ExtremeByValue;
+use itertools::Itertools;
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 
@@ -19,9 +21,7 @@ pub(super) fn originals(strokes: &[&Stroke], tolerances: &Tolerances) -> Vec<usi
     let original = |(index, stroke): (usize, &&Stroke)| {
         let points =
             stroke.curves().flat_map(|curve| [0.0, 0.25, 0.75, 1.0].map(|share| curve.at(share)));
-        let mut key: Vec<_> = points.map(on_grid).collect();
-        key.sort_unstable();
-        *firsts.entry(key).or_insert(index)
+        *firsts.entry(points.map(on_grid).sorted_unstable().collect_vec()).or_insert(index)
     };
     strokes.iter().enumerate().map(original).collect()
 }
@@ -137,7 +137,7 @@ fn middle_line(
     let chords = Chords::new([inner], tolerances.sag() / 10.0)?;
     let moved = |point: Point| {
         let feet = chords.within(point, 2.0 * tolerances.gap).map(|chord| chord.foot(point));
-        let nearest = feet.min_by(|a, b| (a - point).norm().total_cmp(&(b - point).norm()));
+        let nearest = feet.min_by_value(|foot| (foot - point).norm());
         point.lerp(&nearest.unwrap_or(point), 0.5)
     };
     let mut middle = Stroke::new(moved(outer.ends()[0]));

@@ -4,6 +4,8 @@
 
 use std::collections::HashMap;
 
+use eigentone_model::SortByValue;
+
 use super::contacts::CUSP_LENGTH;
 use super::leftover::{Leftover, LeftoverKind};
 use super::network::Network;
@@ -135,7 +137,7 @@ fn faces(network: &Network, is_included: impl Fn(usize) -> bool) -> Vec<Face> {
     // With its face on the left, a walk goes on by the next chain clockwise from the way back.
     let mut next = vec![None; 2 * network.chains.len()];
     for fan in &mut leaving {
-        fan.sort_by(|&a, &b| angle(a).total_cmp(&angle(b)));
+        fan.sort_rising(|&walk| angle(walk));
         for (index, &walk) in fan.iter().enumerate() {
             next[walk ^ 1] = Some(fan[(index + fan.len() - 1) % fan.len()]);
         }

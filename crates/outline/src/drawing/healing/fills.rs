@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use clipper2_rust::{FillRule, Paths64, area_paths, difference_64, union_64, union_subjects_64};
+use eigentone_model::ExtremeByValue;
 
 use crate::drawing::chords::Chords;
 use crate::drawing::groups::Groups;
@@ -24,9 +25,7 @@ pub(super) fn close_filled_paths(
     }
     let chords = Chords::new(entities.iter().map(|entity| &entity.stroke), tolerances.sag())?;
     let boxes: Vec<_> = entities.iter().map(|entity| entity.stroke.rough_bounds()).collect();
-    let largest = (0..boxes.len())
-        .max_by(|&a, &b| diagonal(boxes[a]).total_cmp(&diagonal(boxes[b])))
-        .unwrap_or(0);
+    let largest = (0..boxes.len()).max_by_value(|&index| diagonal(boxes[index])).unwrap_or(0);
     let ground = entities[largest].style.fill.unwrap_or(Colour::WHITE);
     for (index, entity) in
         entities.iter_mut().enumerate().filter(|(_, entity)| is_candidate(entity))

@@ -1,5 +1,6 @@
 //! Joining loose ends across small gaps, and trimming those that overshoot.
 
+use eigentone_model::ExtremeByValue;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -204,12 +205,12 @@ impl Joiner<'_> {
 
 /// Where a loose end meets a side that is within the gap: straight ahead, or else at the nearest point.
 fn landing(end: Point, ahead: Point, sides: &[&Chord], gap: f64) -> Option<Point> {
-    let nearer = |a: &Point, b: &Point| (a - end).norm().total_cmp(&(b - end).norm());
+    let distance = |point: &Point| (point - end).norm();
     let foot = sides
         .iter()
         .map(|side| side.foot(end))
-        .min_by(nearer)
-        .filter(|foot| (foot - end).norm() <= gap)?;
+        .min_by_value(distance)
+        .filter(|foot| distance(foot) <= gap)?;
     let hits = sides.iter().filter_map(|side| side.crossing([end, end + ahead * (2.0 * gap)]));
-    Some(hits.min_by(nearer).unwrap_or(foot))
+    Some(hits.min_by_value(distance).unwrap_or(foot))
 }

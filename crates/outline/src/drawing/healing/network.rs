@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use eigentone_model::SortByValue;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -201,19 +202,19 @@ fn edges(
                 passed.push(entry.data);
             }
         }
-        passed.sort_by(|&a, &b| along(a).total_cmp(&along(b)));
+        passed.sort_rising(|&node| along(node));
         passed.insert(0, ends[0]);
         passed.push(ends[1]);
-        for pair in passed.windows(2).filter(|pair| pair[0] != pair[1]) {
-            match by_nodes.entry([pair[0].min(pair[1]), pair[0].max(pair[1])]) {
+        for &[from, to] in passed.array_windows().filter(|[from, to]| from != to) {
+            match by_nodes.entry([from.min(to), from.max(to)]) {
                 Entry::Occupied(known) => edges[*known.get()].is_doubled = true,
                 Entry::Vacant(new) => {
                     new.insert(edges.len());
                     edges.push(Edge {
-                        nodes: [pair[0], pair[1]],
+                        nodes: [from, to],
                         trace: chord.stroke,
                         curve: chord.curve,
-                        shares: [pair[0], pair[1]].map(|node| chord.share_at(nodes.places[node])),
+                        shares: [from, to].map(|node| chord.share_at(nodes.places[node])),
                         is_doubled: false,
                     });
                 }

@@ -1,5 +1,7 @@
 //! Removing the corners of a contour that are too fine to be meant, and that a mesh would chase.
 
+use eigentone_model::ExtremeByValue;
+
 use crate::drawing::curve::Curve;
 use crate::drawing::stroke::{Stroke, swept_area};
 use crate::drawing::tolerances::Tolerances;
@@ -59,9 +61,9 @@ fn without_jitter(contour: &Stroke, tolerances: &Tolerances) -> Stroke {
             smooth.path.segments.extend(run.iter().map(|curve| curve.segment));
             continue;
         }
-        for ends in kept.windows(2) {
-            let stretch = &points[ends[0]..=ends[1]];
-            let to = points[ends[1]];
+        for &[first, last] in kept.array_windows() {
+            let stretch = &points[first..=last];
+            let to = points[last];
             // A shallow arc of bulge b on a chord c cuts off an area of b·c²/3.
             let bulge = 3.0 * swept_area(stretch, stretch[0]) / (to - stretch[0]).norm_squared();
             smooth.arc_to(to, if bulge.abs() < 0.5 { bulge } else { 0.0 });
@@ -71,8 +73,7 @@ fn without_jitter(contour: &Stroke, tolerances: &Tolerances) -> Stroke {
 }
 
 fn corner_count(points: &[Point]) -> usize {
-    let turns =
-        points.windows(3).map(|three| angle_between(three[1] - three[0], three[2] - three[1]));
+    let turns = points.array_windows().map(|[a, b, c]| angle_between(b - a, c - b));
     turns.filter(|turn| turn.abs() > SMOOTH_TURN).count()
 }
 
@@ -84,7 +85,7 @@ fn kept_points(points: &[Point], tolerance: f64) -> Vec<usize> {
     while let Some(&to) = pending.last() {
         let from = kept[kept.len() - 1];
         let offset = |index: &usize| distance_to([points[from], points[to]], points[*index]);
-        let furthest = (from + 1..to).max_by(|a, b| offset(a).total_cmp(&offset(b)));
+        let furthest = (from + 1..to).max_by_value(offset);
         match furthest.filter(|index| offset(index) > tolerance) {
             Some(index) => pending.push(index),
             None => kept.extend(pending.pop()),

@@ -4,9 +4,7 @@ pub(crate) mod chart;
 mod plots;
 mod response;
 
-use eframe::egui::{
-    Align, Align2, Button, Context, Layout, Role, Sense, TextureHandle, Ui, WidgetInfo,
-};
+use eframe::egui::{Align2, Button, Context, Sense, TextureHandle, Ui};
 use eigentone_instrument::live::Excitation;
 use eigentone_music::analysis::Analysis;
 use eigentone_workflow::Host;
@@ -14,6 +12,7 @@ use eigentone_workflow::workers::Worker;
 use plots::Plots;
 use response::Curve;
 
+use crate::fields::button_ui;
 use crate::session::Session;
 use crate::task::waker;
 use crate::theme;
@@ -97,8 +96,7 @@ impl AnalysisPanel {
                 }
             }
             self.response_worker.answers().last().into_iter().for_each(|curve| self.curve = curve);
-            let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
-            response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Response curve"));
+            let (area, response) = theme::canvas_ui(ui, "Response curve", Sense::drag());
             return self.curve.ui(ui, area, &response, session);
         }
         if !self.shows_heard && !session.sound.is_paused {
@@ -113,8 +111,7 @@ impl AnalysisPanel {
                 .filter(|_| blow.is_some());
         }
 
-        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Analysis"));
+        let (area, _) = theme::canvas_ui(ui, "Analysis", Sense::hover());
         let analysis =
             if self.shows_heard { Some(&session.sound.heard) } else { self.solved.as_ref() };
         let Some(analysis) = analysis.filter(|analysis| !analysis.columns().is_empty()) else {
@@ -159,13 +156,9 @@ impl AnalysisPanel {
             } else {
                 self.choice_ui(ui);
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            theme::from_right_ui(ui, |ui| {
                 let sound = &mut session.sound;
-                if ui
-                    .add(Button::new("Restart"))
-                    .on_hover_text("Clear the picture and start again")
-                    .clicked()
-                {
+                if button_ui(ui, "Restart", "Clear the picture and start again") {
                     sound.heard.clear();
                     sound.is_paused = false;
                     self.solved = None;

@@ -5,7 +5,7 @@ use eframe::egui::{
     vec2,
 };
 use eigentone_instrument::live::Excitation;
-use eigentone_model::Note;
+use eigentone_model::{Note, SortByValue};
 use eigentone_music::analysis::{
     Analysis, BANDS, COLUMN_S, Column, KEPT_S, Spectrum, band_hz, band_share, filter_share,
 };
@@ -54,7 +54,7 @@ impl Plots<'_> {
             (0.0..BANDS as f64).contains(&band(mode)) && db_share(levels[mode].powi(2) as f32) > 0.0
         });
         let energy = |mode: usize| levels[mode].powi(2) / -blow.voice.partials[mode].pole.re;
-        modes.sort_by(|&a, &b| energy(b).total_cmp(&energy(a)));
+        modes.sort_falling(|&mode| energy(mode));
         modes.truncate(ENVELOPES);
         modes.sort_unstable();
         for (place, (&mode, colour)) in modes.iter().zip(colorous::SET2).enumerate() {

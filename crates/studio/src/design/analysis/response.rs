@@ -1,6 +1,7 @@
 //! The steady sound of a tone at each frequency. Pressing on it plays that tone.
 
 use eframe::egui::{Align2, Rect, Response, Stroke, Ui, vec2};
+use eigentone_model::ExtremeByValue;
 use eigentone_synth::{Partial, Voice};
 
 use super::chart::{Chart, db_share, db_ticks, hz_ticks};
@@ -51,7 +52,7 @@ impl Curve {
                 let across = pointer.x.min(chart.plot.right()).max(chart.plot.left());
                 let near =
                     points.iter().zip(&self.0).filter(|point| (point.0.x - across).abs() < 3.0);
-                near.map(|point| point.1).max_by(|a, b| a.1.total_cmp(&b.1)).map(|point| point.0)
+                near.map(|point| point.1).max_by_value(|point| point.1).map(|point| point.0)
             });
         session.drive(pressed);
         chart.painter.line(points, Stroke::new(1.2, theme::BLUE));

@@ -6,6 +6,7 @@ use eigentone_model::{
 };
 use eigentone_workflow::editing;
 use eigentone_workflow::presets::INSTRUMENTS;
+use itertools::Itertools;
 
 use crate::fields::{choice_ui, given_ui, length_ui, text_ui};
 use crate::theme;
@@ -32,7 +33,7 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, pitch_hz: f64, inches: bool) 
         && design.body.capabilities().bridging == Some(Bridging::Supports)
         && design.bridge.is_none()
     {
-        ui.label(theme::faint("A bridge carries a beam by its supports. Clamp it first."));
+        theme::remark_ui(ui, "A bridge carries a beam by its supports. Clamp it first.");
         return;
     }
     let kind = match design.bridge.as_ref().map(|bridge| bridge.load) {
@@ -112,8 +113,8 @@ fn default_bridge(kind: BridgeKind, design: &Design, pitch_hz: f64) -> Option<Br
 /// The field of sympathetic notes. What is typed is kept as text until the field is left.
 fn sympathetic_ui(ui: &mut Ui, notes: &mut Vec<Note>) {
     let id = ui.scope_id().with("sympathetic");
-    let listed = notes.iter().map(Note::to_string).collect::<Vec<_>>();
-    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(listed.join(","));
+
+    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(notes.iter().join(","));
     let field = text_ui(ui, "Sympathetic", &mut text, "D3,A3")
         .on_hover_text("The notes of more of these, which only listen");
     let pitches = if text.trim().is_empty() { Ok(Vec::new()) } else { parse_notes(&text) };

@@ -6,13 +6,13 @@ mod bridge;
 mod selection;
 mod touch;
 
-use eframe::egui::{Align, CollapsingHeader, Layout, ScrollArea, Ui};
+use eframe::egui::Ui;
 use eigentone_model::Design;
 use eigentone_sketch::Pattern;
 use selection::{DEFAULT_GRID, Selection};
 
 use super::sketch::Sketch;
-use crate::fields::{name_ui, section_ui};
+use crate::fields::{button_ui, folded_ui, name_ui, section_ui};
 use crate::forms::{effects, material};
 use crate::notice::Notice;
 use crate::session::Session;
@@ -39,11 +39,10 @@ impl Inspector {
         inches: &mut bool,
         notice: &mut Notice,
     ) {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+        theme::form_ui(ui, |ui| {
             ui.horizontal(|ui| {
                 theme::heading_ui(ui, "Body");
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                theme::from_right_ui(ui, |ui| {
                     ui.spacing_mut().item_spacing.x = 2.0;
                     ui.selectable_value(inches, true, "in");
                     ui.selectable_value(inches, false, "mm");
@@ -65,19 +64,16 @@ impl Inspector {
             section_ui(ui, "Playing");
             ui.checkbox(&mut session.taps_after_edit, "Tap it after each edit");
             keep_strike_ui(ui, design, session);
-            CollapsingHeader::new("Touch")
-                .show_unindented(ui, |ui| touch::ui(ui, design.tool(), session, *inches));
+            folded_ui(ui, "Touch", |ui| touch::ui(ui, design.tool(), session, *inches));
             if let Some(instrument) =
                 session.instrument.as_ref().filter(|_| design.body.has_shape())
             {
-                CollapsingHeader::new("Mounts and air")
-                    .show_unindented(ui, |ui| air::ui(ui, design, instrument, *inches));
+                folded_ui(ui, "Mounts and air", |ui| air::ui(ui, design, instrument, *inches));
             }
             if design.body.capabilities().bridging.is_some() {
-                CollapsingHeader::new("Bridge")
-                    .show_unindented(ui, |ui| bridge::ui(ui, design, session.pitch_hz(), *inches));
+                folded_ui(ui, "Bridge", |ui| bridge::ui(ui, design, session.pitch_hz(), *inches));
             }
-            CollapsingHeader::new("Effects").show_unindented(ui, |ui| {
+            folded_ui(ui, "Effects", |ui| {
                 let mut effects = design.effects();
                 effects::ui(ui, &mut effects);
                 if effects != design.effects() {
@@ -105,7 +101,7 @@ fn keep_strike_ui(ui: &mut Ui, design: &mut Design, session: &Session) {
     if is_new
         && design.contacts.len() <= 1
         && design.body.capabilities().has_places
-        && ui.button("Keep this strike point").on_hover_text(about).clicked()
+        && button_ui(ui, "Keep this strike point", about)
     {
         match design.contacts.first_mut() {
             Some(contact) => (contact.strike, design.strike) = (strike.clone(), None),

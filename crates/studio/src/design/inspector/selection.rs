@@ -5,7 +5,7 @@ use eigentone_model::{Contour, Design, Grip, Place, limits};
 use eigentone_sketch::{self as edits, Bend, Chain, ContourId, Handle, Mm, Pattern, Plan};
 
 use crate::design::sketch::{Sketch, Tool};
-use crate::fields::{count_ui, either_ui, length_ui, number_ui, section_ui};
+use crate::fields::{button_ui, count_ui, either_ui, length_ui, number_ui, section_ui};
 use crate::notice::Notice;
 
 /// The maximum number of columns, rows or places round a ring.
@@ -95,7 +95,7 @@ impl Selection<'_> {
     }
 
     fn delete_ui(&mut self, ui: &mut Ui, handle: Handle, label: &str) {
-        if ui.button(label).on_hover_text("Delete").clicked() {
+        if button_ui(ui, label, "Delete") {
             edits::delete(self.design, self.plan, handle, self.sketch.is_mirrored)
                 .unwrap_or_else(|cause| self.notice.warn(cause));
             self.sketch.selected = None;
@@ -134,7 +134,7 @@ impl Selection<'_> {
             *self.design = edits::drag(self.design, self.plan, end, to, is_mirrored);
         }
         ui.horizontal(|ui| {
-            if ui.button("Add a point").on_hover_text("Or double-click the side").clicked() {
+            if button_ui(ui, "Add a point", "Or double-click the side") {
                 self.sketch.selected = edits::add_point(
                     self.design,
                     self.plan,

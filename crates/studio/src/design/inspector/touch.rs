@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 use eigentone_instrument::Technique;
 use eigentone_model::{Damper, Tool, limits};
 
-use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
+use crate::fields::{choice_ui, length_ui, number_ui, optional_ui, select_ui};
 use crate::session::Session;
 
 const DIRECTIONS: [(Option<[f64; 3]>, &str); 4] = [
@@ -19,16 +19,13 @@ const DAMPERS: [(Option<Damper>, &str); 3] =
 pub(super) fn ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: bool) {
     if let Some(direction) = choice_ui(ui, "Direction", session.direction, &DIRECTIONS) {
         session.direction = direction;
-        session
-            .instrument
-            .as_ref()
-            .map(|instrument| instrument.strike().clone())
-            .into_iter()
-            .for_each(|place| session.aim(place));
+        if let Some(instrument) = &session.instrument {
+            session.aim(instrument.strike().clone());
+        }
     }
     let Technique { damper, mallet_g, mallet_stiffness, is_continuous, radius_mm, .. } =
         &mut session.technique;
-    *damper = choice_ui(ui, "Key up", *damper, &DAMPERS).unwrap_or(*damper);
+    select_ui(ui, "Key up", damper, &DAMPERS);
     match tool {
         Tool::Bow => {
             _ = ui

@@ -69,9 +69,8 @@ fn paint_mark(painter: &Painter, viewport: &Viewport, mark: &FixtureMark) {
         (&[centre], _) => _ = painter.circle_filled(centre, radius, colour.gamma_multiply(0.8)),
         // Dashes grow with the zoom, or a close look would need millions.
         (_, Some(Grip::Pinned)) => {
-            let dash = (points.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f32>()
-                / 400.0)
-                .max(4.0);
+            let dash =
+                (points.array_windows().map(|&[a, b]| a.distance(b)).sum::<f32>() / 400.0).max(4.0);
             painter.extend(Shape::dashed_line(&points, stroke, dash, dash));
         }
         _ => _ = painter.line(points, stroke),

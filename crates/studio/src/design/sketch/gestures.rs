@@ -7,6 +7,7 @@ use eigentone_sketch::{self as edits, ContourId, Handle, Mm, Plan, Stroke, Strok
 use super::input::{Drag, SketchInput};
 use super::state::Sketch;
 use super::tools::Tool;
+use crate::fields::is_pressed;
 use crate::session::Session;
 
 /// The finest step of the grid that the pointer snaps to.
@@ -73,15 +74,14 @@ impl Sketch {
         SketchInput { ui, plan, .. }: &SketchInput<'_>,
         design: &mut Design,
     ) -> EditResult {
-        let pressed = |key: Key| ui.input(|input| input.key_pressed(key));
-        if pressed(Key::Escape) {
+        if is_pressed(ui, Key::Escape) {
             self.drag.take().into_iter().for_each(|drag| *design = drag.design);
             self.tool = Tool::Select;
             self.selected = None;
             self.points = Vec::new();
-        } else if pressed(Key::Enter) && !self.points.is_empty() {
+        } else if is_pressed(ui, Key::Enter) && !self.points.is_empty() {
             return self.finish(plan, design);
-        } else if (pressed(Key::Delete) || pressed(Key::Backspace))
+        } else if (is_pressed(ui, Key::Delete) || is_pressed(ui, Key::Backspace))
             && self.points.pop().is_none()
             && self.drag.is_none()
         {

@@ -3,6 +3,7 @@
 use eframe::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 use eigentone_model::Invalid;
 use eigentone_sketch::{Chain, Facing, Handle, Mm, Plan};
+use itertools::Itertools;
 
 use super::drawing::Drawing;
 use super::gestures::node_of;
@@ -86,12 +87,9 @@ impl Sketch {
         for (handle, colour) in [(hovered, theme::TEXT), (self.selected, theme::AMBER)] {
             match handle.and_then(|handle| Some((handle, canvas.plan.figure(handle.figure()?)?))) {
                 Some((Handle::Side(_, piece), figure)) => {
-                    figure
-                        .chain
-                        .0
-                        .get(piece)
-                        .into_iter()
-                        .for_each(|piece| canvas.line(piece.points(), Stroke::new(2.5, colour)));
+                    if let Some(piece) = figure.chain.0.get(piece) {
+                        canvas.line(piece.points(), Stroke::new(2.5, colour));
+                    }
                 }
                 Some((Handle::Whole(_), figure)) => {
                     canvas.ring(&figure.points, Stroke::new(2.0, colour))
@@ -120,12 +118,11 @@ impl Sketch {
                         StrokeKind::Middle,
                     );
                     if handle == Handle::Scale {
-                        canvas.painter.text(
+                        theme::caption(
+                            canvas.painter,
                             at - vec2(0.0, 7.0),
                             Align2::CENTER_BOTTOM,
                             "scale",
-                            theme::SMALL,
-                            theme::FAINT,
                         );
                     }
                 }
@@ -161,12 +158,11 @@ impl Sketch {
             let text = [pointer.x, pointer.y]
                 .map(|mm| length_text((mm * 100.0).round() / 100.0, frame.inches))
                 .join(", ");
-            canvas.painter.text(
+            theme::caption(
+                canvas.painter,
                 canvas.viewport.canvas.right_top() + vec2(-10.0, 4.0),
                 Align2::RIGHT_TOP,
                 text,
-                theme::SMALL,
-                theme::FAINT,
             );
         }
     }
@@ -199,13 +195,7 @@ impl SketchPainter<'_> {
             }
         }
         let text = format!("Grid {}", length_text(step, inches));
-        self.painter.text(
-            canvas.left_top() + vec2(10.0, 4.0),
-            Align2::LEFT_TOP,
-            text,
-            theme::SMALL,
-            theme::FAINT,
-        );
+        theme::caption(self.painter, canvas.left_top() + vec2(10.0, 4.0), Align2::LEFT_TOP, text);
     }
 
     /// Paints the width under the shape, and the height beside it.
@@ -250,13 +240,7 @@ impl SketchPainter<'_> {
                     Stroke::new(1.2, theme::FAINT),
                 );
             }
-            self.painter.text(
-                centre + vec2(22.0, 0.0),
-                Align2::LEFT_CENTER,
-                "grain",
-                theme::SMALL,
-                theme::FAINT,
-            );
+            theme::caption(self.painter, centre + vec2(22.0, 0.0), Align2::LEFT_CENTER, "grain");
         }
     }
 
@@ -300,8 +284,7 @@ fn in_words(fault: &Invalid) -> String {
         index.parse::<usize>().map_or(word.into(), |index| format!("{one} {}{after}", index + 1))
     };
     let [field, cause] = [(field, '.'), (&*fault.cause, ' ')]
-        .map(|(text, between)| text.split(between).map(plain).collect::<Vec<_>>().join(" "));
+        .map(|(text, between)| text.split(between).map(plain).join(" "));
     let sentence = format!("{field}: {cause}");
-    let mut letters = sentence.trim_start_matches(": ").chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    theme::capitalised(sentence.trim_start_matches(": "))
 }

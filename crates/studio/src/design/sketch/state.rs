@@ -1,6 +1,6 @@
 //! The sketch's state, and the order in which its frame is made.
 
-use eframe::egui::{Align2, Pos2, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{Align2, Pos2, Sense, Ui};
 use eigentone_model::Design;
 use eigentone_sketch::{Facing, Handle, Mm, Plan, StrokeRole};
 
@@ -126,14 +126,14 @@ impl Sketch {
             }
             self.toolbar_ui(ui, &design.body)
         });
-        let (canvas, response) =
-            ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Sketch"));
+        let (canvas, response) = theme::canvas_ui(ui, "Sketch", Sense::click_and_drag());
 
         let plan = self.plan(design).clone();
         let bounds = self.drawing.as_ref().map_or(plan.bounds, Drawing::bounds);
         let reach = [bounds[0], plan.place(Handle::Scale).unwrap_or(bounds[1])];
-        self.viewport.iter_mut().for_each(|viewport| viewport.canvas = canvas);
+        if let Some(viewport) = &mut self.viewport {
+            viewport.canvas = canvas;
+        }
         let is_held = self.is_view_moved || self.drag.is_some() || !self.points.is_empty();
         self.viewport.take_if(|viewport| !is_held && !viewport.frames_well(reach));
         self.is_view_moved &= self.viewport.is_some();

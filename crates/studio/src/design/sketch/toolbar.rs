@@ -6,6 +6,7 @@ use eigentone_sketch::{Facing, StrokeRole};
 
 use super::state::Sketch;
 use super::tools::{TOOLS, Tool};
+use crate::fields::button_ui;
 use crate::theme;
 
 impl Sketch {
@@ -33,17 +34,12 @@ impl Sketch {
         if let facings @ [_, _, ..] = Facing::all_for(body) {
             ui.add_space(8.0);
             for &facing in facings {
-                if ui
-                    .selectable_label(
-                        self.facing == facing,
-                        match facing {
-                            Facing::Top => "Top",
-                            Facing::Front => "Side",
-                            Facing::End => "End",
-                        },
-                    )
-                    .clicked()
-                {
+                let name = match facing {
+                    Facing::Top => "Top",
+                    Facing::Front => "Side",
+                    Facing::End => "End",
+                };
+                if ui.selectable_label(self.facing == facing, name).clicked() {
                     self.set_facing(facing);
                 }
             }
@@ -59,9 +55,7 @@ impl Sketch {
         if matches!(self.tool, Tool::Select | Tool::Fix(_) | Tool::Slit | Tool::Tongue)
             || body.tunnels().is_some()
         {
-            self.viewport.take_if(|_| {
-                ui.button("Fit").on_hover_text("Bring the whole shape into view").clicked()
-            });
+            self.viewport.take_if(|_| button_ui(ui, "Fit", "Bring the whole shape into view"));
             return;
         }
         ui.add_space(8.0);

@@ -69,7 +69,7 @@ impl AirLayers {
 }
 
 pub(super) fn ui(ui: &mut Ui, layers: &mut View, has_field: bool) {
-    ui.label(theme::faint("Magnify"));
+    theme::remark_ui(ui, "Magnify");
     ui.add(Slider::new(&mut layers.motion.exposure, limits::EXPOSURE).fixed_decimals(1))
         .accessible_name("Magnification");
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);

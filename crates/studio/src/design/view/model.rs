@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_instrument::live::SolvedDesign;
+use eigentone_model::ExtremeByValue;
 use nalgebra::{Matrix3, Vector3};
 
 /// About this many of a body's vertices are used to fit it to the picture.
@@ -96,7 +97,7 @@ impl BodyModel {
 
     pub(super) fn posed(&self, pose: &Pose) -> Vec<Vertex> {
         let shapes = &self.solved.shapes;
-        let skin = &self.solved.shapes.skin;
+        let skin = &shapes.skin;
         let mut moves = vec![Vector3::zeros(); skin.samples.len()];
         let mut tints = vec![0.0; skin.samples.len()];
         for &(mode, share) in &pose.shares {
@@ -144,7 +145,7 @@ impl BodyModel {
             .iter()
             .enumerate()
             .filter_map(through)
-            .min_by(|a, b| a.2.total_cmp(&b.2))?;
+            .min_by_value(|&(.., along)| along)?;
         Some((index, weights, from.lerp(&to, along as f32)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use eigentone_model::SortByValue;
 use nalgebra::Complex;
 
 use super::model::{BodyModel, Pose};
@@ -27,13 +28,16 @@ impl View {
             marked: Some(mode),
             ..moving(vec![(mode, motion * model.steady_sign(mode))], reach)
         };
-        let strongest = |mut peaks: Vec<(usize, Complex<f32>)>| {
-            peaks.sort_by(|a, b| b.1.norm().total_cmp(&a.1.norm()));
+        let strongest = |motions: Vec<Complex<f32>>| {
+            let peaks =
+                motions.iter().zip(&solved.shapes.peaks).map(|(motion, peak)| motion * peak);
+            let mut peaks: Vec<_> = peaks.enumerate().collect();
+            peaks.sort_falling(|peak| peak.1.norm());
             let size = peaks.iter().fold(0.0, |sum, peak| peak.1.norm().hypot(sum));
             peaks.truncate(MAX_MOVING_MODES);
             (peaks, size)
         };
-        let at_peak = |(mode, (motion, peak)): (usize, (Complex<f32>, &f32))| (mode, motion * peak);
+
         match (self.view_mode, session.driven_hz().zip(session.instrument.as_ref())) {
             (ViewMode::Mode, _) => alone(swing(0), reach),
             (ViewMode::Nodes, _) => alone(1.0.into(), 0.0),
@@ -45,8 +49,7 @@ impl View {
                     .driven(hz)
                     .into_iter()
                     .map(|motion| Complex::new(motion.re as f32, motion.im as f32));
-                let (peaks, size) =
-                    strongest(motions.zip(&solved.shapes.peaks).enumerate().map(at_peak).collect());
+                let (peaks, size) = strongest(motions.collect());
                 moving(
                     peaks
                         .into_iter()
@@ -57,8 +60,7 @@ impl View {
             }
             (ViewMode::Sounding, None) => {
                 let motions = session.sound.motion(&solved.modes).into_iter().map(Complex::from);
-                let (mut peaks_m, motion_m) =
-                    strongest(motions.zip(&solved.shapes.peaks).enumerate().map(at_peak).collect());
+                let (mut peaks_m, motion_m) = strongest(motions.collect());
                 self.motion_m = motion_m;
                 self.reference_m = self.reference_m.max(motion_m);
                 peaks_m.retain(|peak| peak.1.norm() > 0.003 * self.reference_m);

@@ -177,9 +177,9 @@ impl Renderer {
         let target = match self.target.take() {
             Some(target) if target.pixels == pixels => target,
             outgrown => {
-                outgrown
-                    .into_iter()
-                    .for_each(|target| self.gpu.renderer.write().free_texture(&target.id));
+                if let Some(target) = outgrown {
+                    self.gpu.renderer.write().free_texture(&target.id);
+                }
                 self.new_target(pixels)
             }
         };

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{
-    Align2, Color32, Painter, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
-};
+use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::DeviceType;
 use eigentone_model::{Design, Layout, Strike, View as Layers, in_figures};
@@ -15,6 +13,7 @@ use super::layers::{self, AirLayers};
 use super::model::BodyModel;
 use super::renderer::{Frame, Renderer, SceneUniform};
 use super::sand::Sand;
+use crate::fields::button_ui;
 use crate::session::Session;
 use crate::theme;
 
@@ -120,9 +119,7 @@ impl View {
         if layers != design.view.unwrap_or_default() {
             design.view = Some(layers);
         }
-        let (picture, response) =
-            ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Body"));
+        let (picture, response) = theme::canvas_ui(ui, "Body", Sense::click_and_drag());
         let painter = ui.painter_at(picture);
         let Some(projection) = self.handle_pointer(ui, &response, design.tool(), session) else {
             painter.rect_filled(picture, 0.0, theme::CANVAS);
@@ -135,7 +132,7 @@ impl View {
     fn reset_ui(&mut self, ui: &mut Ui) {
         let about =
             "Scale the picture to the present motion, scatter the sand, and face the body again";
-        if ui.button("Reset").on_hover_text(about).clicked() {
+        if button_ui(ui, "Reset", about) {
             self.reference_m = 0.0;
             self.camera = None;
             self.sand_mode = None;

@@ -65,13 +65,10 @@ impl Picture {
 
     fn paint(&self, painter: &Painter, viewport: &Viewport) {
         let mut material = Mesh::default();
-        for (index, triangle) in (0..).step_by(3).zip(&self.triangles) {
-            for &corner in triangle {
-                material
-                    .colored_vertex(viewport.on_screen(corner), theme::AMBER.gamma_multiply(0.22));
-            }
-            material.add_triangle(index, index + 1, index + 2);
+        for &corner in self.triangles.as_flattened() {
+            material.colored_vertex(viewport.on_screen(corner), theme::AMBER.gamma_multiply(0.22));
         }
+        material.indices.extend(0..material.vertices.len() as u32);
         painter.add(material);
         for (role, points) in &self.lines {
             let mut points: Vec<Pos2> =

@@ -6,7 +6,7 @@ use eigentone_workflow::import::{
     AxisChoice, BodyOptions, Choices, Colour, KERF_MM, Pick, Target, UNITS,
 };
 
-use crate::fields::{choice_ui, length_ui, number_ui, optional_ui};
+use crate::fields::{choice_ui, length_ui, number_ui, optional_ui, select_ui};
 use crate::theme;
 
 /// The kerf that is offered first, which is about a laser's.
@@ -155,7 +155,7 @@ fn axis_ui(ui: &mut Ui, axis: &mut Option<AxisChoice>, inches: bool) {
         (Some(AxisChoice::Right), "Right edge"),
         (typed, "At an x"),
     ];
-    *axis = choice_ui(ui, "Axis", *axis, &places).unwrap_or(*axis);
+    select_ui(ui, "Axis", axis, &places);
     if let Some(AxisChoice::AtX(x_mm)) = axis {
         length_ui(ui, "Its x in the drawing", x_mm, limits::PLACE_MM, inches);
     }

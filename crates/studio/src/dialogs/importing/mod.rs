@@ -161,12 +161,10 @@ fn status_ui(ui: &mut Ui, preview: &Preview, is_stale: bool) {
         ui.colored_label(theme::AMBER, sentence(&doubt.words));
     }
     for line in preview.summary() {
-        ui.label(theme::faint(sentence(&line)));
+        theme::remark_ui(ui, sentence(&line));
     }
 }
 
 fn sentence(words: &str) -> String {
-    let mut letters = words.chars();
-    let capital = letters.next().into_iter().flat_map(char::to_uppercase);
-    capital.chain(letters).chain(['.']).collect()
+    theme::capitalised(words) + "."
 }

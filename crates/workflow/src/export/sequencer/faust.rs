@@ -3,7 +3,7 @@
 use eigentone_export::{FaustMode, FaustPatch};
 use eigentone_instrument::ensemble::{SingleNote, technique_of};
 use eigentone_instrument::{Setting, message};
-use eigentone_model::{Note, Tool};
+use eigentone_model::{Note, SortByValue, Tool};
 use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_synth::{Partial, excited_amplitudes};
 
@@ -38,9 +38,9 @@ impl FaustNote {
         let mut modes = modes(single_note);
         let energy = |mode: &FaustMode| mode.levels[3].powi(2) / mode.decays[0];
         let total: f64 = modes.iter().map(energy).sum();
-        modes.sort_by(|a, b| energy(b).total_cmp(&energy(a)));
+        modes.sort_falling(energy);
         modes.truncate(max_modes);
-        modes.sort_by(|a, b| a.hz.total_cmp(&b.hz));
+        modes.sort_rising(|mode| mode.hz);
         let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / total;
         Self {
             source,

@@ -9,6 +9,7 @@ use eigentone_instrument::{Setting, message, striking};
 use eigentone_model::{Tool, cents, ratio_of};
 use eigentone_music::{BodyNote, Route};
 use eigentone_synth::Touch;
+use itertools::Itertools;
 
 use super::SolvedSelection;
 use super::maps::{self, Key, Map};
@@ -54,15 +55,14 @@ pub(in crate::export) fn library(
     }
     let maps = maps::of(&chosen, &selection.name);
     let is_unplayed = |source: &mut BodyNote| maps.iter().all(|map| !map.keys.contains_key(source));
-    let unplayed: Vec<_> =
-        chosen.sources.extract_if(.., is_unplayed).map(|source| source.note.to_string()).collect();
+    let unplayed = chosen.sources.extract_if(.., is_unplayed).map(|source| source.note).join(", ");
     if chosen.sources.is_empty() {
         return Err(Error::in_document("no key plays any body"));
     } else if !unplayed.is_empty() {
         report
             .shop
             .warnings
-            .push(format!("left out, since no key plays them: bodies for {}", unplayed.join(", ")));
+            .push(format!("left out, since no key plays them: bodies for {unplayed}"));
     }
     let library = Library { chosen, options, stem: maps[0].stem.clone() };
     let takes = job.map_parallel("Planning", &library.chosen.sources, |&source| {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use eigentone_instrument::ensemble::PlaySettings;
 use eigentone_model::{Ensemble, Fit, Note, cents};
 use eigentone_music::{BodyNote, Origin};
+use itertools::Itertools;
 
 use super::SolvedSelection;
 use crate::file_names::plain;
@@ -44,8 +45,7 @@ pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
         title: title.into(),
         keys: keys(&ensemble, &chosen.settings),
     }];
-    let mut sets: Vec<_> = chosen.sources.iter().map(|source| source.set).collect();
-    sets.dedup();
+    let sets: Vec<_> = chosen.sources.iter().map(|source| source.set).dedup().collect();
     for &only in sets.iter().filter(|_| sets.len() > 1) {
         ensemble.sets.iter_mut().enumerate().for_each(|(index, set)| set.disabled = index != only);
         let title = ensemble.sets[only].name.clone();

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
+use eigentone_model::ExtremeByValue;
 use eigentone_music::Performance;
 use eigentone_synth::Frame;
 
@@ -61,7 +62,7 @@ fn make_loop(frames: &mut [Frame], rate_hz: f64) -> Range<usize> {
         }
         (cross / power, length)
     };
-    let best = (shortest..longest).map(correlation).max_by(|(a, _), (b, _)| a.total_cmp(b));
+    let best = (shortest..longest).map(correlation).max_by_value(|&(correlation, _)| correlation);
     let (correlation, length) = best.expect("a loop has a length");
     for (step, at) in (end - blend..frames.len()).enumerate() {
         let earlier = (PI / 2.0 * (step as f32 / blend as f32).min(1.0)).sin().powi(2);

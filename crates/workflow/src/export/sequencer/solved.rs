@@ -9,6 +9,7 @@ use eigentone_instrument::voicing::AUDIBLE_HZ;
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Ensemble, Fit, PitchFrom, Strike, Tool};
 use eigentone_music::{BodyNote, Route};
+use itertools::Itertools;
 
 use super::super::{Export, ExportReport};
 use crate::Error;
@@ -46,10 +47,7 @@ impl SolvedSelection {
         let is_chosen =
             |source: &BodyNote| source.member_in(&ensemble).is_some_and(|member| !member.disabled);
         // Two parts of one body may have the same note, and the first plays it.
-        let mut seen = BTreeSet::new();
-        let sources: Vec<_> = BodyNote::all_of(&ensemble)
-            .filter(|source| is_chosen(source) && seen.insert(*source))
-            .collect();
+        let sources: Vec<_> = BodyNote::all_of(&ensemble).filter(is_chosen).unique().collect();
         if let Some(at) = options.used().points.first() {
             for &BodyNote { set, member, note } in &sources {
                 let member = &mut ensemble.sets[set].members[member];
@@ -114,17 +112,14 @@ impl SolvedSelection {
         report: &mut ExportReport,
     ) -> Result<(), Error> {
         let silent = self.sources.iter().filter(|source| !heard.contains(source));
-        let silent: Vec<_> = silent.map(|source| source.note.to_string()).collect();
+        let silent = silent.map(|source| source.note).join(", ");
         if heard.is_empty() {
             let top_hz = AUDIBLE_HZ.min(rate_hz / 2.0);
             let cause =
                 format!("body: nothing is audible; the strike wakes no mode below {top_hz} Hz");
             return Err(Error::in_document(cause));
         } else if !silent.is_empty() {
-            report
-                .shop
-                .warnings
-                .push(format!("left out, since nothing is audible: {}", silent.join(", ")));
+            report.shop.warnings.push(format!("left out, since nothing is audible: {silent}"));
         }
         Ok(())
     }
