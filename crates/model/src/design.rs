@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::invalid::{Invalid, check_count, within};
 use crate::version::check_version;
 use crate::{
-    Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Mount,
-    Note, Place, Resonator, Sound, Strike, Support, Tool, View, json, limits,
+    Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Medium,
+    Mount, Note, Place, Resonator, Sound, Strike, Support, Tool, View, json, limits,
 };
 
 /// A design document.
@@ -61,6 +61,9 @@ pub struct Design {
     /// The notes that it was tuned to play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub contacts: Vec<Contact>,
+    /// What it was tuned in, and so sounds in. Every tuning writes this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub medium: Option<Medium>,
     /// Settings that change its sound but not its modes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sound: Option<Sound>,
@@ -88,6 +91,7 @@ impl Design {
             coupled_modes: None,
             strike: None,
             contacts: Vec::new(),
+            medium: None,
             sound: None,
             view: None,
         }
@@ -129,6 +133,12 @@ impl Design {
     /// The notes of one part.
     pub fn contacts_on(&self, part: usize) -> impl Iterator<Item = &Contact> + Clone {
         self.contacts.iter().filter(move |contact| contact.strike.part.unwrap_or(0) == part)
+    }
+
+    /// Whether it has notes and no medium. Such a design was tuned in vacuum unless its targets say
+    /// otherwise, and by a thick theory unless it names another. It keeps both until it is tuned again.
+    pub fn was_tuned_without_medium(&self) -> bool {
+        self.medium.is_none() && !self.contacts.is_empty()
     }
 
     /// The design's cavity, if it has one.

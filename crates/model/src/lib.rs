@@ -61,6 +61,6 @@ pub use scala::{Keymap, Scale};
 pub use scene::{Scene, Thing, ThingKind};
 pub use setup::{Damper, Effects, Layer, Mallet, Sound, Tool, View};
 pub use strike::Strike;
-pub use surroundings::{Mount, MountKind, Resonator, ResonatorKind};
+pub use surroundings::{Medium, Mount, MountKind, Resonator, ResonatorKind};
 pub use temperament::Temperament;
 pub use version::FORMAT_VERSION;

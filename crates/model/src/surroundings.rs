@@ -171,3 +171,8 @@ impl Resonator {
         body.check_part(self.part)
     }
 }
+
+named_enum! {
+    /// What surrounds a body as it rings.
+    Medium "medium" { Air "air", Vacuum "vacuum" }
+}
