@@ -19,6 +19,7 @@ mod setting_fault;
 pub mod staleness;
 pub mod striking;
 mod technique;
+pub mod tongues;
 pub mod voicing;
 
 pub use error::{Error, guarded};

@@ -86,6 +86,17 @@ pub struct Patch {
     pub radius_mm: f64,
 }
 
+impl Place {
+    /// The place's image under a map of the plan, in which a place along a line is `[x, 0]`.
+    #[must_use]
+    pub fn moved(self, map: impl Fn([f64; 2]) -> [f64; 2]) -> Self {
+        match self {
+            Self::Along(x) => Self::Along(map([x, 0.0])[0]),
+            Self::Point(point) => Self::Point(map(point)),
+        }
+    }
+}
+
 impl Patch {
     /// The patch's centre, in metres.
     pub fn centre_m(self) -> [f64; 2] {

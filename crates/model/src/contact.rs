@@ -33,7 +33,8 @@ pub struct Target {
     #[serde(deserialize_with = "json::whole_number")]
     pub mode: usize,
     /// On a bar, its number among the modes that bend the bar lengthwise. A bar that is tuned by its
-    /// lowest vertical modes, with none skipped, needs no such numbers.
+    /// lowest vertical modes, with none skipped, needs no such numbers. Over a cavity, its number among the
+    /// modes of the lid alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partial: Option<usize>,
     /// The frequency.

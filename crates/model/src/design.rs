@@ -245,10 +245,7 @@ impl Design {
 
     /// Moves a part's supports and masses. A place along a line is `[x, 0]`.
     pub fn move_fixtures(&mut self, part: usize, moved: impl Fn([f64; 2]) -> [f64; 2]) {
-        let placed = |place: Place| match place {
-            Place::Along(x) => Place::Along(moved([x, 0.0])[0]),
-            Place::Point(point) => Place::Point(moved(point)),
-        };
+        let placed = |place: Place| place.moved(&moved);
         for support in self.supports.iter_mut().filter(|support| support.part.unwrap_or(0) == part)
         {
             (support.from_mm, support.to_mm) =

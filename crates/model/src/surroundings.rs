@@ -37,7 +37,7 @@ named_enum! {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a resonator")]
 pub struct Resonator {
-    /// A stopped tube or a Helmholtz box has its mouth under the body. A cavity is sealed by a sheet.
+    /// A stopped tube or a Helmholtz box has its mouth under the body. A cavity has a sheet for its lid.
     #[serde(rename = "type")]
     pub kind: ResonatorKind,
     /// The mouth's diameter; when absent, the body's width or 0.3 of its note's wavelength.

@@ -36,6 +36,11 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The length along the piece.
+    pub fn length_mm(&self) -> f64 {
+        self.points().tuple_windows().map(|(from, to)| (to - from).norm()).sum()
+    }
+
     pub(crate) fn line(from: Mm, to: Mm) -> Self {
         Self { from, to, bend: Bend::Straight }
     }
@@ -191,7 +196,6 @@ impl Chain {
 
     /// The same curve, running anticlockwise or not.
     pub(crate) fn wound(&self, is_anticlockwise: bool) -> Self {
-        let area: f64 = self.chords().map(|([a, b], _)| a.perp(&b)).sum();
         let back = |&Piece { from, to, bend }: &Piece| Piece {
             from: to,
             to: from,
@@ -201,7 +205,7 @@ impl Chain {
                 Bend::Cubic([first, second]) => Bend::Cubic([second, first]),
             },
         };
-        if (area > 0.0) == is_anticlockwise {
+        if (self.area_mm2() > 0.0) == is_anticlockwise {
             self.clone()
         } else {
             Self(self.0.iter().rev().map(back).collect())
@@ -211,5 +215,15 @@ impl Chain {
     /// The index of the piece before piece `index`.
     pub(crate) fn before(&self, index: usize) -> usize {
         (index + self.0.len() - 1) % self.0.len()
+    }
+
+    /// The area within the chain, which is negative if it runs clockwise.
+    pub fn area_mm2(&self) -> f64 {
+        self.chords().map(|([from, to], _)| from.perp(&to) / 2.0).sum()
+    }
+
+    /// The length round the chain.
+    pub fn perimeter_mm(&self) -> f64 {
+        self.0.iter().map(Piece::length_mm).sum()
     }
 }

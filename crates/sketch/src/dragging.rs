@@ -3,7 +3,10 @@
 use eigentone_model::{Circle, Contour, Design, Place, Rectangle, limits};
 
 use crate::scaling::{self, Transform};
-use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded, stored};
+use crate::{
+    Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, keep_notes_on_tongues, reflected,
+    rounded, stored,
+};
 
 const MIN_LENGTH_MM: f64 = *limits::SIZE_MM.start();
 /// Two control points keep their node smooth if they are in line with it to within this angle.
@@ -29,13 +32,14 @@ pub fn drag(design: &Design, plan: &Plan, handle: Handle, to: Mm, is_mirrored: b
             moves.extend(moves.iter().all(|moved| moved.0 != handle).then_some((handle, to)));
         }
     }
-    let mut design = design.clone();
+    let mut edited = design.clone();
     for (handle, to) in moves {
         if let Some(from) = plan.place(handle).filter(|&from| from != to) {
-            move_handle(&mut design, plan, handle, from, to);
+            move_handle(&mut edited, plan, handle, from, to);
         }
     }
-    design
+    keep_notes_on_tongues(design, &mut edited);
+    edited
 }
 
 /// The moves that dragging one handle causes. A straight side moves both its ends, square to

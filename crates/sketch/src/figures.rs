@@ -143,7 +143,8 @@ fn survives_removal(index: &mut Option<usize>, removed: usize) -> bool {
     is_other
 }
 
-pub(crate) fn holes_of(sheet: &mut Sheet, part: usize) -> &mut Vec<Contour> {
+/// The holes of one part of a sheet.
+pub fn holes_of(sheet: &mut Sheet, part: usize) -> &mut Vec<Contour> {
     sheet.parts.get_mut(part).map_or(&mut sheet.holes, |part| &mut part.holes)
 }
 

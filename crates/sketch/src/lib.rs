@@ -5,6 +5,7 @@
 //! often passes through one; `geometry` is the judge of that.
 
 mod attaching;
+mod bending;
 mod chain;
 mod dragging;
 mod drawing;
@@ -19,12 +20,15 @@ mod picking;
 mod plan;
 mod points;
 mod scaling;
+mod slits;
+mod tongues;
 
 pub use attaching::{Fixture, attach, hold_rim};
+pub use bending::bent;
 pub use chain::{Bend, Chain, Piece};
 pub use dragging::drag;
 pub use drawing::{Stroke, StrokeRole, draw};
-pub use figures::ContourId;
+pub use figures::{ContourId, holes_of};
 pub use handle::{Facing, Handle};
 pub use history::History;
 pub use kinds::{convert, convert_for_drawing, new_design};
@@ -34,3 +38,5 @@ pub use pattern::{Pattern, repeat};
 pub use plan::{Figure, FixtureMark, Plan};
 pub use points::{add_point, arch, bend_side, delete};
 pub use scaling::{resize, scale, set_extent};
+pub use slits::{Finger, is_slit, notches, teeth};
+pub use tongues::{Tongue, Tongues, keep_notes_on_tongues};

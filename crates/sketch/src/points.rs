@@ -2,6 +2,7 @@
 
 use eigentone_model::{Body, Contour, Design, Undercut};
 
+use crate::tongues::forget_notes_in;
 use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, Piece, Plan, reflected, rounded};
 
 /// Adds a point to the boundary within reach of a place, without changing its shape. On a bar's
@@ -103,6 +104,7 @@ pub fn delete(
         match (handle, edited.body.undercut()) {
             (Handle::Point(id, index), _) if !is_plain(id) => delete_point(&mut edited, id, index)?,
             (Handle::Point(id, _) | Handle::Side(id, _) | Handle::Whole(id), _) => {
+                forget_notes_in(&mut edited, id);
                 id.remove(&mut edited)?
             }
             (Handle::Undercut(index), Some(bar)) => {

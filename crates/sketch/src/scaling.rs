@@ -3,7 +3,10 @@
 use eigentone_model::{Circle, Contour, Design, Rectangle, Role};
 use nalgebra::Matrix2;
 
-use crate::{Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, rounded, stored};
+use crate::{
+    Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, keep_notes_on_tongues, rounded,
+    stored,
+};
 
 /// An affine map of the plane.
 #[derive(Debug, Clone, Copy)]
@@ -107,7 +110,9 @@ pub fn resize(design: &mut Design, plan: &Plan, id: ContourId, size: Mm, is_mirr
     let factors = size
         .component_div(&(high - low))
         .map(|factor| if factor.is_finite() { factor } else { 1.0 });
+    let before = design.clone();
     id.reshape(design, Transform::stretch(centre, factors).of_contour(&contour));
+    keep_notes_on_tongues(&before, design);
 }
 
 /// Sets the size along x, y or z of a body that has that parameter. Its undercut, tunnels, supports

@@ -28,7 +28,7 @@ pub(super) struct TuneFlags {
     /// Tune the loudest mode to the note. Loudness is measured at the blow, or between two times in seconds after it, as in --strongest=0.5:2
     #[arg(long, value_name = "FROM:TO", value_parser = values::span, num_args = 0..=1, require_equals = true, default_missing_value = "0:0.05", conflicts_with = "partials")]
     strongest: Option<[f64; 2]>,
-    /// What the tuner may change: length, width, height, scale, thickness, tension, undercut, holes, slits, roots, masses, profile or outline. Each can take bounds, as in width=150:250 [default: what suits the body]
+    /// What the tuner may change: length, width, height, scale, thickness, tension, undercut, holes, slits, roots, tips, masses, profile or outline. Each can take bounds, as in width=150:250 [default: what suits the body]
     #[arg(long, value_delimiter = ',', value_name = "P,P")]
     vary: Option<Vec<Varied>>,
     /// Which part of the design to tune, counting from 0 [default: the one that is struck]

@@ -30,6 +30,7 @@ impl TuningRun<'_> {
                 Tuner { blank: &widened, ..self.tuner() }.trim(&super::notes_hz(keys), &tuned)?;
         }
         let mut design = tuned.design.clone();
+        eigentone_sketch::keep_notes_on_tongues(&self.design, &mut design);
         let mut stored = tuned.partials.clone();
         let mut report = NoteReport::new(keys[0], &tuned, self);
         let parts = self.parts(&design)?;
@@ -57,7 +58,9 @@ impl TuningRun<'_> {
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
         let grips = modes.first().map(|&mode| mounts::warnings(&design, &parts, &solved, mode));
         report.warnings.extend(grips.into_iter().flatten());
-        let strikes = self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
+        let mut strikes =
+            self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
+        super::tongues::aim(&mut strikes, &design, &parts, &solved, &modes);
         report.strikes.clone_from(&strikes);
         match tuned.in_air {
             None => report.air_cents_estimate = self.air_cents(&design, &parts, solved, &modes)?,
@@ -78,6 +81,12 @@ impl TuningRun<'_> {
             for (target, partial) in targets.iter_mut().zip(self.problem.split(keys[0].hz).0) {
                 target.partial = Some(partial.number);
             }
+        }
+        // A cavity's own modes count among the stored numbers, and the next search solves the lid alone.
+        for (target, bare) in
+            targets.iter_mut().zip(&tuned.partials).filter(|_| design.cavity().is_some())
+        {
+            target.partial = (bare.mode != target.mode).then_some(bare.mode);
         }
         let contact = |((key, strike), targets): ((&Key, Strike), &[Target])| Contact {
             note: key.note,

@@ -51,7 +51,7 @@ impl Inherited {
         let numbers = if by_bending {
             bending_numbers(design, &targets, job)?
         } else {
-            targets.iter().map(|target| target.mode).collect()
+            targets.iter().map(|target| target.partial.unwrap_or(target.mode)).collect()
         };
         let mut partials: Vec<_> = numbers
             .into_iter()
@@ -121,7 +121,7 @@ fn finished_hz(contact: &Contact) -> f64 {
 /// The usual dimensions, with the scale where those alone could not move all the partials together.
 fn dimensions(design: &Design, part: usize, notes: usize, partials: usize) -> Vec<Varied> {
     let mut dimensions = default_dimensions(design, part, notes, partials);
-    if dimensions == [Dimension::Slits] {
+    if dimensions.contains(&Dimension::Slits) {
         dimensions.push(Dimension::Scale);
     } else if design.body.section().is_some() && notes * partials > 1 {
         dimensions = vec![Dimension::Scale];

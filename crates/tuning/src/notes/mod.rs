@@ -12,7 +12,7 @@ mod keys;
 mod options;
 mod report;
 mod run;
-
+mod tongues;
 mod waveguide;
 
 use std::sync::atomic::AtomicU64;

@@ -6,7 +6,7 @@ use eigentone_model::{Design, Undercut, limits};
 use eigentone_solver::Job;
 
 use super::inherited::Inherited;
-use super::{Key, TuneOptions, choosing};
+use super::{Key, TuneOptions, choosing, tongues};
 use crate::{Dimension, Tuner, TuningProblem, Varied, default_dimensions};
 
 /// A blank, and the problem that a user's request makes of it.
@@ -49,6 +49,12 @@ impl<'a> TuningRun<'a> {
             if notes == 1 { Inherited::of(&design, part, &options, job)? } else { None };
         let (picking, partials) =
             choosing::partials(&design, part, notes, inherited.as_ref(), &options, job)?;
+        let on_tongues = if notes > 1 {
+            tongues::picking(&design, &blank_parts, part, keys, job)?
+        } else {
+            None
+        };
+        let picking = on_tongues.unwrap_or(picking);
         let registers = choosing::registers(&partials, keys, &options)?;
         let most =
             registers.iter().map(|(_, partials)| partials.len()).fold(partials.len(), usize::max);

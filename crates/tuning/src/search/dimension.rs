@@ -19,12 +19,13 @@ pub enum Dimension {
     Holes,
     Slits,
     Roots,
+    Tips,
     Profile,
     Outline,
     Masses,
 }
 
-pub(super) const NAMED: [(Dimension, &str); 13] = [
+pub(super) const NAMED: [(Dimension, &str); 14] = [
     (Dimension::Length, "length"),
     (Dimension::Width, "width"),
     (Dimension::Height, "height"),
@@ -35,6 +36,7 @@ pub(super) const NAMED: [(Dimension, &str); 13] = [
     (Dimension::Holes, "holes"),
     (Dimension::Slits, "slits"),
     (Dimension::Roots, "roots"),
+    (Dimension::Tips, "tips"),
     (Dimension::Profile, "profile"),
     (Dimension::Outline, "outline"),
     (Dimension::Masses, "masses"),

@@ -7,6 +7,7 @@
 //! Damped steps come first. Where they stall, one parameter is swept and several are explored.
 
 mod air;
+mod anchors;
 mod beam;
 mod contours;
 mod dimension;

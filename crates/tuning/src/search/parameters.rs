@@ -3,9 +3,10 @@
 
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Contour, Design, Layout, Section, Stiffness};
-use eigentone_sketch::Chain;
+use eigentone_sketch::{Chain, is_slit};
 
-use super::slits::{is_slit, length_mm, notches};
+use super::anchors::Anchors;
+use super::slits::{is_branched, length_mm, notch_ends, tips};
 use super::{Dimension, Varied};
 
 const DEFAULT_FACTOR: f64 = 4.0;
@@ -27,8 +28,10 @@ pub(super) enum Quantity {
     /// One, or all.
     Hole(Option<usize>),
     Slit(Option<usize>),
-    /// A slit that is cut in from the edge.
+    /// A slit that is cut in from the edge, or one arm of a branched slit.
     Notch(usize),
+    /// The tip of a comb's tooth, or the slit between two tongues' tips.
+    Tip(usize),
     /// Counted among those of the part.
     Mass(usize),
     /// Waves round an outline, as a cosine or as a sine.
@@ -56,7 +59,7 @@ pub fn default_dimensions(
     partials: usize,
 ) -> Vec<Dimension> {
     let is_cut_freely = design.supports.iter().all(|support| support.from_mm.is_none());
-    let has_slits = || !meaning(design, part, Dimension::Slits).0.is_empty();
+    let has = |&dimension: &Dimension| !meaning(design, part, dimension).0.is_empty();
     let is_membrane = design.body.capabilities().stiffness == Stiffness::Tension;
     match (design.body.layout(), notes * partials > 1) {
         (_, true) if design.body.undercut().is_some() => {
@@ -68,7 +71,9 @@ pub fn default_dimensions(
         }
         (_, false) if is_membrane => vec![Dimension::Tension],
         (_, false) => vec![Dimension::Scale],
-        _ if notes > 1 && has_slits() => vec![Dimension::Slits],
+        _ if notes > 1 && has(&Dimension::Slits) => {
+            [Dimension::Slits, Dimension::Tips].into_iter().filter(has).collect()
+        }
         _ if !is_cut_freely => vec![Dimension::Width, Dimension::Height],
         (Layout::Profile, true) => vec![Dimension::Profile],
         (Layout::Plan | Layout::Unshaped, true) => vec![Dimension::Outline],
@@ -96,6 +101,12 @@ pub(super) fn of(
     varied: &[Varied],
 ) -> Result<Vec<Parameter>, SettingFault> {
     let mut parameters: Vec<Parameter> = Vec::new();
+    let anchors = Anchors::of(design, part);
+    let least_factor = |quantity: Quantity| match (quantity, &anchors) {
+        (Quantity::Stretch(axis @ ..2), Some(anchors)) => anchors.least_factor(axis),
+        (Quantity::Scale, Some(anchors)) => anchors.least_factor(0).max(anchors.least_factor(1)),
+        _ => 0.0,
+    };
     // A dimension that is named by itself keeps its bounds within one that includes it.
     let (whole, single): (Vec<&Varied>, Vec<_>) = varied
         .iter()
@@ -122,6 +133,7 @@ pub(super) fn of(
             bounds.map_or([least, DEFAULT_FACTOR], |ends| ends.map(|end| end / blank_value));
         for quantity in quantities {
             if parameters.iter().all(|parameter| parameter.quantity != quantity) {
+                let bounds = [bounds[0].max(least_factor(quantity)).min(bounds[1]), bounds[1]];
                 parameters.push(Parameter {
                     quantity,
                     dimension,
@@ -150,7 +162,7 @@ impl Parameter {
                 ("slit", hole, length_mm(&holes(design, part)[hole]), "mm")
             }
             Quantity::Notch(notch) => {
-                let notches = notches(&design.body.sheet()?.part(part)?.outline);
+                let notches = notch_ends(&design.body.sheet()?.part(part)?);
                 ("notch", notch, notches.get(notch)?.depth_mm.norm(), "mm")
             }
             Quantity::Mass(mass) if self.figure.is_none() => {
@@ -177,8 +189,9 @@ fn meaning(
     };
     let each_hole = |are_slits: bool, quantity: fn(Option<usize>) -> Quantity| {
         let holes = holes(design, part);
-        let hole_indices: Vec<_> =
-            (0..holes.len()).filter(|&hole| is_slit(&holes[hole]) == are_slits).collect();
+        let hole_indices: Vec<_> = (0..holes.len())
+            .filter(|&hole| is_slit(&holes[hole]) == are_slits && !is_branched(&holes[hole]))
+            .collect();
         let each = hole_indices.iter().map(|&hole| quantity(Some(hole)));
         (
             if hole_indices.len() > MAX_OWN_HOLES { vec![quantity(None)] } else { each.collect() },
@@ -248,8 +261,11 @@ fn meaning(
         }
         (_, Some(_), Dimension::Holes) => each_hole(false, Quantity::Hole),
         (_, Some((_, sheet_part)), Dimension::Slits | Dimension::Roots) => {
-            let notches = (0..notches(&sheet_part.outline).len()).map(Quantity::Notch);
+            let notches = (0..notch_ends(&sheet_part).len()).map(Quantity::Notch);
             (each_hole(true, Quantity::Slit).0.into_iter().chain(notches).collect(), None)
+        }
+        (_, Some((_, sheet_part)), Dimension::Tips) => {
+            ((0..tips(&sheet_part).len()).map(Quantity::Tip).collect(), None)
         }
         (_, Some(_), Dimension::Outline) => {
             let ripples = (2..=OUTLINE_WAVES)

@@ -1,21 +1,12 @@
-//! Finding slits, and making them longer with their kerf as it was.
+//! Making slits and tongues longer, with their kerf as it was.
 
-use eigentone_model::Contour;
-use eigentone_sketch::{Bend, Chain, Mm, Piece};
+use eigentone_model::{Contour, Part};
+use eigentone_sketch::{Chain, Finger, Mm, Piece, is_slit, notches, teeth};
 
-use super::contours::{measures, moved};
+use super::contours::moved;
 
-/// A cut that is on average narrower than this share of its length is a slit.
-const SLENDER: f64 = 0.12;
 /// A tongue is at least this share of its length wide.
 const TIP_LEAN: f64 = 0.02;
-/// Between a notch's two sides there are at most this many pieces.
-const TIP_PIECES: usize = 3;
-
-pub(super) fn is_slit(hole: &Contour) -> bool {
-    let (area_mm2, perimeter_mm) = measures(&Chain::of(hole));
-    area_mm2.abs() < SLENDER * (perimeter_mm / 2.0).powi(2)
-}
 
 /// The direction of its longest side.
 fn way_of(slit: &Chain) -> Mm {
@@ -68,47 +59,62 @@ pub(super) fn lengthened(
     })
 }
 
-/// A slit that is cut in from the edge.
-pub(super) struct Notch {
-    /// The corners of its closed end.
-    tip: Vec<Mm>,
-    /// Along its shorter side, to that end.
+/// Whether a slit frees several tongues, as an H does. Its arms then change one by one.
+pub(super) fn is_branched(hole: &Contour) -> bool {
+    is_slit(hole) && teeth(hole, true).len() > 1
+}
+
+/// Some corners of a contour that move together.
+pub(super) struct Slide {
+    /// The hole that they are on, or `None` for the outline.
+    hole: Option<usize>,
+    corners: Vec<Mm>,
+    /// How far they move to make their notch or their tooth twice as long.
     pub(super) depth_mm: Mm,
 }
 
-/// Those between two straight sides that run side by side, with no material between them.
-pub(super) fn notches(outline: &Contour) -> Vec<Notch> {
-    let chain = Chain::of(outline);
-    let turn = measures(&chain).0.signum();
-    let count = chain.0.len();
-    let after = |first: usize, pieces: usize| {
-        let [inward, outward] = [first, first + pieces + 1].map(|at| chain.0[at % count]);
-        let [down, up] = [inward, outward].map(|side| side.to - side.from);
-        let across = outward.from - inward.to;
-        let depth_mm = down.normalize() * down.norm().min(up.norm());
-        let is_notch = [inward.bend, outward.bend] == [Bend::Straight; 2]
-            && down.normalize().dot(&up.normalize()) < -0.99
-            && across.norm() < 2.0 * SLENDER * depth_mm.norm()
-            && turn * down.perp(&(outward.at(0.5) - inward.to)) < 0.0;
-        let tip = (first..=first + pieces).flat_map(|at| {
-            let piece = chain.0[at % count];
-            let controls =
-                if let Bend::Cubic(controls) = piece.bend { controls.to_vec() } else { Vec::new() };
-            controls.into_iter().chain([piece.to])
-        });
-        is_notch.then(|| Notch { tip: tip.collect(), depth_mm })
-    };
-    (0..count)
-        .filter_map(|first| (0..=TIP_PIECES).find_map(|pieces| after(first, pieces)))
-        .collect()
+/// The outline, and each hole that frees several tongues.
+fn combs(part: &Part) -> impl Iterator<Item = (Option<usize>, &Contour)> {
+    let holes = part.holes.iter().enumerate().filter(|(_, hole)| is_branched(hole));
+    [(None, &part.outline)].into_iter().chain(holes.map(|(index, hole)| (Some(index), hole)))
 }
 
-/// The same outline, with each notch deeper by its own factor.
-pub(super) fn deepened(outline: &Contour, factor: impl Fn(usize) -> f64) -> Contour {
-    let notches = notches(outline);
-    moved(outline, 1.0, |point| {
-        let holds = |notch: &Notch| notch.tip.iter().any(|corner| (corner - point).norm() < 1e-6);
-        let notch = notches.iter().position(holds);
-        point + notch.map_or(Mm::zeros(), |index| notches[index].depth_mm * (factor(index) - 1.0))
-    })
+/// The closed end of each notch in the outline, and of each arm of a branched slit.
+pub(super) fn notch_ends(part: &Part) -> Vec<Slide> {
+    let of_contour = |(hole, contour): (Option<usize>, &Contour)| {
+        let slide = move |Finger { corners, depth_mm, .. }| Slide { hole, corners, depth_mm };
+        notches(contour, hole.is_some()).into_iter().map(slide)
+    };
+    combs(part).flat_map(of_contour).collect()
+}
+
+/// The tip of each tooth of the outline, and each slit that parts two tips in a hole. As that slit
+/// moves, one tongue grows and the other shrinks.
+pub(super) fn tips(part: &Part) -> Vec<Slide> {
+    let mut slides = Vec::new();
+    for (hole, contour) in combs(part) {
+        let teeth = teeth(contour, hole.is_some());
+        for (index, tooth) in teeth.iter().enumerate() {
+            let corners = match teeth.iter().position(|other| tooth.faces(other)) {
+                Some(other) if other > index => {
+                    [&tooth.corners[..], &teeth[other].corners].concat()
+                }
+                None if hole.is_none() => tooth.corners.clone(),
+                _ => continue,
+            };
+            slides.push(Slide { hole, corners, depth_mm: tooth.depth_mm });
+        }
+    }
+    slides
+}
+
+impl Slide {
+    /// Makes the notch or the tooth longer by a factor.
+    pub(super) fn apply(&self, part: &mut Part, factor: f64) {
+        let contour = self.hole.map_or(&mut part.outline, |hole| &mut part.holes[hole]);
+        *contour = moved(contour, 1.0, |point| {
+            let is_moved = self.corners.iter().any(|corner| (corner - point).norm() < 1e-6);
+            point + self.depth_mm * (f64::from(is_moved) * (factor - 1.0))
+        });
+    }
 }

@@ -7,6 +7,7 @@ use eigentone_model::{Design, Layout};
 use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::BodySearch;
+use super::anchors::Anchors;
 use super::parameters::Quantity;
 use super::trial::Trial;
 
@@ -14,6 +15,8 @@ use super::trial::Trial;
 const MORPH_STEP: f64 = 2e-5;
 /// One that is not taken both ways. Its square and rounding then cost a coarse mesh under 1 %.
 const ONE_WAY_STEP: f64 = 2e-6;
+/// A step between two solves, which must outweigh the difference of their meshes.
+const SOLVED_STEP: f64 = 0.02;
 
 fn nudged(trial: &Trial, parameter: usize, step: f64) -> DVector<f64> {
     let mut settings = trial.settings.clone();
@@ -33,14 +36,31 @@ impl BodySearch<'_> {
         let part = &parts[self.part];
         let mut slopes =
             if is_boxy { self.by_stretching(trial, part)? } else { self.by_morphing(trial)? };
+        // Only a sheet's mesh can follow supports that stay behind as their body stretches.
+        let slides = self.blank.body.sheet().is_none()
+            && Anchors::of(self.blank, self.part)
+                .is_some_and(|anchors| !anchors.keep_proportions());
         let masses = trial.solved.mass_shares(self.part, part, &trial.modes);
         for (index, parameter) in self.parameters.iter().enumerate() {
             if let Quantity::Mass(mass) = parameter.quantity {
                 let falls = masses[mass].iter().map(|shares| -shares.sum() / 2.0);
                 slopes.set_column(index, &DVector::from_iterator(self.count, falls));
+            } else if slides
+                && matches!(parameter.quantity, Quantity::Scale | Quantity::Stretch(..2))
+                && let Some(solved) = self.by_solving(trial, index)?
+            {
+                slopes.set_column(index, &solved);
             }
         }
         Ok(slopes)
+    }
+
+    /// From two more solves, unless either cannot be made.
+    fn by_solving(&self, trial: &Trial, parameter: usize) -> Result<Option<DVector<f64>>, Error> {
+        let solve =
+            |step: f64| self.try_settings(nudged(trial, parameter, step), false, Some(trial));
+        let both = solve(SOLVED_STEP)?.zip(solve(-SOLVED_STEP)?);
+        Ok(both.map(|(up, down)| (up.log_hz() - down.log_hz()) / (2.0 * SOLVED_STEP)))
     }
 
     /// From the trial's own modes. A step's square is felt in a refined mesh's small elements, so

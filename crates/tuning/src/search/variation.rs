@@ -1,15 +1,16 @@
-//! The design at any setting of the parameters, with all that is fixed to it carried along.
+//! The design at any setting of the parameters, with its supports and masses in their places.
 
 use std::f64::consts::PI;
 
 use eigentone_model::{Contour, Design, Role, Section, Sheet, Undercut};
-use eigentone_sketch::{Chain, Mm, Piece};
+use eigentone_sketch::{Chain, Mm, Piece, bent, holes_of, is_slit};
 use nalgebra::{DVector, Vector3};
 use serde_json::Value;
 
-use super::contours::{bent, has_arcs, measures, moved};
+use super::anchors::Anchors;
+use super::contours::{has_arcs, moved};
 use super::parameters::{Parameter, Quantity};
-use super::slits::{deepened, is_slit, lengthened};
+use super::slits::{is_branched, lengthened, notch_ends, tips};
 
 /// At a parameter's setting of one, a ripple of n waves moves an outline by this share over n, and a
 /// flare a profile's radius likewise.
@@ -34,6 +35,7 @@ impl Variation<'_> {
         let thickness = size(Quantity::Thickness);
         let mut carry: Box<dyn Fn(Mm) -> Mm> =
             Box::new(move |point| point.component_mul(&stretch.xy()));
+        let anchors = Anchors::of(blank, part);
         let body = &mut design.body;
         let is_uncut = body.undercut().is_some_and(|undercut| undercut.points_mm.is_empty());
         if is_uncut && self.has(Quantity::Arch(0)) {
@@ -79,11 +81,57 @@ impl Variation<'_> {
         }
 
         design.move_fixtures(part, |point| carry(point.into()).into());
+        if let Some(anchors) = anchors {
+            self.restore_fixed(&mut design, blank, part, &anchors, carry);
+        }
         let masses = design.masses.iter_mut().filter(|mass| mass.part.unwrap_or(0) == part);
         for (index, mass) in masses.enumerate() {
             mass.mass_g *= self.factor(Quantity::Mass(index));
         }
         design
+    }
+
+    /// Puts back what must not follow the shape: the supports, and any hole that a bolt holds.
+    fn restore_fixed(
+        &self,
+        design: &mut Design,
+        blank: &Design,
+        part: usize,
+        anchors: &Anchors,
+        carry: impl Fn(Mm) -> Mm,
+    ) {
+        for (support, before) in design.supports.iter_mut().zip(&blank.supports) {
+            if before.part.unwrap_or(0) != part {
+                continue;
+            }
+            *support = before.clone();
+            anchors.carry(support, &carry);
+            if let (Some(index), Some(sheet), Some(blank)) =
+                (before.hole, design.body.sheet_mut(), blank.body.sheet())
+            {
+                let hole = &blank.holes_of(part)[index];
+                let centre = Chain::of(hole).centre();
+                let place = anchors.moved(centre, &carry);
+                let size =
+                    self.factor(Quantity::Hole(None)) * self.factor(Quantity::Hole(Some(index)));
+                holes_of(sheet, part)[index] =
+                    moved(hole, size, |point| place + (point - centre) * size);
+            }
+        }
+        // A sheet stretches evenly under its supports, and any other body only between them.
+        if blank.body.sheet().is_some() || anchors.keep_proportions() {
+            return;
+        }
+        if design.contacts.is_empty() {
+            design.strike = design.default_strike();
+        }
+        let strikes = design.contacts.iter_mut().map(|contact| &mut contact.strike);
+        for strike in strikes.chain(&mut design.strike) {
+            strike.at[0] = anchors.moved_share(strike.at[0], &carry);
+        }
+        for (mass, before) in design.masses.iter_mut().zip(&blank.masses) {
+            mass.at_mm = before.at_mm.moved(|point| anchors.moved(point.into(), &carry).into());
+        }
     }
 
     fn each(&self) -> impl Iterator<Item = (Quantity, f64)> {
@@ -134,9 +182,12 @@ impl Variation<'_> {
         stretch: Mm,
     ) -> Box<dyn Fn(Mm) -> Mm + 'b> {
         let mut sheet_part = sheet.part(part).expect("the blank has that part");
-        if self.has(Quantity::Notch(0)) {
-            sheet_part.outline =
-                deepened(&sheet_part.outline, |notch| self.factor(Quantity::Notch(notch)));
+        if self.has(Quantity::Notch(0)) || self.has(Quantity::Tip(0)) {
+            let notches = notch_ends(&sheet_part).into_iter().zip((0..).map(Quantity::Notch));
+            let tips = tips(&sheet_part).into_iter().zip((0..).map(Quantity::Tip));
+            for (slide, quantity) in notches.chain(tips) {
+                slide.apply(&mut sheet_part, self.factor(quantity));
+            }
         }
         let chain = Chain::of(&sheet_part.outline);
         let bounds @ [low, high] = chain.bounds();
@@ -167,7 +218,9 @@ impl Variation<'_> {
             };
             let centre = Chain::of(hole).centre();
             let mut size = factor(Quantity::Hole);
-            if is_slit(hole) {
+            if is_branched(hole) {
+                size = 1.0;
+            } else if is_slit(hole) {
                 let keeps_tip = self
                     .parameters
                     .iter()
@@ -210,7 +263,8 @@ impl Variation<'_> {
             return Box::new(stretched);
         }
         let points = chain.points();
-        let (area_mm2, perimeter_mm) = measures(&chain);
+        let area_mm2 = chain.area_mm2();
+        let perimeter_mm = chain.perimeter_mm();
         let pieces = chain.0.clone();
         let crown = points.iter().copied().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or(fixed);
         let reach_mm = points.iter().map(|point| (point - crown).norm()).fold(0.0, f64::max);
