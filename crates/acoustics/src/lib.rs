@@ -10,6 +10,7 @@ mod influence;
 mod mouth;
 mod open_air;
 mod patterns;
+mod port;
 mod sources;
 mod wave;
 
@@ -20,12 +21,15 @@ pub use coupling::Coupled;
 pub use dipole::{DipoleEstimate, MovingSurface};
 pub use mouth::{AirMode, Mouth};
 pub use open_air::{Field, OpenAir};
+pub use port::{Opening, Port};
 pub use sources::Source;
 
 /// The speed of sound at 20 °C.
 pub const SOUND_SPEED_M_S: f64 = 343.2;
 /// The density of air at 20 °C.
 pub const AIR_DENSITY_KG_M3: f64 = 1.204;
+/// The kinematic viscosity of air at 20 °C.
+const VISCOSITY_M2_S: f64 = 1.51e-5;
 
 /// The wavenumber of sound in air, in radians a metre.
 pub fn wavenumber(hz: f64) -> f64 {
@@ -34,7 +38,6 @@ pub fn wavenumber(hz: f64) -> f64 {
 
 /// The decay that friction and heat at its walls give air with this much wall for its volume.
 fn wall_decay(hz: f64, wall_per_m: f64) -> f64 {
-    const VISCOSITY_M2_S: f64 = 1.51e-5;
     let layer_m = 1.475 * (2.0 * VISCOSITY_M2_S / (TAU * hz)).sqrt();
     TAU * hz * layer_m * wall_per_m / 4.0
 }

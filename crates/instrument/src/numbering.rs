@@ -85,5 +85,5 @@ pub fn pitch_mode(design: &Design, modes: &[Mode], part: usize) -> Option<usize>
     contact
         .and_then(|contact| note_mode(design, contact, modes))
         .or_else(|| modes.iter().position(|mode| mode.bends_lengthwise))
-        .or_else(|| modes.iter().position(|mode| mode.part == part))
+        .or_else(|| modes.iter().position(|mode| mode.part == part && mode.kind != Kind::Air))
 }

@@ -2,11 +2,12 @@
 
 use std::f64::consts::PI;
 
-use eigentone_acoustics::{Cavity, Mixture, SOUND_SPEED_M_S};
-use eigentone_geometry::{Hull, Part};
+use eigentone_acoustics::{Cavity, Mixture, Opening, Port, SOUND_SPEED_M_S};
+use eigentone_geometry::{Facet, Hull, Part};
 use eigentone_modal::{Error, Kind, Mode, Request, Solved};
 use eigentone_model::{Body, Design, Material, Sheet, library};
 use eigentone_outline::{Point, Region};
+use eigentone_sketch::Chain;
 use eigentone_solver::Job;
 use nalgebra::{DMatrix, DVector, Vector3};
 
@@ -15,6 +16,8 @@ use nalgebra::{DMatrix, DVector, Vector3};
 const PLAN_MODES: [usize; 2] = [8, 80];
 /// The points on the sheet for each of its modes, at which it is laid over the plan.
 const POINTS_A_MODE: usize = 40;
+/// The points round an opening at which the cavity's pressure is taken.
+const RIM_POINTS: f64 = 24.0;
 
 pub(crate) struct CavityCoupling {
     plan: Region,
@@ -76,12 +79,19 @@ impl CavityCoupling {
             overlaps += shapes * DMatrix::from_fn(panels.len(), bare.len(), swept);
         }
         let depth_m = cavity.depth_mm.unwrap_or_default() / 1e3;
+        let plan_hz: Vec<_> =
+            std::iter::once(0.0).chain(membrane.modes().iter().map(|mode| mode.hz)).collect();
+        // An earlier tuning took the lid to be sealed, and must keep its pitch.
+        let openings = if design.was_tuned_without_medium() {
+            Vec::new()
+        } else {
+            openings(design, &plan, &membrane)
+        };
         let cavity = Cavity {
             depth_m,
             wall_per_m: 2.0 / depth_m + plan.perimeter_m() / plan.area_m2(),
-            plan_hz: std::iter::once(0.0)
-                .chain(membrane.modes().iter().map(|mode| mode.hz))
-                .collect(),
+            port: Port::new(&openings, [plan.area_m2(), plan.perimeter_m()], &plan_hz),
+            plan_hz,
             overlaps,
         };
         let (hz, decays): (Vec<_>, Vec<_>) =
@@ -96,11 +106,12 @@ impl CavityCoupling {
 
     /// The mixed modes, which have no error bars. Each is named after the bare mode that it holds most of.
     pub(super) fn modes(&self, bare: &[Mode]) -> Vec<Mode> {
-        let Mixture { hz, decays, shapes, .. } = &self.mixture;
+        let Mixture { hz, decays, shapes, helmholtz, .. } = &self.mixture;
         let mode = |index: usize| {
             let shape = shapes.column(index);
             let dominant = bare[shapes.column(index).iamax()];
-            let kind = if shape.norm_squared() < 0.1 { Kind::Air } else { dominant.kind };
+            let is_air = shape.norm_squared() < 0.1 || *helmholtz == Some(index);
+            let kind = if is_air { Kind::Air } else { dominant.kind };
             Mode { hz: hz[index], error_cents: f64::INFINITY, kind, ..dominant }
                 .decaying(decays[index])
         };
@@ -138,6 +149,22 @@ impl CavityCoupling {
             .collect()
     }
 
+    /// Adds the port's flow to the hull's `motions` in some modes, spread evenly over the lid.
+    ///
+    /// Below the Helmholtz resonance the port takes in nearly all that the lid pushes out. So the sum is
+    /// what is set, since the facets sample the lid too coarsely to leave that small difference right.
+    pub(super) fn vent(&self, facets: &[Facet], modes: &[usize], motions: &mut [Vec<f64>]) {
+        let Some(overlaps) = &self.mixture.vented_overlaps else { return };
+        let lid: Vec<_> = (0..facets.len()).filter(|&facet| facets[facet].normal.z > 0.5).collect();
+        let area_m2: f64 = lid.iter().map(|&facet| facets[facet].area_m2).sum();
+        for (rank, &mode) in modes.iter().enumerate() {
+            let swept: f64 =
+                lid.iter().map(|&facet| motions[facet][rank] * facets[facet].area_m2).sum();
+            let rise = (overlaps[mode] * self.plan.area_m2().sqrt() - swept) / area_m2;
+            lid.iter().for_each(|&facet| motions[facet][rank] += rise);
+        }
+    }
+
     /// The drum's outer surface. The lid is still where no part covers it.
     pub(super) fn hull(&self, parts: &[Part]) -> Hull {
         Hull::of_cavity(&self.plan, self.depth_m, |place| {
@@ -172,6 +199,48 @@ impl CavityCoupling {
             .flat_map(|pair| (0..rim.len()).flat_map(move |side| cell(pair, side)))
             .collect()
     }
+}
+
+/// The holes of a design's parts that lie over its cavity. A hole whose rim is held has a bolt in it.
+fn openings(design: &Design, plan: &Region, membrane: &Solved) -> Vec<Opening> {
+    let mut openings = Vec::new();
+    for (index, part) in design.body.sheet().map(Sheet::each_part).into_iter().flatten().enumerate()
+    {
+        let is_bolted = |hole: usize| {
+            design
+                .supports
+                .iter()
+                .any(|support| support.part.unwrap_or(0) == index && support.hole == Some(hole))
+        };
+        for (_, hole) in part.holes.iter().enumerate().filter(|&(hole, _)| !is_bolted(hole)) {
+            let chain = Chain::of(hole);
+            let perimeter_mm = chain.perimeter_mm();
+            let mut points_m = Vec::new();
+            let mut ahead_mm = 0.0;
+            for piece in &chain.0 {
+                let length_mm = piece.length_mm();
+                while ahead_mm < length_mm {
+                    points_m.push((piece.at(ahead_mm / length_mm) / 1e3).push(0.0));
+                    ahead_mm += perimeter_mm / (RIM_POINTS - 1e-6);
+                }
+                ahead_mm -= length_mm;
+            }
+            let count = points_m.len();
+            points_m.retain(|point_m| plan.contains(point_m.xy()));
+            if points_m.is_empty() {
+                continue;
+            }
+            let share = points_m.len() as f64 / count as f64;
+            openings.push(Opening {
+                centre_m: points_m.iter().sum::<Vector3<f64>>().xy() / points_m.len() as f64,
+                area_m2: share * chain.area_mm2().abs() / 1e6,
+                perimeter_m: share * perimeter_mm / 1e3,
+                neck_m: part.thickness_mm.unwrap_or_default() / 1e3,
+                plan_means: plan_shapes(plan, membrane, &points_m).column_mean(),
+            });
+        }
+    }
+    openings
 }
 
 pub(super) fn part_at(parts: &[Part], place: Point) -> Option<usize> {

@@ -140,6 +140,9 @@ impl Radiation {
             let found = outward(vibration, part, &places, &self.indices[..hz.len()]);
             alike.iter().zip(found).for_each(|(&(_, index), motion)| motions[index] = motion);
         }
+        if let Some(drum) = &vibration.drum {
+            drum.vent(facets, &self.indices[..hz.len()], &mut motions);
+        }
         let fields = air.solve(hz, &motions, job.cancel)?;
         let in_air: Vec<_> =
             fields.iter().map(|field| Field::loaded_hz(field.hz, field.added_mass)).collect();
