@@ -10,6 +10,7 @@ mod backends;
 mod bad_input;
 mod beyond;
 mod bodies;
+mod cutting;
 mod ensembles;
 mod exported_sound;
 mod folder;

@@ -7,6 +7,7 @@ mod clamping;
 mod cusps;
 pub mod drawing;
 mod flatten;
+mod kerf;
 mod point;
 mod region;
 mod ring;
@@ -14,6 +15,7 @@ mod sides;
 mod triangulation;
 
 pub use flatten::{on_arc, on_cubic};
+pub use kerf::{TooNarrow, cutter_paths};
 pub use point::{Point, angle_between, bounds, in_mm, midpoints, nearest_share};
 pub use region::Region;
 pub use ring::{BoundaryCondition, Ring};

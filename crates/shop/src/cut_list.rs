@@ -1,15 +1,18 @@
-//! One row for each note, and for each part that has none.
+//! One row for each note, and for each part and each tongue that has none.
 
 use eigentone_export::CsvCell;
 use eigentone_instrument::voicing::resonators;
-use eigentone_instrument::{Error, numbering, staleness};
+use eigentone_instrument::{Error, numbering, staleness, tongues};
 use eigentone_modal::Mode;
 use eigentone_model::{Layout, Playable, cents};
+use eigentone_sketch::{Chain, Mm, Tongues};
 use eigentone_solver::Job;
 
 use super::keyboard::{self, Key};
 use super::{Plan, plans, stock};
+use crate::holding::HoldPoint;
 use crate::part_solve::{PartSolve, Purpose, UNTUNED_PARTIALS};
+use crate::tongues::ListedTongue;
 use crate::{Selection, ShopOptions, ShopReport};
 
 /// One note of one part, as it was solved.
@@ -19,6 +22,8 @@ struct PartNote<'a> {
     /// Each partial's target, and its solved mode.
     partials: Vec<(Option<f64>, Option<Mode>)>,
     pitch_hz: Option<f64>,
+    /// The number of the tongue, and the length of each of its slits.
+    tongue: Option<(usize, Vec<f64>)>,
     warnings: Vec<String>,
 }
 
@@ -28,7 +33,7 @@ struct Row {
     has_inches: bool,
 }
 
-/// A row of headings and cells for each note, and for each part that has no note.
+/// A row of headings and cells for each note, and for each part and each tongue that has no note.
 pub fn cut_list(
     selection: &Selection,
     options: &ShopOptions,
@@ -40,6 +45,7 @@ pub fn cut_list(
     let notes_by_plan = job.map_parallel("Solving bodies", &plans, solve)?;
     let max_partials =
         notes_by_plan.iter().flatten().map(|part_note| part_note.partials.len()).max().unwrap_or(0);
+    let has_tongues = notes_by_plan.iter().flatten().any(|part_note| part_note.tongue.is_some());
     let mut rows = Vec::new();
     for (index, (plan, part_notes)) in plans.iter().zip(&notes_by_plan).enumerate() {
         let mut sawn = vec![false; plan.parts.len()];
@@ -49,12 +55,15 @@ pub fn cut_list(
             row.holes(plan, part_note.part, keyboard::key_of(&keyboards, index));
             row.resonator(plan, part_note);
             row.partials(part_note, max_partials);
+            if has_tongues {
+                row.tongue(part_note);
+            }
             // A body with several notes is sawn once.
             let is_new = !std::mem::replace(&mut sawn[part_note.part], true);
             let design = plan.piece.design;
             let size_mm = plan.blanks_mm[part_note.part];
-            let stock =
-                is_new.then(|| stock::take(&mut report.stock, design, size_mm, options.kerf_mm));
+            let stock = is_new
+                .then(|| stock::take(&mut report.stock, design, size_mm, options.saw_kerf_mm()));
             row.length("stock", stock.flatten());
             rows.push(row.cells);
             report.warnings.extend(part_note.warnings.clone());
@@ -73,11 +82,25 @@ fn solve_notes<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<PartNote<'a>>
         let mut notes: Vec<_> =
             piece.notes().into_iter().filter(|note| note.part() == part).map(Some).collect();
         notes.resize(notes.len().max(1), None);
+        let tongues = plan.tongues(part);
+        let measured = |tongue: &ListedTongue<'_>| (tongue.number, tongue.slits_mm.clone());
+        let tongue_modes = tongue_modes(plan, part, &part_solve);
+        let pitch_hz = part_solve.pitch.map(|mode| modes[mode].hz);
         for note in notes {
+            let plays = |tongue: &&ListedTongue<'_>| {
+                tongue.notes.iter().any(|other| Some(other.note) == note.map(|note| note.note))
+            };
+            let tongue = tongues.iter().find(plays);
             let partials: Vec<_> = match note
                 .and_then(|note| note.contact)
                 .filter(|contact| !contact.targets.is_empty())
             {
+                Some(contact)
+                    if let Some(mode) =
+                        tongue.and_then(|tongue| *tongue_modes.get(tongue.number - 1)?) =>
+                {
+                    vec![(Some(contact.targets[0].hz), Some(modes[mode]))]
+                }
                 Some(contact) => {
                     let found = numbering::target_modes(design, contact, modes)
                         .map(|index| index.map(|at| modes[at]));
@@ -90,17 +113,40 @@ fn solve_notes<'a>(plan: &'a Plan<'_>, job: Job<'_>) -> Result<Vec<PartNote<'a>>
                     lowest.map(|at| (None, Some(modes[at]))).collect()
                 }
             };
-            let pitch_hz = part_solve.pitch.map(|mode| modes[mode].hz);
             part_notes.push(PartNote {
                 part,
                 note,
                 partials,
                 pitch_hz,
+                tongue: tongue.map(measured),
                 warnings: part_solve.warnings.clone(),
             });
         }
+        part_notes.extend(tongues.iter().filter(|tongue| tongue.notes.is_empty()).map(|tongue| {
+            PartNote {
+                part,
+                note: None,
+                partials: Vec::new(),
+                pitch_hz: None,
+                tongue: Some(measured(tongue)),
+                warnings: Vec::new(),
+            }
+        }));
     }
     Ok(part_notes)
+}
+
+/// Each tongue's mode, if a part's notes are on tongues and off their targets. An edit may then have
+/// changed the order of the modes, so that the targets' numbers name other tongues.
+fn tongue_modes(plan: &Plan<'_>, part: usize, part_solve: &PartSolve) -> Vec<Option<usize>> {
+    let found = Tongues::of(plan.piece.design, part);
+    if part_solve.warnings.is_empty() || tongues::played(plan.piece.design, part, &found).is_none()
+    {
+        return Vec::new();
+    }
+    tongues::own_modes(&found, &plan.parts, |points_m| {
+        part_solve.vibration.displacements(part, points_m)
+    })
 }
 
 impl Row {
@@ -171,9 +217,16 @@ impl Row {
         self.length("cord_1", key.map(|key| key.cords_mm[0]));
         self.length("cord_2", key.map(|key| key.cords_mm[1]));
         self.number("cord_deg", key.map(|key| key.slope.abs().atan().to_degrees()), 1);
-        let corner_m = plan.parts[part].shape.bounds_m()[0];
-        self.length("hold_x", hold_point.map(|hold_point| hold_point.at_mm[0] - 1e3 * corner_m.x));
-        self.length("hold_y", hold_point.map(|hold_point| hold_point.at_mm[1] - 1e3 * corner_m.y));
+        let from_corner = |hold_point: &HoldPoint| match plan.unwrapping(part) {
+            Some(dome) => {
+                let outline = dome.outline(&plan.piece.design.body.contours(part)[0]);
+                dome.place(hold_point.at_mm.into()) - Chain::of(&outline).bounds()[0]
+            }
+            None => Mm::from(hold_point.at_mm) - plan.parts[part].shape.bounds_m()[0].xy() * 1e3,
+        };
+        let hold_mm = hold_point.map(from_corner);
+        self.length("hold_x", hold_mm.map(|place| place.x));
+        self.length("hold_y", hold_mm.map(|place| place.y));
     }
 
     /// Adds the first resonator under a part. Any size that the design leaves open is tuned to the note.
@@ -190,6 +243,15 @@ impl Row {
         self.length("resonator_length", sized.as_ref().and_then(|resonator| resonator.length_mm));
         self.length("resonator_bore", sized.as_ref().and_then(|resonator| resonator.bore_mm));
         self.number("resonator_volume_l", sized.and_then(|resonator| resonator.volume_l), 4);
+    }
+
+    fn tongue(&mut self, part_note: &PartNote<'_>) {
+        let tongue = part_note.tongue.as_ref();
+        self.number("tongue", tongue.map(|&(number, _)| number as f64), 0);
+        for side in 0..2 {
+            let slit_mm = tongue.and_then(|(_, slits_mm)| slits_mm.get(side).copied());
+            self.length(&format!("slit_{}", side + 1), slit_mm);
+        }
     }
 
     fn partials(&mut self, part_note: &PartNote<'_>, count: usize) {

@@ -12,6 +12,8 @@ mod report;
 mod selection;
 mod solids;
 mod stock;
+mod tongues;
+mod unwrapping;
 
 pub use cut_list::cut_list;
 use eigentone_export::ShopDrawing;
@@ -35,11 +37,11 @@ pub fn drawing(
     let (plans, rows) = plans(selection, options, report, job)?;
     report.warnings.extend(plans.iter().flat_map(|plan| plan.warnings.clone()));
     let part = |(index, plan): (usize, &Plan<'_>)| {
-        (plan.piece.label(), figures::of(plan, keyboard::key_of(&rows, index), options))
+        Ok((plan.piece.label(), figures::of(plan, keyboard::key_of(&rows, index), options)?))
     };
     Ok(ShopDrawing {
         title: selection.name.clone(),
-        parts: plans.iter().enumerate().map(part).collect(),
+        parts: plans.iter().enumerate().map(part).collect::<Result<_, Error>>()?,
         assemblies: rows.iter().map(|row| row.figure(&plans, options)).collect(),
         is_in_inches: options.inches,
     })

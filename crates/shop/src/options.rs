@@ -5,8 +5,8 @@
 pub struct ShopOptions {
     /// Whether a drawing's notes are in inches, and a cut list has inches too.
     pub inches: bool,
-    /// The width of a saw cut, which a cut list adds to each piece.
-    pub kerf_mm: f64,
+    /// The width of a cut, which a drawing is offset for and a cut list adds to each piece.
+    pub kerf_mm: Option<f64>,
     /// The diameter of a cord hole, or `None` for one that suits each body.
     pub hole_mm: Option<f64>,
     /// The space between a keyboard's bars.
@@ -14,6 +14,18 @@ pub struct ShopOptions {
 }
 
 impl ShopOptions {
+    /// The kerf of a cut list that is given none.
+    pub const SAW_KERF_MM: f64 = 3.0;
+
+    pub(crate) fn saw_kerf_mm(&self) -> f64 {
+        self.kerf_mm.unwrap_or(Self::SAW_KERF_MM)
+    }
+
+    /// The kerf of a drawing, which has none unless it is given one.
+    pub(crate) fn cutter_kerf_mm(&self) -> f64 {
+        self.kerf_mm.unwrap_or(0.0)
+    }
+
     /// A length as the notes of a drawing give it, without its unit.
     pub(crate) fn length(&self, mm: f64) -> String {
         let text = if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.2}") };

@@ -9,6 +9,7 @@ use eigentone_solver::Job;
 use crate::holding::HoldPoint;
 use crate::nodes::{Hanging, size_mm};
 use crate::part_solve::{PartSolve, Purpose};
+use crate::unwrapping::Unwrapping;
 use crate::{Piece, ShopOptions};
 
 /// A body, and where it can be held.
@@ -55,21 +56,28 @@ impl<'a> Plan<'a> {
         let blanks_mm = blanks_mm(&design.body, &parts);
         Ok(Self { piece, parts, blanks_mm, hanging, hold_points, warnings })
     }
+
+    /// How a part is laid flat, if it is a dome.
+    pub(crate) fn unwrapping(&self, part: usize) -> Option<Unwrapping> {
+        Unwrapping::of(&self.parts[part], self.blanks_mm[part][2])
+    }
 }
 
-/// The box round each part. A sheet's is its true outline's, and as thick as it is however it is domed.
+/// The box round each part. A sheet's is its true outline's, unwrapped if it is domed.
 fn blanks_mm(body: &Body, parts: &[Part]) -> Vec<[f64; 3]> {
     let bounds = |contour: &Contour| {
         let mut figure = Figure::default();
         figure.contour(Layer::Cut, contour);
         figure.bounds()
     };
-    let of_sheet = |part: eigentone_model::Part| {
-        let [low, high] = bounds(&part.outline);
-        [high[0] - low[0], high[1] - low[1], part.thickness_mm.unwrap_or_default()]
+    let of_sheet = |(drawn, part): (eigentone_model::Part, &Part)| {
+        let thickness_mm = drawn.thickness_mm.unwrap_or_default();
+        let unwrapped = Unwrapping::of(part, thickness_mm).map(|dome| dome.outline(&drawn.outline));
+        let [low, high] = bounds(&unwrapped.unwrap_or(drawn.outline));
+        [high[0] - low[0], high[1] - low[1], thickness_mm]
     };
     match body.sheet() {
-        Some(sheet) => sheet.each_part().into_iter().map(of_sheet).collect(),
+        Some(sheet) => sheet.each_part().into_iter().zip(parts).map(of_sheet).collect(),
         None => parts.iter().map(|part| size_mm(&part.shape)).collect(),
     }
 }

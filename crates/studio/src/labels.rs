@@ -26,7 +26,7 @@ fn label(setting: Setting) -> &'static str {
         Setting::HoleMm => "Their diameter",
         Setting::Hz => "Its tap",
         Setting::InAir => "Tune the pitch in air",
-        Setting::KerfMm => "Saw kerf",
+        Setting::KerfMm => "Kerf",
         Setting::Layers => "Velocity layers",
         Setting::LeastMm => "No narrower than",
         Setting::MarginCents => "Leave sharp",

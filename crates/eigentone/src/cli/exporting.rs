@@ -32,9 +32,9 @@ pub(super) struct ExportFlags {
     /// The paper size for templates
     #[arg(long, default_value = "a4", ignore_case = true, help_heading = SHOP)]
     paper: Paper,
-    /// The width of a saw cut, which the cut list adds to each piece
-    #[arg(long, default_value_t = defaults().kerf_mm, value_name = "MM", help_heading = SHOP)]
-    kerf_mm: f64,
+    /// The width of a cut. A drawing is offset for it, so that the part comes out at its size. The cut list adds it to each piece [default: 0 in a drawing, and 3 in a cut list]
+    #[arg(long, value_name = "MM", help_heading = SHOP)]
+    kerf_mm: Option<f64>,
     /// The diameter of cord holes [default: 5, or 3 in a tube, or less in a thin body]
     #[arg(long, value_name = "MM", help_heading = SHOP)]
     hole_mm: Option<f64>,

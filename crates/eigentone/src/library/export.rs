@@ -81,6 +81,23 @@ impl Export {
         self
     }
 
+    /// Offsets a drawing for a cutter that takes this width, so that the part comes out at its size.
+    /// A cut list adds it to each piece, in place of 3 mm.
+    ///
+    /// ```
+    /// use eigentone::{Design, Export, Format};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let svg = folder.path().join("drum.svg");
+    /// Design::open("tongue-drum")?.export(&Export::to(Format::Svg, &svg).kerf_mm(0.2))?;
+    /// assert!(std::fs::read_to_string(&svg)?.contains("a kerf of 0.2 mm"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn kerf_mm(mut self, kerf_mm: f64) -> Self {
+        self.options.kerf_mm = Some(kerf_mm);
+        self
+    }
+
     pub(super) fn write(&self, source: &Path, document: Document) -> Result<Written, Error> {
         let report = run(|host, job| {
             export::export(source, document, &self.options, &self.path, host, job)

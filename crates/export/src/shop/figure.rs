@@ -109,11 +109,26 @@ impl Figure {
 
     /// Adds an open line to the notes.
     pub fn line(&mut self, points: impl IntoIterator<Item = PointMm>) {
+        self.polyline(Layer::Notes, points);
+    }
+
+    /// Adds straight lines from point to point, which are closed if they end on the first.
+    pub fn polyline(&mut self, layer: Layer, points: impl IntoIterator<Item = PointMm>) {
         let mut points = points.into_iter();
         let path = points
             .next()
             .map(|start_mm| Path { start_mm, segments: points.map(Segment::line).collect() });
-        self.0.extend(path.map(|path| (Layer::Notes, Mark::Path(path))));
+        self.0.extend(path.map(|path| (layer, Mark::Path(path))));
+    }
+
+    /// Takes the circles and paths off a layer.
+    pub fn remove_contours(&mut self, layer: Layer) -> Vec<Contour> {
+        let contour = |(_, mark)| match mark {
+            Mark::Circle(circle) => Some(Contour::Circle(circle)),
+            Mark::Path(path) => Some(Contour::Path(path)),
+            Mark::Text(..) => None,
+        };
+        self.0.extract_if(.., |(on, _)| *on == layer).filter_map(contour).collect()
     }
 
     /// Adds a centre mark to the notes.
@@ -186,8 +201,20 @@ impl Figure {
     }
 
     /// This figure under a `map` that keeps lengths.
-    pub(super) fn mapped(mut self, map: Affine) -> Self {
-        let shift = |place: &mut PointMm| *place = from_point(map * to_point(*place));
+    pub(super) fn mapped(self, map: Affine) -> Self {
+        self.with_points(|place| from_point(map * to_point(place)), map.determinant())
+    }
+
+    /// The figure with each of its points moved by a map that does not mirror. Circles and letters keep
+    /// their size.
+    #[must_use]
+    pub fn warped(self, map: impl Fn(PointMm) -> PointMm) -> Self {
+        self.with_points(map, 1.0)
+    }
+
+    /// `turn` is −1 if the map mirrors, and otherwise 1.
+    fn with_points(mut self, map: impl Fn(PointMm) -> PointMm, turn: f64) -> Self {
+        let shift = |place: &mut PointMm| *place = map(*place);
         for (_, mark) in &mut self.0 {
             match mark {
                 Mark::Circle(Circle { center_mm: place, .. }) | Mark::Text(place, ..) => {
@@ -197,7 +224,7 @@ impl Figure {
                     shift(start_mm);
                     for Segment { to_mm, bulge, controls_mm } in segments {
                         controls_mm.iter_mut().flatten().chain([to_mm]).for_each(shift);
-                        *bulge = bulge.map(|bulge| bulge * map.determinant());
+                        *bulge = bulge.map(|bulge| bulge * turn);
                     }
                 }
             }

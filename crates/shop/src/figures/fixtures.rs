@@ -74,7 +74,17 @@ impl FigureBuilder<'_> {
         }
         let notes = piece.notes();
         let is_flat = piece.design.body.sheet().is_some() && notes.len() > 1;
-        for note in notes.iter().filter(|note| is_flat && note.part() == part) {
+        let on_tongues: Vec<_> = self
+            .plan
+            .tongues(part)
+            .iter()
+            .flat_map(|tongue| &tongue.notes)
+            .map(|note| note.note)
+            .collect();
+        for note in notes
+            .iter()
+            .filter(|note| is_flat && note.part() == part && !on_tongues.contains(&note.note))
+        {
             let place = note
                 .strike()
                 .map(|strike| striking::force(&self.plan.parts, &strike).position_m * 1e3);

@@ -1,11 +1,14 @@
 //! The views of each kind of body, with their notes.
 
+mod darts;
 mod fixtures;
+mod kerf;
 mod massive;
 mod sheet;
 mod slender;
 
 use eigentone_export::Figure;
+use eigentone_instrument::SettingFault;
 use eigentone_model::{Contact, Layout, cents};
 
 use super::Plan;
@@ -25,7 +28,11 @@ struct FigureBuilder<'a> {
     remarks: Vec<String>,
 }
 
-pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Figure {
+pub(crate) fn of(
+    plan: &Plan<'_>,
+    key: Option<Key>,
+    options: &ShopOptions,
+) -> Result<Figure, SettingFault> {
     let mut builder =
         FigureBuilder { plan, options, figure: Figure::default(), remarks: Vec::new() };
     let body = &plan.piece.design.body;
@@ -34,10 +41,19 @@ pub(crate) fn of(plan: &Plan<'_>, key: Option<Key>, options: &ShopOptions) -> Fi
         Layout::Box(_) if body.undercut().is_some() => builder.slender(key),
         Layout::Box(size_mm) => builder.block(size_mm, body.tunnels().unwrap_or_default()),
         Layout::Profile => body.profile().into_iter().for_each(|profile| builder.revolved(profile)),
-        Layout::Plan => body.sheet().into_iter().for_each(|sheet| builder.sheet(sheet)),
+        Layout::Plan => body.sheet().into_iter().try_for_each(|sheet| builder.sheet(sheet))?,
         Layout::Line { .. } | Layout::Unshaped => {}
     }
-    builder.titled()
+    if options.cutter_kerf_mm() > 0.0 {
+        if body.sheet().is_none() {
+            builder.offset_views()?;
+        }
+        let kerf = builder.lengths(&[options.cutter_kerf_mm()], "");
+        builder
+            .remarks
+            .push(format!("The cut lines allow for a kerf of {kerf}, so set none in the cutter"));
+    }
+    Ok(builder.titled())
 }
 
 impl FigureBuilder<'_> {

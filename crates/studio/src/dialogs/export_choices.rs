@@ -16,6 +16,8 @@ pub(crate) struct ExportChoices {
     notes: String,
     points: String,
     temperament: Option<TemperamentForm>,
+    /// Kept apart from the saw's kerf in `options`, so that a cut list's never offsets a drawing.
+    cutter_kerf_mm: Option<f64>,
 }
 
 impl Default for ExportChoices {
@@ -27,6 +29,7 @@ impl Default for ExportChoices {
             notes: String::new(),
             points: String::new(),
             temperament: None,
+            cutter_kerf_mm: None,
         }
     }
 }
@@ -61,7 +64,9 @@ impl ExportChoices {
         let notes = notes.map(typed::keys).transpose()?;
         let format = self.format;
         let temperament = temperament::options_of(self.temperament.as_ref());
-        Ok(ExportOptions { format, notes, points, temperament, ..self.options.clone() }.used())
+        let kerf_mm = if format.is_drawing() { self.cutter_kerf_mm } else { self.options.kerf_mm };
+        Ok(ExportOptions { format, notes, points, temperament, kerf_mm, ..self.options.clone() }
+            .used())
     }
 
     /// Shows the choices for the format. `sets` names an ensemble's sets, and is empty for a
@@ -82,7 +87,7 @@ impl ExportChoices {
             Format::Dxf | Format::Svg | Format::Pdf | Format::Csv => {
                 self.shop_ui(ui, !sets.is_empty())
             }
-            Format::Stl => _ = theme::remark_ui(ui, "In millimetres, without cord holes."),
+            Format::Stl => theme::remark_ui(ui, "In millimetres, without cord holes."),
             Format::Sfz => self.library_ui(ui),
             Format::Faust => {
                 self.modes_ui(ui, "Set how many of the strongest modes ring");
@@ -108,8 +113,14 @@ impl ExportChoices {
         if self.format == Format::Pdf {
             let papers = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];
             select_ui(ui, "Paper", paper, &papers);
-        } else if self.format == Format::Csv {
-            length_ui(ui, "Saw kerf", kerf_mm, ExportOptions::SPACE_MM, *inches);
+        }
+        if self.format.is_drawing() {
+            optional_ui(ui, "Offset it for a laser", &mut self.cutter_kerf_mm, 0.2, |ui, mm| {
+                length_ui(ui, "Kerf", mm, ExportOptions::CUTTER_KERF_MM, *inches);
+            });
+        } else {
+            let saw_mm = kerf_mm.get_or_insert(ExportOptions::SAW_KERF_MM);
+            length_ui(ui, "Saw kerf", saw_mm, ExportOptions::SPACE_MM, *inches);
         }
         optional_ui(ui, "Set the cord holes' size", hole_mm, 5.0, |ui, mm| {
             length_ui(ui, "Their diameter", mm, ExportOptions::HOLE_MM, *inches);

@@ -180,6 +180,26 @@ fn the_ensemble_and_the_design_are_exported_in_the_chosen_formats() {
 }
 
 #[test]
+fn a_drawing_takes_a_lasers_kerf_and_never_the_saws() {
+    let (folder, mut person) = with_a_tine();
+    for (format, offsets, name) in [
+        ("CSV cut list", false, "list.csv"),
+        ("SVG drawing, at full size", false, "plain.svg"),
+        ("SVG drawing, at full size", true, "offset.svg"),
+    ] {
+        person.press(Modifiers::COMMAND, Key::E);
+        person.click(format);
+        if offsets {
+            person.click("Offset it for a laser");
+        }
+        person.give_path(name);
+        person.wait_until(|person| person.sees("Exported") && person.sees(name));
+        let text = std::fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!([text.contains("kerf"), text.contains("a kerf of 0.2 mm")], [offsets; 2]);
+    }
+}
+
+#[test]
 fn an_export_takes_some_notes_and_points_and_says_what_it_cannot_read() {
     let (folder, mut person) = with_a_tine();
     person.press(Modifiers::COMMAND, Key::E);

@@ -23,8 +23,9 @@ pub struct ExportOptions {
     pub inches: bool,
     /// The paper that templates are tiled over.
     pub paper: Paper,
-    /// The width of a saw cut, which a cut list adds to each piece.
-    pub kerf_mm: f64,
+    /// The width of a cut. A drawing is offset for it, and has none when it is absent. A cut list
+    /// adds it to each piece, or else [`Self::SAW_KERF_MM`].
+    pub kerf_mm: Option<f64>,
     /// The diameter of a cord hole; one that suits each body when absent.
     pub hole_mm: Option<f64>,
     /// The gap between a keyboard's bars.
@@ -48,6 +49,10 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
+    /// The kerf of a cut list that is given none.
+    pub const SAW_KERF_MM: f64 = ShopOptions::SAW_KERF_MM;
+    /// The limits of the kerf that a drawing is offset for.
+    pub const CUTTER_KERF_MM: RangeInclusive<f64> = 0.0..=10.0;
     /// The limits of a saw's kerf, and of the gap between bars.
     pub const SPACE_MM: RangeInclusive<f64> = 0.0..=100.0;
     /// The limits of the number of velocity layers, and of round robins.
@@ -68,7 +73,7 @@ impl ExportOptions {
             notes: None,
             inches: false,
             paper: Paper::A4,
-            kerf_mm: 3.0,
+            kerf_mm: None,
             hole_mm: None,
             gap_mm: 8.0,
             layers: 4,
@@ -84,7 +89,8 @@ impl ExportOptions {
 
     pub(super) fn validate(&self) -> Result<(), SettingFault> {
         let counts = f64::from(*Self::COUNT.start())..=f64::from(*Self::COUNT.end());
-        Setting::KerfMm.check(self.kerf_mm, Self::SPACE_MM)?;
+        let kerfs_mm = if self.format.is_drawing() { Self::CUTTER_KERF_MM } else { Self::SPACE_MM };
+        Setting::KerfMm.check(self.kerf_mm, kerfs_mm)?;
         Setting::GapMm.check(self.gap_mm, Self::SPACE_MM)?;
         Setting::HoleMm.check(self.hole_mm, Self::HOLE_MM)?;
         Setting::Layers.check(f64::from(self.layers), counts.clone())?;
@@ -109,9 +115,10 @@ impl ExportOptions {
             Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
         let temperament = self.temperament.clone();
         match self.format {
-            Format::Dxf | Format::Svg => Self { inches, hole_mm, gap_mm, ..defaults },
-            Format::Pdf => Self { inches, hole_mm, gap_mm, paper, ..defaults },
-            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults },
+            Format::Dxf | Format::Svg | Format::Csv => {
+                Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults }
+            }
+            Format::Pdf => Self { inches, hole_mm, gap_mm, kerf_mm, paper, ..defaults },
             Format::Stl => defaults,
             Format::Sfz => {
                 let points = if self.points.len() == 1 { self.points.clone() } else { Vec::new() };
