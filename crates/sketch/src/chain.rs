@@ -2,8 +2,9 @@
 
 use std::f64::consts::FRAC_PI_8;
 
-use eigentone_model::{Circle, Contour, Path, Polygon, Segment};
+use eigentone_model::{Circle, Contour, ExtremeByValue, Path, Polygon, Segment};
 use eigentone_outline::{bounds, nearest_share, on_arc};
+use itertools::Itertools;
 
 use crate::{Mm, stored};
 
@@ -35,6 +36,11 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The length along the piece.
+    pub fn length_mm(&self) -> f64 {
+        self.points().tuple_windows().map(|(from, to)| (to - from).norm()).sum()
+    }
+
     pub(crate) fn line(from: Mm, to: Mm) -> Self {
         Self { from, to, bend: Bend::Straight }
     }
@@ -105,8 +111,13 @@ impl Chain {
     }
 
     pub(crate) fn through(points: &[Mm]) -> Self {
-        let ends = points.iter().zip(points.iter().cycle().skip(1));
-        Self(ends.map(|(&from, &to)| Piece::line(from, to)).collect())
+        Self(
+            points
+                .iter()
+                .circular_tuple_windows()
+                .map(|(&from, &to)| Piece::line(from, to))
+                .collect(),
+        )
     }
 
     /// The chain without its pieces of no length.
@@ -171,7 +182,7 @@ impl Chain {
             let distance = (ends[0].lerp(&ends[1], share) - point).norm();
             (start as usize, start.fract() + share * (end - start), distance)
         };
-        self.chords().map(on_chord).min_by(|a, b| a.2.total_cmp(&b.2))
+        self.chords().map(on_chord).min_by_value(|&(.., distance)| distance)
     }
 
     /// Whether the chain encloses a point.
@@ -185,7 +196,6 @@ impl Chain {
 
     /// The same curve, running anticlockwise or not.
     pub(crate) fn wound(&self, is_anticlockwise: bool) -> Self {
-        let area: f64 = self.chords().map(|([a, b], _)| a.perp(&b)).sum();
         let back = |&Piece { from, to, bend }: &Piece| Piece {
             from: to,
             to: from,
@@ -195,7 +205,7 @@ impl Chain {
                 Bend::Cubic([first, second]) => Bend::Cubic([second, first]),
             },
         };
-        if (area > 0.0) == is_anticlockwise {
+        if (self.area_mm2() > 0.0) == is_anticlockwise {
             self.clone()
         } else {
             Self(self.0.iter().rev().map(back).collect())
@@ -205,5 +215,15 @@ impl Chain {
     /// The index of the piece before piece `index`.
     pub(crate) fn before(&self, index: usize) -> usize {
         (index + self.0.len() - 1) % self.0.len()
+    }
+
+    /// The area within the chain, which is negative if it runs clockwise.
+    pub fn area_mm2(&self) -> f64 {
+        self.chords().map(|([from, to], _)| from.perp(&to) / 2.0).sum()
+    }
+
+    /// The length round the chain.
+    pub fn perimeter_mm(&self) -> f64 {
+        self.0.iter().map(Piece::length_mm).sum()
     }
 }

@@ -16,6 +16,7 @@ mod report;
 mod run;
 mod touch;
 
+mod tongues;
 mod waveguide;
 
 use std::sync::atomic::AtomicU64;
