@@ -21,6 +21,7 @@ mod main_job;
 mod manual;
 #[cfg(unix)]
 mod mishaps;
+mod named_modes;
 mod pitfalls;
 mod playing;
 mod processing;

@@ -66,4 +66,4 @@ pub use surface::hull::{Facet, Hull, Symmetry};
 pub use surface::panels::{Panel, SurfacePoint, View};
 pub use surface::skin::{Sample, Skin, Vertex};
 pub use surface::zones::{Kinematics, Spot, Zone};
-pub use traits::{BridgedLine, Geometry, SoundBudget, Underside};
+pub use traits::{BridgedLine, Geometry, Naming, SoundBudget, Underside};

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use eigentone_model::{Invalid, Patch, Support};
+use eigentone_model::{Invalid, Material, Patch, Support};
 use eigentone_outline::Point;
 use nalgebra::Vector3;
 
@@ -48,6 +48,32 @@ pub trait Geometry: Surface + Any {
 
     /// A function that estimates the number of modes below a frequency in Hz.
     fn mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a>;
+
+    /// A function that estimates the number of a plate's or a beam's modes below a frequency in Hz
+    /// that are not transverse. [`Self::mode_counter`] leaves those out.
+    fn other_mode_counter<'a>(&'a self, _: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
+        Box::new(|_| 0.0)
+    }
+
+    /// For a plate or a beam that is solved by a thin or a thick theory, a function that estimates
+    /// how many cents its mode at a frequency in Hz may lie from that of 3-D elasticity.
+    fn theory_error<'a>(
+        &'a self,
+        _: &[Load],
+        _: &'a Elasticity,
+    ) -> Option<Box<dyn Fn(f64) -> f64 + 'a>> {
+        None
+    }
+
+    /// The names that the body's modes take.
+    fn naming(&self) -> Naming {
+        Naming::Unnamed
+    }
+
+    /// Whether only one mode is listed of each pair that differ by a turn about the body's axis.
+    fn lists_pairs_once(&self, _: &Material) -> bool {
+        false
+    }
 
     /// The independent eigenproblems that together hold the part's modes.
     fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses;
@@ -97,6 +123,21 @@ pub trait Geometry: Surface + Any {
     fn underside(&self) -> Option<&dyn Underside> {
         None
     }
+}
+
+/// The set of names that a body's modes take.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// The modes are known by their numbers alone.
+    Unnamed,
+    /// Each mode is named after its kind, as a bar's or a beam's is.
+    Rod,
+    /// The modes in the plane are named.
+    HeldPlate,
+    /// The modes in the plane are named, and those that bend it along, across and in twist.
+    FreePlate,
+    /// The five lowest partials have a founder's names.
+    Bell,
 }
 
 /// A shape as the type `T`, for a body that compares another with itself.

@@ -1,7 +1,7 @@
 //! Where a strike lands on a body.
 
 use eigentone_geometry::{Panel, Part, SurfacePoint};
-use eigentone_modal::{Force, Solved};
+use eigentone_modal::{Force, Kind, Mode, Solved};
 use eigentone_model::Strike;
 use nalgebra::Vector3;
 
@@ -82,6 +82,22 @@ pub fn grid(part: usize, steps: u32) -> impl Iterator<Item = Strike> {
     (0..(steps + 1).pow(2)).map(move |index| Strike { part, ..Strike::at(place(index).into()) })
 }
 
+/// Places on one part from which some of its modes can be excited: a [`grid`] on its top and, if any
+/// moves it from side to side, another on its sides.
+pub fn places(parts: &[Part], part: usize, steps: u32, modes: &[Mode]) -> Vec<Strike> {
+    let has_sideways = modes.iter().any(|mode| is_sideways(&parts[part], mode));
+    grid(part, steps).chain(side_grid(part, steps).filter(|_| has_sideways)).collect()
+}
+
+fn side_grid(part: usize, steps: u32) -> impl Iterator<Item = Strike> {
+    grid(part, steps).map(|top| Strike { at: vec![top.at[0], top.at[1], 0.5], ..top })
+}
+
+/// Whether a mode is excited from a part's sides, and not from its top.
+fn is_sideways(part: &Part, mode: &Mode) -> bool {
+    part.shape.has_sides_to_strike() && matches!(mode.kind, Kind::InPlane | Kind::Lateral)
+}
+
 /// The force of each of some strikes on one part, and each mode's motion where that lands.
 pub fn probed(
     parts: &[Part],
@@ -94,15 +110,20 @@ pub fn probed(
     (forces, solved.displacements(part, &points_m))
 }
 
-/// The place on a grid over the first solved part at which its lowest modes all move well.
+/// The place on a grid over the first solved part at which its lowest modes all move well. It is on
+/// the sides only if the lowest mode needs that.
 pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
     let part = solved.modes().iter().map(|mode| mode.part).min().unwrap_or(0);
-    let strikes: Vec<_> = grid(part, 20).collect();
+    let mut modes: Vec<_> =
+        solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == part).collect();
+    let mut lowest = modes.iter().take_while(|(_, mode)| mode.hz < 1.001 * modes[0].1.hz);
+    let is_on_side = !modes.is_empty() && lowest.all(|(_, mode)| is_sideways(&parts[part], mode));
+    modes.retain(|(_, mode)| is_sideways(&parts[part], mode) == is_on_side);
+    let strikes: Vec<_> =
+        if is_on_side { side_grid(part, 20).collect() } else { grid(part, 20).collect() };
     let (forces, motions) = probed(parts, part, solved, &strikes);
 
     // Modes of one frequency are excited together, however they happen to be turned.
-    let modes: Vec<_> =
-        solved.modes().iter().enumerate().filter(|(_, mode)| mode.part == part).collect();
     let mut scores = vec![0.0; strikes.len()];
     for (rank, cluster) in
         modes.chunk_by(|(_, a), (_, b)| b.hz < 1.001 * a.hz).take(EXCITED_MODES).enumerate()

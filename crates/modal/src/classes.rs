@@ -18,13 +18,21 @@ pub(crate) fn symmetry_classes(
     let wanted: Vec<_> = parts.iter().enumerate().filter(is_wanted).collect();
     let counters: Vec<_> =
         wanted.iter().map(|(_, part)| part.shape.mode_counter(&oriented.elasticity)).collect();
+    let counts_others =
+        !request.only_transverse && !matches!(request.wanted, Wanted::Transverse(_));
+    let others = wanted.iter().filter(|_| counts_others);
+    let others: Vec<_> =
+        others.map(|(_, part)| part.shape.other_mode_counter(&oriented.elasticity)).collect();
     let hz_of_mode = |count: usize| {
         hz_where(|hz| {
-            counters.iter().map(|below| (below(hz) - 2.0).max(0.0)).sum::<f64>() >= count as f64
+            let each = counters.iter().chain(&others);
+            each.map(|below| (below(hz) - 2.0).max(0.0)).sum::<f64>() >= count as f64
         })
     };
     let top_hz = match request.wanted {
-        Wanted::Lowest(count) | Wanted::Bending(count) => hz_of_mode(count),
+        Wanted::Lowest(count) | Wanted::Bending(count) | Wanted::Transverse(count) => {
+            hz_of_mode(count)
+        }
         Wanted::Below { hz, max_count } => hz.min(hz_of_mode(max_count)),
     };
     let mut first = Vec::new();

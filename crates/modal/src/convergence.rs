@@ -7,6 +7,7 @@
 //! The margins are empirical. They are held by the test below, by the `answer_key` test and by
 //! `benches/run accuracy`, which compare the error bars with converged answers.
 
+use eigentone_geometry::Model;
 use eigentone_model::cents;
 
 /// Falls shrink ever more slowly where a corner limits them, so the observed r is raised.
@@ -18,6 +19,9 @@ const WORST_RATIO: f64 = 0.8;
 /// Where frequencies may move either way, two orders can agree by chance. A step is then taken to be
 /// at least this share of the one before.
 const MIN_RATIO: f64 = 0.04;
+/// The same share, where large and small falls come by turns. A narrow strip's twisting mode has
+/// fallen by 16 cents and then by 0.4, with 1.5 still to come.
+const TURNS_RATIO: f64 = 0.12;
 /// The eigensolver's residual.
 const MIN_CENTS: f64 = 0.001;
 /// The margin on the solver's estimate of rounding. On plates with needle-like spikes, rounding has
@@ -31,16 +35,22 @@ pub(crate) fn rounding_cents(share: f64) -> f64 {
     cents((1.0 + ROUNDING_MARGIN * share).sqrt(), 1.0)
 }
 
+/// The least share of one fall that a model's next is taken to be.
+pub(crate) fn least_ratio(model: &dyn Model) -> f64 {
+    match (model.falls_by_turns(), model.is_nested()) {
+        (true, _) => TURNS_RATIO,
+        (false, true) => 0.0,
+        (false, false) => MIN_RATIO,
+    }
+}
+
 /// The error bar of one mode at `order`, from its frequency at each order up to that.
-pub(crate) fn error_cents(history_hz: &[f64], order: usize, is_nested: bool) -> f64 {
+pub(crate) fn error_cents(history_hz: &[f64], order: usize, least_ratio: f64) -> f64 {
     let (observed, fall) = match *history_hz {
         [.., coarse, middle, fine] => {
             let before = cents(coarse, middle).abs();
             let fall = cents(middle, fine).abs();
-            (
-                RATIO_MARGIN * fall / before,
-                if is_nested { fall } else { fall.max(MIN_RATIO * before) },
-            )
+            (RATIO_MARGIN * fall / before, fall.max(least_ratio * before))
         }
         [coarse, fine] => (WORST_RATIO, cents(coarse, fine).abs()),
         _ => return f64::INFINITY,
@@ -69,7 +79,7 @@ mod tests {
         for (law, order) in laws.iter().flat_map(|law| (4..=8).map(move |order| (law, order))) {
             let errors = [2.0, 1.0, 0.0].map(|back| law(order as f64 - back));
             let claimed =
-                error_cents(&errors.map(|error| 440.0 * (error / 1200.0).exp2()), order, true);
+                error_cents(&errors.map(|error| 440.0 * (error / 1200.0).exp2()), order, 0.0);
             assert!(claimed >= errors[2], "{claimed} claimed for {errors:?}");
         }
     }

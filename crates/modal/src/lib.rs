@@ -9,6 +9,7 @@ mod convergence;
 mod displacement;
 mod mode;
 mod mounts;
+mod names;
 mod placement;
 mod previous;
 mod progress;
@@ -18,6 +19,7 @@ mod scaling;
 mod sensitivity;
 mod snapshot;
 mod solved;
+mod stand_in;
 mod track;
 
 pub use eigentone_geometry::{

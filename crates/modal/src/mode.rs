@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use eigentone_geometry::Kind;
-use eigentone_model::TableMode;
+use eigentone_model::{ModeName, TableMode};
 
 /// One way in which a body rings.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -17,6 +17,8 @@ pub struct Mode {
     pub t60_s: f64,
     /// The way in which the mode moves.
     pub kind: Kind,
+    /// What makers call the mode, if they have a name for it.
+    pub name: Option<ModeName>,
     /// The piece of the design that it belongs to, from 0.
     pub part: usize,
     /// A bar's vertical mode that bends it along its length, as a beam does, rather than across
@@ -61,6 +63,7 @@ impl From<&TableMode> for Mode {
             error_cents: 0.0,
             t60_s: row.t60_s,
             kind: Kind::Typed,
+            name: None,
             part: 0,
             bends_lengthwise: false,
         }

@@ -1,6 +1,6 @@
 //! Refines each class until every wanted mode's error bar meets the request.
 
-use eigentone_geometry::{Request, SolveError, SymmetryClass, Wanted};
+use eigentone_geometry::{Kind, Request, SolveError, SymmetryClass, Wanted};
 use eigentone_solver::Job;
 
 use crate::previous::PreviousRefinement;
@@ -30,7 +30,7 @@ pub(crate) fn refine(
 ) -> Result<(Vec<ClassRefinement>, Vec<ModeIndex>), SolveError> {
     // Modes cannot change class where there is only one, so its count is known.
     let is_counted = match (&mut classes[..], request.wanted) {
-        ([only], Wanted::Lowest(count)) if !request.is_preview => {
+        ([only], Wanted::Lowest(count) | Wanted::Transverse(count)) if !request.is_preview => {
             only.expected_modes = count + 1;
             true
         }
@@ -134,8 +134,12 @@ fn choose(tracks: &[ClassRefinement], wanted: Wanted) -> (Vec<ModeIndex>, f64) {
     let (count, limit_hz) = match wanted {
         Wanted::Lowest(count) => (count, f64::INFINITY),
         Wanted::Below { hz, max_count } => (max_count, hz),
-        Wanted::Bending(count) => {
-            let last = (0..all.len()).filter(|&place| all[place].0.bends_lengthwise).nth(count - 1);
+        Wanted::Bending(count) | Wanted::Transverse(count) => {
+            let is_counted = |mode: &RankedMode| match wanted {
+                Wanted::Bending(_) => mode.bends_lengthwise,
+                _ => mode.kind == Kind::Transverse,
+            };
+            let last = (0..all.len()).filter(|&place| is_counted(all[place].0)).nth(count - 1);
             // A squat block may never bend like a beam, so the search for such modes is bounded.
             (last.map_or(20 * count, |place| place + 1), f64::INFINITY)
         }

@@ -15,6 +15,7 @@ use crate::placement::Placement;
 use crate::previous::{LastStep, PreviousRefinement};
 use crate::refinement;
 use crate::refinement::ModeIndex;
+use crate::stand_in::unfit_modes;
 use crate::track::ClassRefinement;
 
 /// The modes of a design that has a shape.
@@ -78,7 +79,14 @@ impl Solved {
         rayon::scope(|_| {
             let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
             let (tracks, chosen) = refinement::refine(first, further, request, previous, job)?;
-            Self::finished(tracks, chosen, design, parts, job.quiet())
+            let unfit = unfit_modes(&tracks, &chosen, request);
+            Self::finished(tracks, chosen, design, parts, job.quiet())?.corrected(
+                &unfit,
+                design,
+                parts,
+                request,
+                job.quiet(),
+            )
         })
     }
 
@@ -134,12 +142,15 @@ impl Solved {
             error_cents: mode.error_cents,
             t60_s: f64::INFINITY,
             kind: mode.kind,
+            name: None,
             part: classes[chosen.class].part,
             bends_lengthwise: mode.bends_lengthwise,
         });
         let modes = modes.collect();
         let steps = ranked.into_iter().map(|mode| mode.steps).collect();
-        Ok(Self { classes, chosen, modes, steps, previous }.damped(&heat, design, parts))
+        Ok(Self { classes, chosen, modes, steps, previous }
+            .named(design, parts)
+            .damped(&heat, design, parts))
     }
 
     /// The solve with each mode's decay by the material, by `heat` for each class and rank, and by

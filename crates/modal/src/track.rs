@@ -308,6 +308,7 @@ impl ClassRefinement {
             pairs.values.iter().map(joint).collect::<Vec<_>>()
         });
         let roundings = solver.rounding(&pairs.vectors);
+        let least_ratio = convergence::least_ratio(&**model);
         let ranked = |(rank, index): (usize, usize)| {
             let hz = hz_of(pairs.values[index]);
             let mut steps = earlier.get(rank).cloned().unwrap_or_default();
@@ -324,10 +325,14 @@ impl ClassRefinement {
             let (kind, bends_lengthwise) = model.kind(pairs.vectors.column(index));
             let rounding = roundings[index] / (TAU * hz).powi(2);
             let rounding_cents = convergence::rounding_cents(rounding);
-            let error_cents =
-                convergence::error_cents(&history_hz, model.terms(), model.is_nested())
-                    .max(model.hidden_cents())
-                    + rounding_cents;
+            let error_cents = convergence::error_cents(&history_hz, model.terms(), least_ratio)
+                .max(model.hidden_cents())
+                + rounding_cents
+                + self
+                    .class
+                    .stand_in_cents
+                    .as_ref()
+                    .map_or(0.0, |cents| cents(hz).min(request.stand_in_cents_at(hz)));
             RankedMode { steps, hz, error_cents, rounding_cents, kind, bends_lengthwise }
         };
         let mut modes: Vec<_> =

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, within};
-use crate::{Body, Note, Strike, json, limits};
+use crate::{Body, ModeName, Note, Strike, json, limits};
 
 /// One note that a body plays.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,9 +29,13 @@ pub struct Contact {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a target")]
 pub struct Target {
-    /// Counted from 1; on a bar, among its vertical modes.
+    /// Counted from 1, among a bar's vertical modes, a plate's transverse ones, a beam's bending ones,
+    /// or all of any other body's. Beside a name, it is the mode's place among all of them.
     #[serde(deserialize_with = "json::whole_number")]
     pub mode: usize,
+    /// The mode's name, if it is not among those that are counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<ModeName>,
     /// On a bar, its number among the modes that bend the bar lengthwise. A bar that is tuned by its
     /// lowest vertical modes, with none skipped, needs no such numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,7 +50,7 @@ pub struct Target {
 impl Target {
     /// A frequency in vacuum for one mode.
     pub fn new(mode: usize, hz: f64) -> Self {
-        Self { mode, partial: None, hz, hz_in_air: None }
+        Self { mode, name: None, partial: None, hz, hz_in_air: None }
     }
 
     /// What a tuner should read from the real piece.

@@ -2,6 +2,8 @@
 //!
 //! A bridge is defined here too, since its board is itself a design.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +11,8 @@ use crate::invalid::{Invalid, check_count, within};
 use crate::version::check_version;
 use crate::{
     Body, Bridging, Contact, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass, Material, Medium,
-    Mount, Note, Place, Resonator, Sound, Strike, Support, Tool, View, json, limits,
+    Mount, Note, NoteMode, Place, Resonator, Sound, Strike, Support, Theory, Tool, View, json,
+    limits,
 };
 
 /// A design document.
@@ -58,6 +61,9 @@ pub struct Design {
     /// Where it is struck when it has no contact.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
+    /// The mode that is heard as its note, and so is tuned to that; the lowest when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note_mode: Option<NoteMode>,
     /// The notes that it was tuned to play.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub contacts: Vec<Contact>,
@@ -90,6 +96,7 @@ impl Design {
             nonlinear: false,
             coupled_modes: None,
             strike: None,
+            note_mode: None,
             contacts: Vec::new(),
             medium: None,
             sound: None,
@@ -135,10 +142,47 @@ impl Design {
         self.contacts.iter().filter(move |contact| contact.strike.part.unwrap_or(0) == part)
     }
 
+    /// The frequency of a part's note over that of the mode that gives it its pitch.
+    pub fn note_over_mode(&self, part: usize) -> f64 {
+        match self.contacts_on(part).next().filter(|contact| !contact.targets.is_empty()) {
+            Some(tuned) => tuned.note_over_first_target(),
+            None => self.note_mode.map_or(1.0, |note| note.ratio().recip()),
+        }
+    }
+
     /// Whether it has notes and no medium. Such a design was tuned in vacuum unless its targets say
     /// otherwise, and by a thick theory unless it names another. It keeps both until it is tuned again.
     pub fn was_tuned_without_medium(&self) -> bool {
         self.medium.is_none() && !self.contacts.is_empty()
+    }
+
+    /// The theory that solves the body, if it has a choice of them.
+    pub fn theory(&self) -> Option<Theory> {
+        let default =
+            if self.was_tuned_without_medium() { Theory::Thick } else { Theory::Elasticity };
+        self.body.capabilities().can_be_thin.then(|| self.body.named_theory().unwrap_or(default))
+    }
+
+    /// The body as it is solved, which names the thick theory if an earlier release tuned it by that.
+    pub fn solved_body(&self) -> Cow<'_, Body> {
+        let mut body = Cow::Borrowed(&self.body);
+        if self.was_tuned_without_medium() && self.lacks_theory() {
+            name_thick_theory(body.to_mut());
+        }
+        body
+    }
+
+    /// The board that the design's bridge stands on. It keeps the thick theory whenever the design does.
+    pub fn solved_board(&self) -> Option<Cow<'_, Self>> {
+        let mut board = Cow::Borrowed(self.bridge.as_ref()?.board.as_deref()?);
+        if self.was_tuned_without_medium() && board.lacks_theory() {
+            name_thick_theory(&mut board.to_mut().body);
+        }
+        Some(board)
+    }
+
+    fn lacks_theory(&self) -> bool {
+        self.body.capabilities().can_be_thin && self.body.named_theory().is_none()
     }
 
     /// The design's cavity, if it has one.
@@ -159,7 +203,7 @@ impl Design {
     /// The fields that decide the design's solve, and no others.
     pub fn mechanics(&self) -> impl PartialEq + Serialize + '_ {
         let Self { material, grain_deg, body, supports, masses, mounts, .. } = self;
-        (material, grain_deg, body, supports, masses, mounts, self.cavity())
+        (material, grain_deg, body, supports, masses, mounts, self.cavity(), self.theory())
     }
 
     /// Whether another has the same modes, coupled alike, whatever its name, strikes, tuning, tubes and set-up.
@@ -214,6 +258,13 @@ impl Design {
         self.view.iter().try_for_each(View::validate).map_err(|fault| fault.under("view"))?;
         if let Some(strike) = &self.strike {
             strike.validate(&self.body).map_err(|fault| fault.under("strike"))?;
+        }
+        if let Some(note_mode) = self.note_mode {
+            if !self.body.has_shape() {
+                let cause = format!("is for a body that is solved, not a {}", self.body.kind());
+                return Err(Invalid::new("note_mode", cause));
+            }
+            note_mode.validate().map_err(|fault| fault.under("note_mode"))?;
         }
         check_count("contacts", self.contacts.len(), limits::CONTACTS)?;
         Invalid::among("contacts", &self.contacts, |contact| contact.validate(&self.body))
@@ -302,6 +353,12 @@ impl Bridge {
             )),
             _ => Ok(()),
         }
+    }
+}
+
+fn name_thick_theory(body: &mut Body) {
+    if let Some(theory) = body.theory_mut() {
+        *theory = Some(Theory::Thick);
     }
 }
 

@@ -114,9 +114,8 @@ macro_rules! named_enum {
     ($(#[$doc:meta])* $type:ident $what:literal { $($variant:ident $name:literal),+ }) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
-        #[serde(rename_all = "lowercase")]
         #[allow(missing_docs, reason = "the names explain themselves")]
-        pub enum $type { $($variant),+ }
+        pub enum $type { $(#[serde(rename = $name)] $variant),+ }
 
         impl std::str::FromStr for $type {
             type Err = String;

@@ -17,6 +17,7 @@ mod json;
 pub mod library;
 pub mod limits;
 mod material;
+mod mode_name;
 mod note;
 mod scala;
 mod scene;
@@ -54,6 +55,7 @@ pub use ensemble::{
 pub use figures::in_figures;
 pub use invalid::{Invalid, nearest_name, within, within_if_given};
 pub use material::{Material, OneOrThree, Thermal};
+pub use mode_name::{Family, ModeChoice, ModeName, NoteMode};
 pub use note::{DEFAULT_A4_HZ, Note, NoteName, Pitch, cents, parse_notes, ratio_of};
 pub use scala::{Keymap, Scale};
 pub use scene::{Scene, Thing, ThingKind};

@@ -4,7 +4,8 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 12] = [
+const STORED: [&str; 13] = [
+    include_str!("../../../tests/stored/v1-named.json"),
     include_str!("../../../tests/stored/v1-partials.json"),
     include_str!("../../../tests/stored/v1-routed.json"),
     include_str!("../../../tests/stored/v1-plate.json"),

@@ -54,8 +54,11 @@ impl PartSolve {
             .unwrap_or(default_count)
             .min(MAX_MODES - SPARE_MODES);
         let cents = if purpose == Purpose::Shapes { 30.0 } else { 0.3 };
-        let lowest =
-            |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
+        let lowest = |count| Request {
+            part: Some(part),
+            wanted: numbering::wanted_up_to(design, count + SPARE_MODES),
+            ..Request::lowest(1, cents)
+        };
         let solve = |request: Request| {
             let (solved, _) = voicing::solve(design, parts, &request, job.quiet())?;
             Vibration::new(design, parts, vec![solved.into()], job.quiet()).map(Arc::new)

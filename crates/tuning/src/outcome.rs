@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use eigentone_model::cents;
+use eigentone_model::{ModeName, cents};
 
 use crate::Dimension;
 
@@ -19,6 +19,8 @@ pub(crate) const CONFIRMING_CENTS: f64 = TRUE_CENTS - SOLVED_CENTS / 2.0;
 pub struct TunedPartial {
     /// The mode's number in [`Counting::Targets`](eigentone_instrument::numbering::Counting).
     pub mode: usize,
+    /// The mode's name, if that list does not hold it. The number is then its place among all modes.
+    pub name: Option<ModeName>,
     /// The frequency that was asked for.
     pub target_hz: f64,
     /// The frequency that was solved.
@@ -107,6 +109,7 @@ mod tests {
     fn a_partial_is_reached_only_with_its_error_bar() {
         let partial = |off: f64, error_cents| TunedPartial {
             mode: 1,
+            name: None,
             target_hz: 440.0,
             hz: 440.0 * (off / 1200.0).exp2(),
             error_cents,

@@ -1,7 +1,7 @@
 //! What a body is asked to do.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Undercut, limits};
+use eigentone_model::{ModeChoice, Undercut, limits};
 
 use crate::{Dimension, Varied};
 
@@ -17,6 +17,13 @@ pub enum Picking {
     From(usize),
     /// These modes of the blank.
     Numbered(Vec<usize>),
+    /// These modes of the blank, of which some are given by name.
+    Named {
+        /// The modes, in rising order.
+        choices: Vec<ModeChoice>,
+        /// How many of the blank's lowest modes, of every kind, hold them all.
+        among: usize,
+    },
 }
 
 /// How the parameters are searched.

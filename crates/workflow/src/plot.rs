@@ -77,7 +77,7 @@ pub(crate) fn mode_sheet(
     }
     let caption = format!(
         "Solved as {}; {}. Black marks the nodes, and each mode has its own scale.",
-        design.body.theory(),
+        design.solved_body().theory(),
         parts[0].shape.view().caption
     );
     ModeSheet { title: title.into(), caption, tiles: tiles.into_iter().flatten().collect() }

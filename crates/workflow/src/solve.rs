@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use eigentone_geometry::Part;
+use eigentone_geometry::{OrientedMaterial, Part};
 use eigentone_instrument::in_air::AirReport;
 use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{
     Setting, SettingFault, Warnings, in_air, message, mounts, numbering, staleness, striking,
 };
 use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
-use eigentone_model::{Design, Strike, limits};
+use eigentone_model::{Design, ModeName, Strike, limits};
 use serde::Serialize;
 
 use crate::output::PendingFile;
@@ -40,6 +40,8 @@ pub struct SolveReport {
     pub name: String,
     /// The theory that was solved, in words.
     pub theory: &'static str,
+    /// Whether only one is listed of each pair of equal modes, as on a tube.
+    pub pairs_listed_once: bool,
     /// The modes in rising order, without rigid-body motion.
     pub modes: Vec<ModeReport>,
     /// False for a table or a waveguide, whose modes are only repeated here.
@@ -66,6 +68,10 @@ pub struct ModeReport {
     pub hz: f64,
     /// The frequency's error bar.
     pub error_cents: f64,
+    /// For a thin or a thick plate or beam, an estimate of the most by which that theory lies from 3-D
+    /// elasticity. It is not in the error bar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theory_cents_estimate: Option<f64>,
     /// The time to fall by 60 dB, by the losses in the material and the mounts.
     pub t60_s: f64,
     /// The pitch and the decay in air, if those were asked for.
@@ -73,6 +79,8 @@ pub struct ModeReport {
     pub in_air: Option<AirReport>,
     /// How the mode moves.
     pub kind: String,
+    /// What makers call the mode, or null if they have no name for it.
+    pub name: Option<ModeName>,
     /// Which piece moves, from 0.
     pub part: usize,
     /// Each step of the mode's refinement, if that was asked for.
@@ -132,6 +140,7 @@ pub fn solve(
         strike,
         ..SolveReport::new(name, &design, solved.modes(), cents)
     };
+    report.add_theory(&design, &parts);
     let notes =
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
     report.warnings.extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
@@ -163,8 +172,24 @@ pub fn solve(
 }
 
 impl SolveReport {
+    /// Says what the theory of a design with a shape leaves out.
+    fn add_theory(&mut self, design: &Design, parts: &[Part]) {
+        let elasticity = OrientedMaterial::of(design).elasticity;
+        let errors: Vec<_> =
+            parts.iter().map(|part| part.shape.theory_error(&part.loads, &elasticity)).collect();
+        for mode in &mut self.modes {
+            mode.theory_cents_estimate = errors[mode.part].as_ref().map(|cents| cents(mode.hz));
+        }
+        self.pairs_listed_once = design
+            .material
+            .as_ref()
+            .is_some_and(|material| parts[0].shape.lists_pairs_once(material));
+    }
+
     fn new(name: String, design: &Design, modes: &[Mode], cents: f64) -> Self {
-        let row = |&Mode { hz, error_cents, t60_s, kind, part, .. }| ModeReport {
+        let row = |&Mode { hz, error_cents, t60_s, kind, name, part, .. }| ModeReport {
+            theory_cents_estimate: None,
+            name,
             hz,
             error_cents,
             t60_s,
@@ -180,8 +205,9 @@ impl SolveReport {
         });
         Self {
             name,
-            theory: design.body.theory(),
+            theory: design.solved_body().theory(),
             modes: modes.iter().map(row).collect(),
+            pairs_listed_once: false,
             solved: true,
             converged,
             unknowns: 0,

@@ -21,8 +21,14 @@ impl Solved {
     fn modes(&self) -> String {
         let SolveReport { modes, solved, parts, .. } = &self.report;
         let headings =
-            [">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind", ">Part"];
-        let columns = headings.len() - usize::from(*parts == 1);
+            [">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind"];
+        let further = [
+            ("Name", modes.iter().any(|mode| mode.name.is_some())),
+            (">From 3-D, cents", modes.iter().any(|mode| mode.theory_cents_estimate.is_some())),
+            (">Part", *parts > 1),
+        ];
+        let shown = further.iter().filter(|column| column.1).map(|column| column.0);
+        let headings: Vec<_> = headings.into_iter().chain(shown).collect();
         let row = |(mode, number): (&ModeReport, usize)| {
             let note = Note::nearest(mode.hz, self.a4_hz);
             let off = cents(mode.hz, note.hz(self.a4_hz));
@@ -38,11 +44,16 @@ impl Solved {
                 format!("{:.3}", mode.hz / modes[0].hz),
                 format!("{:.3}", mode.t60_s),
                 mode.kind.clone(),
+            ];
+            let cells = [
+                mode.name.map(|name| name.to_string()).unwrap_or_default(),
+                mode.theory_cents_estimate.map(|cents| format!("{cents:.1}")).unwrap_or_default(),
                 mode.part.to_string(),
             ];
-            row[..columns].to_vec()
+            let cells = cells.into_iter().zip(further).filter(|cell| cell.1.1).map(|cell| cell.0);
+            row.into_iter().chain(cells).collect()
         };
-        table(&headings[..columns], modes.iter().zip(1..).map(row))
+        table(&headings, modes.iter().zip(1..).map(row))
     }
 
     fn in_air(&self) -> String {
@@ -101,6 +112,16 @@ impl Report for Solved {
         let SolveReport { name, theory, solved, unknowns, strike, .. } = &self.report;
         let size = if *solved { format!(", {unknowns} unknowns") } else { String::new() };
         let mut paragraphs = vec![format!("{name}: {theory}{size}"), self.modes()];
+        if self.report.pairs_listed_once {
+            paragraphs.push("Bending and oval modes come in equal pairs, each listed once.".into());
+        }
+        if self.report.modes.iter().any(|mode| mode.theory_cents_estimate.is_some()) {
+            paragraphs.push(
+                "The distance from 3-D elasticity is an estimate of the most that this theory is off. \
+                 It also lacks every mode that is not transverse. The theory \"3d\" has neither fault."
+                    .into(),
+            );
+        }
         paragraphs.extend(
             self.report.modes.iter().any(|mode| mode.in_air.is_some()).then(|| self.in_air()),
         );

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use eigentone_model::Pitch;
+use eigentone_model::{ModeChoice, Pitch};
 use eigentone_tuning::advice::AdviseOptions;
 use eigentone_tuning::calibration::CalibrateOptions;
 use eigentone_tuning::{Register, Search, TuneOptions, Varied};
@@ -22,9 +22,9 @@ pub(super) struct TuneFlags {
     /// Other ratios for a note and all above it, as in C5=1:4; may be repeated
     #[arg(long, value_name = "NOTE=RATIOS", value_parser = typed::register)]
     ratios_from: Vec<Register>,
-    /// The numbers of the modes to tune, such as 4,5,6. On a bar, only the vertical bending modes are counted [default: the lowest]
+    /// The modes to tune, by number or by name, such as 4,5,6 or hum,prime,tierce. Numbers count a bar's or a beam's vertical bending modes, and a plate's transverse ones [default: the design's note_mode, or else the lowest]
     #[arg(long, value_delimiter = ',', value_name = "N,N")]
-    partials: Option<Vec<usize>>,
+    partials: Option<Vec<ModeChoice>>,
     /// Tune the loudest mode to the note. Loudness is measured at the blow, or between two times in seconds after it, as in --strongest=0.5:2
     #[arg(long, value_name = "FROM:TO", value_parser = values::span, num_args = 0..=1, require_equals = true, default_missing_value = "0:0.05", conflicts_with = "partials")]
     strongest: Option<[f64; 2]>,
@@ -156,8 +156,10 @@ impl TuneFlags {
         let options = TuneOptions {
             ratios: self.ratios.clone(),
             registers: self.ratios_from.clone(),
-            partials: self.partials.clone(),
+            partials: None,
+            named_partials: self.partials.clone(),
             first: None,
+            first_name: None,
             strongest_s: self.strongest,
             part: self.part,
             vary: self.vary.clone(),

@@ -25,9 +25,10 @@ fn is_tuned_by_bending(note: &NoteReport) -> bool {
 impl Report for NoteReport {
     fn paragraphs(&self) -> Vec<String> {
         let tuned = |partial: &PartialReport| {
-            let PartialReport { mode, target_hz, hz, cents, error_cents, reached, .. } = *partial;
+            let PartialReport { mode, name, target_hz, hz, cents, error_cents, reached, .. } =
+                *partial;
             vec![
-                mode.to_string(),
+                name.map_or(mode.to_string(), |name| name.to_string()),
                 format!("{target_hz:.2}"),
                 format!("{hz:.2}"),
                 signed(cents, 2),
@@ -130,7 +131,13 @@ impl Report for BuildReport {
         if self.notes.iter().any(|note| !note.free.is_empty()) {
             summary += "\nFree partials lie above the overtone limit, and were not tuned.";
         }
-        let modes: BTreeSet<_> = self.notes.iter().map(|note| note.partials[0].mode).collect();
+        let modes: BTreeSet<_> = self
+            .notes
+            .iter()
+            .map(|note| note.partials[0])
+            .filter(|first| first.name.is_none())
+            .map(|first| first.mode)
+            .collect();
         if modes.last() > Some(&1) {
             let each: Vec<_> = modes.iter().map(usize::to_string).collect();
             summary += &format!("\nPartial 1 is mode {}.", each.join(" or "));

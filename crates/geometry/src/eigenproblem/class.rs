@@ -1,5 +1,7 @@
 //! What the refinement needs to know of a body: its independent eigenproblems.
 
+use std::sync::Arc;
+
 use eigentone_model::Thermal;
 use eigentone_solver::{Job, SymmetricMatrix};
 use nalgebra::{DMatrix, DVectorView, Vector3};
@@ -14,6 +16,8 @@ pub(crate) const MAX_MILLION_ENTRIES: usize = 150;
 /// The limit on a model's unknowns times its modes, in millions. They take 2.4 GB, and are copied
 /// once.
 const MAX_MILLION_NUMBERS: usize = 300;
+/// The cents by which a pitch rises for each unit of ln ω².
+pub(crate) const CENTS_PER_LOG_EIGENVALUE: f64 = 600.0 / std::f64::consts::LN_2;
 /// The meshes tried, each finer than the last.
 pub const MESHES: usize = 3;
 
@@ -30,6 +34,13 @@ impl Level {
     /// What multiplies the first mesh's element sizes.
     pub(crate) fn size_factor(self) -> f64 {
         1.6_f64.powi(-(self.mesh as i32))
+    }
+
+    /// The error that the singular edges of a clamped face leave, and that the falls understate, where
+    /// the face is this share of the body's span thick. It was fitted to steel blocks of 4 and 12
+    /// thicknesses at orders 4 to 7, against finer solves and NGSolve.
+    pub(crate) fn clamp_cents(self, thickness_share: f64) -> f64 {
+        140.0 * thickness_share.min(0.5) / (self.order.pow(2) << (2 * self.mesh)) as f64
     }
 
     /// What multiplies the error that the first mesh's corners may leave.
@@ -53,6 +64,9 @@ pub struct SymmetryClass {
     pub expected_modes: usize,
     /// The order at which it should meet the tolerance, if those below are not worth an eigensolve.
     pub expected_order: Option<usize>,
+    /// The most cents by which a cheaper theory that stands in for the body's own may move a mode, at
+    /// its frequency in Hz. It is added to the error bar.
+    pub stand_in_cents: Option<Arc<dyn Fn(f64) -> f64 + Send + Sync>>,
     /// Makes the model at a level, whatever its size.
     pub discretise: Box<Discretise>,
 }
@@ -86,6 +100,12 @@ pub trait Model: Send + Sync {
 
     /// Whether the frequencies can only fall as the order rises.
     fn is_nested(&self) -> bool;
+
+    /// Whether a large fall in frequency and a small one may come by turns, because only every other
+    /// order adds a polynomial of the parity that a mode needs.
+    fn falls_by_turns(&self) -> bool {
+        false
+    }
 
     /// The error that the steps of refinement may not show.
     fn hidden_cents(&self) -> f64 {

@@ -113,12 +113,17 @@ impl Model for ElementModel {
         self.elements.axis_m()
     }
 
+    fn falls_by_turns(&self) -> bool {
+        self.elements.falls_by_turns()
+    }
+
     fn hidden_cents(&self) -> f64 {
         self.elements.hidden_cents()
     }
 
-    fn kind(&self, _: DVectorView<'_, f64>) -> (Kind, bool) {
-        (self.kind, false)
+    fn kind(&self, vector: DVectorView<'_, f64>) -> (Kind, bool) {
+        let coefficient = |function| self.unknowns.place(function).map_or(0.0, |at| vector[at]);
+        (self.elements.other_kind(&coefficient).unwrap_or(self.kind), false)
     }
 
     /// Loss is an imaginary part of each modulus, so a mode's loss factor is the relative rise of

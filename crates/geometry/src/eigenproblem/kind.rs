@@ -15,7 +15,7 @@ pub enum Kind {
     Axial,
     /// Across a string, beam, membrane, plate or shell.
     Transverse,
-    /// Within a planar body's plane.
+    /// Within the plane of a plate or a planar body.
     InPlane,
     /// Motion with this many waves round a revolved body.
     Harmonic(usize),
@@ -27,6 +27,10 @@ pub enum Kind {
     Typed,
     /// A standing wave in a waveguide.
     Wave,
+    /// Bending of a tube's wall, which leaves its axis straight.
+    Oval,
+    /// Bending of a flat beam across its width.
+    Cross,
 }
 
 impl fmt::Display for Kind {
@@ -43,6 +47,8 @@ impl fmt::Display for Kind {
             Self::Air => "air",
             Self::Typed => "typed",
             Self::Wave => "wave",
+            Self::Oval => "oval",
+            Self::Cross => "cross",
         })
     }
 }

@@ -89,6 +89,7 @@ impl MeshPlan {
             shift: self.shift,
             expected_modes: 1 + self.modes as usize,
             expected_order: None,
+            stand_in_cents: None,
             discretise: Box::new(move |level| {
                 ElementModel::discretise(elements(&plan, level)?, &plan.physics, kind, level.order)
             }),

@@ -23,6 +23,8 @@ pub enum Wanted {
     },
     /// Every mode up to this many that bend a bar lengthwise.
     Bending(usize),
+    /// Every mode up to this many transverse ones of a plate or a beam.
+    Transverse(usize),
 }
 
 /// A push on a body.
@@ -50,6 +52,10 @@ pub struct Request {
     pub loosens_above_hz: f64,
     /// Leaves out a bar's torsion and lateral modes, which halves the work.
     pub even_across_width: bool,
+    /// Leaves out the classes of a plate or a beam that hold no transverse modes.
+    pub only_transverse: bool,
+    /// Whether a cheaper theory may stand in for 3-D elasticity, where its error fits the tolerance.
+    pub allows_stand_in: bool,
     /// The one piece to solve; all of them when absent.
     pub part: Option<usize>,
     /// Where each step of refinement measures each mode's strike weight.
@@ -67,6 +73,8 @@ impl Request {
             other_cents: cents,
             loosens_above_hz: f64::INFINITY,
             even_across_width: false,
+            only_transverse: false,
+            allows_stand_in: true,
             part: None,
             probe: None,
             is_preview: false,
@@ -86,6 +94,17 @@ impl Request {
             even_across_width: true,
             ..Self::lowest(count, cents)
         }
+    }
+
+    /// The tolerance for the lowest modes' pitches. A request that loosens is a sound's, whose error
+    /// bars may be wider than a cent only because they overstate the error. A stand-in's does not.
+    pub fn pitch_cents(&self) -> f64 {
+        if self.loosens_above_hz.is_finite() { self.other_cents.min(1.0) } else { self.other_cents }
+    }
+
+    /// The error that a stand-in theory may have at a frequency, which is half of the tolerance.
+    pub fn stand_in_cents_at(&self, hz: f64) -> f64 {
+        0.5 * Self { other_cents: self.pitch_cents(), ..*self }.cents_at(hz, false)
     }
 
     /// The tolerance for one mode.

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, Vector3};
 
 use super::elasticity::Elasticity;
 use super::morph::Morph;
+use crate::eigenproblem::kind::Kind;
 use crate::error::MeshError;
 
 /// A basis function: its node, which is a corner, edge, face or cell, and its slot there.
@@ -35,9 +36,19 @@ pub trait Elements: Send + Sync {
         None
     }
 
+    /// See [`crate::Model::falls_by_turns`].
+    fn falls_by_turns(&self) -> bool {
+        false
+    }
+
     /// The error in frequency that raising the order would not show.
     fn hidden_cents(&self) -> f64 {
         0.0
+    }
+
+    /// A mode's kind, if that is not its class's. `coefficient` gives each function's part in the mode.
+    fn other_kind(&self, _coefficient: &dyn Fn(BasisFunction) -> f64) -> Option<Kind> {
+        None
     }
 
     /// The elements with unchanged functions on a slightly different shape, if they can follow it.

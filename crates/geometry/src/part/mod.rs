@@ -26,7 +26,7 @@ impl Part {
 
     /// The pieces of a validated design; none if it has no shape. A fault names its field in the design.
     pub fn all_of(design: &Design) -> Result<Vec<Self>, Invalid> {
-        let shapes = Shape::all_of(&design.body).map_err(|fault| fault.under("body"))?;
+        let shapes = Shape::all_of(&design.solved_body()).map_err(|fault| fault.under("body"))?;
         let mut parts: Vec<_> =
             shapes.into_iter().map(|shape| Self { shape, loads: Vec::new() }).collect();
         Invalid::among("supports", &design.supports, |support| {

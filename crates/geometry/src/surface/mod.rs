@@ -16,6 +16,10 @@ use panels::{Panel, SurfacePoint, View};
 use skin::{Skin, SkinBuilder};
 use zones::Zone;
 
+/// The fractions of its height at which a body that [has sides to strike](Surface::has_sides_to_strike)
+/// is struck on those.
+pub(crate) const SIDE_HEIGHTS: std::ops::Range<f64> = 0.25..0.75;
+
 /// The outside of one piece.
 pub trait Surface: Sync {
     /// The diagonal of its bounding box.
@@ -26,6 +30,12 @@ pub trait Surface: Sync {
 
     /// The place nearest to fractions of the bounding box. At an edge, the top wins.
     fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint;
+
+    /// Whether a place about half-way up is on a side, where the body is otherwise struck only on its
+    /// top and its bottom.
+    fn has_sides_to_strike(&self) -> bool {
+        false
+    }
 
     /// Roughly the area of [`Self::panels`].
     fn area_m2(&self) -> f64;

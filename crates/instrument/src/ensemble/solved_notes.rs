@@ -267,7 +267,8 @@ fn tuning_status(
         .and_then(|contact| numbering::note_mode(design, contact, modes))
         .unwrap_or(placed.pitch);
     let Some(mode) = modes.get(index) else { return (playable.hz(), TuningStatus::Off, None) };
-    let hz = mode.hz * tuned.map_or(1.0, Contact::note_over_first_target);
+    let hz =
+        mode.hz * tuned.map_or(design.note_over_mode(mode.part), Contact::note_over_first_target);
     let warning = match contact {
         Some(contact) => staleness::warning(design, contact, modes),
         None => design

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_modal::Force;
-use eigentone_model::{Contact, Damper, Design, Mount, Note, Sound, Strike};
+use eigentone_model::{Damper, Design, Mount, Note, Sound, Strike};
 use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
@@ -253,9 +253,8 @@ impl Instrument {
 
     /// The struck part's note. It is the pitch mode's frequency unless that was tuned to another ratio than 1.
     pub fn note_hz(&self) -> f64 {
-        let contact = self.design.contacts_on(self.strike.part.unwrap_or(0)).next();
         self.solved.modes[self.placed.pitch].hz
-            * contact.map_or(1.0, Contact::note_over_first_target)
+            * self.design.note_over_mode(self.strike.part.unwrap_or(0))
     }
 
     /// One mode with its own decay, at a set level wherever the body is struck.

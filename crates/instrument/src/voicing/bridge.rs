@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use eigentone_acoustics::AIR_DENSITY_KG_M3;
 use eigentone_geometry::{BridgedLine, Part};
-use eigentone_modal::{Error, Mode, Request, Solved, Wanted};
+use eigentone_modal::{Error, Kind, Mode, Request, Solved, Wanted};
 use eigentone_model::{self as model, Design, Note};
 use eigentone_solver::Job;
 use eigentone_synth::{Base, ClampedModes, Load, Partial, Voice};
@@ -41,8 +41,9 @@ impl BridgeCoupling {
         board: Option<Base>,
         job: Job<'_>,
     ) -> Result<Option<Self>, Error> {
+        let first = vibration.modes.iter().position(|mode| mode.kind == Kind::Transverse);
         let (Some(bridge), Some(line), Some(first)) =
-            (&design.bridge, vibration.parts[0].shape.bridged_line(), vibration.modes.first())
+            (&design.bridge, vibration.parts[0].shape.bridged_line(), first)
         else {
             return Ok(None);
         };
@@ -52,18 +53,19 @@ impl BridgeCoupling {
             |points_m| vibration.displacements(0, points_m),
             vibration.modes.len(),
         );
+        let first_hz = vibration.modes[first].hz;
         let base = match (board, bridge.load) {
             (Some(board), _) => board,
             (None, given) => {
                 // That of the string whose first mode would pull as hard, c² = 4·f·Z.
-                let beam = (TAU * line_coupling.shares[0]).powi(2) * first.hz / 4.0;
+                let beam = (TAU * line_coupling.shares[first]).powi(2) * first_hz / 4.0;
                 let string = (line.tension_n * mass_kg_m(design, line)).sqrt();
                 let impedance = if string > 0.0 { string } else { beam.max(1e-9) };
                 Base { modes: Vec::new(), load: given.map(|given| load(given, impedance)) }
             }
         };
         let sympathetic_string =
-            |&note: &Note| sympathetic_string(design, line, first.hz, note, &base, job);
+            |&note: &Note| sympathetic_string(design, line, first_hz, note, &base, job);
         let others =
             bridge.sympathetic.iter().filter_map(|note| sympathetic_string(note).transpose());
         Ok(Some(Self { others: others.collect::<Result<_, _>>()?, base, line_coupling }))
@@ -166,7 +168,7 @@ fn sympathetic_string(
     let solved = Solved::new(
         &design,
         &parts,
-        &Request { wanted, ..Request::lowest(SYMPATHETIC_MODES, 1.0) },
+        &Request { wanted, only_transverse: true, ..Request::lowest(SYMPATHETIC_MODES, 1.0) },
         job.quiet(),
     )?;
     let (Some(line), modes @ [first, ..]) = (parts[0].shape.bridged_line(), solved.modes()) else {

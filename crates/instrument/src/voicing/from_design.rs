@@ -172,9 +172,10 @@ pub(crate) fn surround(
 
 /// The modes of the board that a design's bridge stands on, if it has one.
 pub(crate) fn board(design: &Design, job: Job<'_>) -> Result<Option<Base>, eigentone_modal::Error> {
-    let Some(board) = design.bridge.as_ref().and_then(|bridge| bridge.board.as_ref()) else {
+    let Some(board) = design.solved_board() else {
         return Ok(None);
     };
+    let board = &*board;
     // A keyboard's notes share one board, and a drag on a tine keeps it.
     cached(CacheKey::new(&("board", board), job), job, || {
         let parts = Part::all_of(board).expect("the parts of what stands on it were made");

@@ -53,6 +53,7 @@ pub fn unsolved(
         t60_s: partial.t60_s(),
         kind: Kind::Wave,
         part: 0,
+        name: None,
         bends_lengthwise: false,
     };
     let voice = guide.voice();

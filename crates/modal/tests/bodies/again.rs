@@ -97,10 +97,10 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn a_solve_after_a_previous_one_keeps_within_its_error_bars(shift_mm in 0.1..1.5_f64, is_far: bool, is_thin: bool) {
+    fn a_solve_after_a_previous_one_keeps_within_its_error_bars(shift_mm in 0.1..1.5_f64, is_far: bool, theory in 0..3_usize) {
         let plate = |shift_mm: f64| {
             let corners = [[0.0, 0.0], [210.0, 10.0], [190.0 + shift_mm, 120.0], [90.0, 70.0], [5.0, 140.0]];
-            let theory = if is_thin { "thin" } else { "thick" };
+            let theory = ["thin", "thick", "3d"][theory];
             design(json!({ "type": "plate", "theory": theory, "thickness_mm": 5, "outline": polygon(corners.into_iter()) }), json!({}))
         };
         let (first, (design, parts)) = (solved(&plate(0.0)), plate(if is_far { 40.0 + shift_mm } else { shift_mm }));

@@ -2,7 +2,9 @@
 
 mod again;
 mod attachments;
+mod elasticity;
 mod many;
+mod names;
 
 use std::f64::consts::{PI, TAU};
 use std::sync::atomic::AtomicBool;

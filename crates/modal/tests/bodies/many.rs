@@ -30,7 +30,7 @@ fn a_thick_pinned_beam_has_both_of_timoshenkos_spectra() {
     let depth_m = 0.0012_f64;
     let section = json!({ "shape": "rectangle", "width_mm": 5, "thickness_mm": 1.2 });
     let pins = [0, 50].map(|mm| json!({ "type": "pinned", "at_mm": mm }));
-    let body = json!({ "type": "beam", "length_mm": 50, "section": section });
+    let body = json!({ "type": "beam", "theory": "thick", "length_mm": 50, "section": section });
     // (κGk² − ρω²)(EIk² + κG − ρIω²) = (κGk)² for a unit of area, with Cowper's κ.
     let shear = 13.1 / 15.41 * YOUNG / 2.62;
     let inertia = depth_m.powi(2) / 12.0;
@@ -80,8 +80,8 @@ fn harmonics_and_triangles_give_a_round_sheet_the_same_pitches_and_shapes() {
     let clamped = json!({ "supports": [{ "type": "clamped", "hole": 0 }] });
     let cases = [
         (json!({ "type": "plate", "theory": "thin" }), json!({})),
-        (json!({ "type": "plate" }), pinned()),
-        (json!({ "type": "plate", "holes": [disc(40.0)] }), json!({})),
+        (json!({ "type": "plate", "theory": "thick" }), pinned()),
+        (json!({ "type": "plate", "theory": "thick", "holes": [disc(40.0)] }), json!({})),
         (json!({ "type": "planar" }), json!({})),
         (json!({ "type": "shell", "dome": { "radius_mm": 300 } }), json!({})),
         (json!({ "type": "shell", "dome": { "radius_mm": 900 }, "holes": [disc(15.0)] }), clamped),

@@ -7,7 +7,7 @@ use super::capabilities::{Bridging, Capabilities, Layout};
 use crate::invalid::{Invalid, within};
 use crate::{Flat, Parameter, Parametric, Section, Theory, limits};
 
-/// A uniform beam along x, which bends along z.
+/// A uniform beam along x.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Beam {
@@ -15,7 +15,7 @@ pub struct Beam {
     pub length_mm: f64,
     /// The cross-section, which is the same all along the beam.
     pub section: Section,
-    /// Thin is Euler and Bernoulli's, and thick, the default, is Timoshenko's.
+    /// Thin is Euler and Bernoulli's, thick is Timoshenko's, and 3d, the default, is 3-D elasticity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theory: Option<Theory>,
 }
@@ -32,8 +32,11 @@ impl Beam {
     }
 
     pub(super) fn capabilities(&self) -> Capabilities {
-        let is_thin = self.theory == Some(Theory::Thin);
-        let theory = if is_thin { "an Euler-Bernoulli beam" } else { "a Timoshenko beam" };
+        let theory = match self.theory {
+            Some(Theory::Thin) => "an Euler-Bernoulli beam",
+            Some(Theory::Thick) => "a Timoshenko beam",
+            Some(Theory::Elasticity) | None => "a beam in 3-D elasticity",
+        };
         let depth_mm = match self.section {
             Section::Rectangle(flat) => flat.thickness_mm,
             Section::Tube(tube) => tube.outer_diameter_mm,
@@ -58,6 +61,10 @@ impl Parametric for Beam {
 
     fn section_mut(&mut self) -> Option<&mut Section> {
         Some(&mut self.section)
+    }
+
+    fn named_theory(&self) -> Option<Theory> {
+        self.theory
     }
 
     fn theory_mut(&mut self) -> Option<&mut Option<Theory>> {

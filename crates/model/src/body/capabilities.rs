@@ -4,8 +4,8 @@ use crate::Tool;
 use crate::json::named_enum;
 
 named_enum! {
-    /// Whether shear and rotary inertia count.
-    Theory "theory" { Thin "thin", Thick "thick" }
+    /// How a plate or a beam is solved. Thick adds shear and rotary inertia to thin, and both only bend.
+    Theory "theory" { Thin "thin", Thick "thick", Elasticity "3d" }
 }
 
 /// What one body can do.
@@ -21,7 +21,7 @@ pub struct Capabilities {
     pub has_places: bool,
     /// Whether a maker tunes the modes that bend the body lengthwise, and numbers those alone.
     pub is_tuned_by_bending: bool,
-    /// Whether the body may be solved by a thin [`Theory`] in place of a thick one.
+    /// Whether the body may be solved by a thin or a thick [`Theory`] in place of 3-D elasticity.
     pub can_be_thin: bool,
     /// Whether the body has a nonlinear theory.
     pub can_stretch: bool,

@@ -15,6 +15,11 @@ pub trait Parametric {
         None
     }
 
+    /// The theory that the body names, if any.
+    fn named_theory(&self) -> Option<Theory> {
+        None
+    }
+
     /// The body's choice of theory, which counts only if it
     /// [can be thin](crate::Capabilities::can_be_thin).
     fn theory_mut(&mut self) -> Option<&mut Option<Theory>> {

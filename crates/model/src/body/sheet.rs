@@ -76,7 +76,8 @@ impl Sheet {
             SheetKind::Membrane => "a membrane",
             SheetKind::Planar => "plane stress",
             SheetKind::Plate if self.theory == Some(Theory::Thin) => "a Kirchhoff plate",
-            SheetKind::Plate => "a Mindlin plate",
+            SheetKind::Plate if self.theory == Some(Theory::Thick) => "a Mindlin plate",
+            SheetKind::Plate => "a plate in 3-D elasticity",
             SheetKind::Shell => "a shear-deformable shell",
         };
         let deflects = kind != SheetKind::Planar;
@@ -113,6 +114,10 @@ impl Parametric for Sheet {
 
     fn tension(&self) -> Option<f64> {
         self.tension_n_m
+    }
+
+    fn named_theory(&self) -> Option<Theory> {
+        self.theory
     }
 
     fn theory_mut(&mut self) -> Option<&mut Option<Theory>> {

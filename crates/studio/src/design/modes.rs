@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_modal::{Kind, Mode};
-use eigentone_model::Note;
+use eigentone_model::{Design, Note};
 
 use super::analysis::chart::{self, Chart};
 use crate::session::Session;
@@ -27,6 +27,7 @@ const COLUMNS: [(&str, f32, Align2); 8] = [
 const LEGEND: &str = "Note: the nearest, and cents from it.\n\
     Error: the bound on the solve, in cents. It says nothing of how well the material fits a real piece.\n\
     Decay: the time to fall by 60 dB, with mounts, resonators and, once all is solved, the air.\n\
+    Kind: its name, if makers have one for it, or else how it moves.\n\
     Woken: its motion where it is struck, against its greatest.";
 
 #[derive(Default)]
@@ -186,7 +187,11 @@ fn cells(index: usize, mode: &Mode, has_parts: bool) -> [String; 8] {
     } else {
         format!("{} s", figures(mode.t60_s, 2))
     };
-    let kind = if has_parts { format!("part {}", mode.part + 1) } else { mode.kind.to_string() };
+    let kind = match mode.name {
+        _ if has_parts => format!("part {}", mode.part + 1),
+        Some(name) => name.to_string(),
+        None => mode.kind.to_string(),
+    };
     [(index + 1).to_string(), figures(mode.hz, 5), note, offset, error, decay, kind, String::new()]
 }
 
@@ -199,12 +204,17 @@ fn nearest_note(hz: f64, decimals: usize) -> Option<[String; 2]> {
     })
 }
 
+/// The pitch that is heard over that of its mode. It is 1 unless the design names its note's mode.
+fn heard_over_mode(design: &Design, mode: &Mode) -> f64 {
+    design.note_mode.map_or(1.0, |_| design.note_over_mode(mode.part))
+}
+
 fn pitch_ui(ui: &mut Ui, session: &Session) {
     let (status, colour, about) = status(session);
-    let mode = session
-        .instrument
-        .as_ref()
-        .map(|instrument| instrument.solved().modes[instrument.pitch_mode()]);
+    let mode = session.instrument.as_ref().map(|instrument| {
+        let mode = instrument.solved().modes[instrument.pitch_mode()];
+        Mode { hz: mode.hz * heard_over_mode(&instrument.solved().design, &mode), ..mode }
+    });
     let is_accurate = session.is_current() && mode.is_some_and(|mode| mode.error_cents <= 1.0);
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), 46.0),

@@ -7,7 +7,7 @@ mod report;
 mod targets;
 
 use eigentone_geometry::{Part, Zone};
-use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::numbering;
 use eigentone_instrument::{Error, Setting};
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{Design, Layout, Temperament, cents, limits, ratio_of};
@@ -52,15 +52,14 @@ pub fn advise(
     // Its other modes are wanted only so that none is taken for a tuned one.
     let bending =
         Request { even_across_width: false, other_cents: 30.0, ..Request::bending(top + 1, 1.0) };
-    let request = Request {
-        part: Some(part),
-        ..if by_bending { bending } else { Request::lowest(top + 3, 1.0) }
-    };
+    let lowest =
+        Request { wanted: numbering::wanted_up_to(design, top + 3), ..Request::lowest(1, 1.0) };
+    let request = Request { part: Some(part), ..if by_bending { bending } else { lowest } };
     let solved = Solved::new(design, &parts, &request, job.quiet())?;
 
     let modes: Option<Vec<_>> = targets
         .iter()
-        .map(|target| Counting::Targets.mode(part, target.mode).index(design, solved.modes()))
+        .map(|target| numbering::target_mode(design, part, target, solved.modes()))
         .collect();
     let mut modes = modes.ok_or_else(|| Error::in_body(format!("it has no mode {top} to tune")))?;
     let mut measured_hz = paired(solved.modes(), &modes, measured);

@@ -1,13 +1,14 @@
 //! Which modes are tuned, and to what ratios.
 
-use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::numbering::{self, Counting};
 use eigentone_instrument::voicing::{self, VoiceReport, VoiceRequest};
 use eigentone_instrument::{Error, Exciter, Setting, SettingFault, Technique, message};
-use eigentone_model::{Design, Strike};
+use eigentone_model::{Design, ModeChoice, Strike};
 use eigentone_solver::Job;
 use eigentone_synth as synth;
 
 use super::inherited::Inherited;
+use super::naming::Blank;
 use super::{Key, Register, TuneOptions};
 use crate::{Partial, Picking};
 
@@ -33,7 +34,7 @@ pub(super) fn partials(
     if notes > 1 {
         if options.ratios.is_some()
             || !options.registers.is_empty()
-            || options.partials.is_some()
+            || options.choices().is_some()
             || options.strongest_s.is_some()
         {
             let cause = "several notes take the lowest modes, one each, so give them no ratios and pick no modes";
@@ -41,25 +42,36 @@ pub(super) fn partials(
         }
         return Ok((Picking::Lowest, numbered(vec![1], vec![1.0])));
     }
-    if let Some(Inherited { partials, .. }) = inherited {
-        let numbers = partials.iter().map(|partial| partial.number).collect();
-        return Ok((Picking::Numbered(numbers), partials.clone()));
+    let blank = Blank { design, part, job };
+    if let Some(Inherited { partials, choices, .. }) = inherited {
+        let (picking, numbers) = blank.picking(choices)?;
+        return Ok((
+            picking,
+            numbered(numbers, partials.iter().map(|partial| partial.ratio).collect()),
+        ));
     }
-    let ratios = options.ratios.clone().unwrap_or(vec![1.0]);
-    let (picking, numbers) = match (options.partials.clone(), options.strongest_s) {
-        (Some(numbers), _) if numbers.len() != ratios.len() => {
+    let choices = options.choices();
+    let first = match (&choices, options.strongest_s) {
+        (Some(choices), _) => choices.first().copied(),
+        (None, Some(window_s)) => Some(strongest(design, part, window_s, job)?),
+        (None, None) => match options.first_choice().or(design.note_mode.map(|note| note.mode)) {
+            None => blank.uncounted_lowest()?.map(ModeChoice::Name),
+            first => first,
+        },
+    };
+    let ratios = match (options.ratios.clone(), design.note_mode.zip(first)) {
+        (Some(ratios), _) => ratios,
+        (None, Some((note, first))) if blank.are_one([note.mode, first])? => vec![note.ratio()],
+        (None, _) => vec![1.0],
+    };
+    let (picking, numbers) = match (choices, first) {
+        (Some(choices), _) if choices.len() != ratios.len() => {
             let cause = format!("must name as many modes as there are ratios, {}", ratios.len());
             return Err(Setting::Partials.fault(cause).into());
         }
-        (Some(numbers), _) => (Picking::Numbered(numbers.clone()), numbers),
-        (None, Some(window_s)) => {
-            let first = strongest(design, part, window_s, job)?;
-            (Picking::From(first), (first..first + ratios.len()).collect())
-        }
-        (None, None) => {
-            let picking = options.first.map_or(Picking::Lowest, Picking::From);
-            (picking, (options.first.unwrap_or(1)..).take(ratios.len()).collect())
-        }
+        (Some(choices), _) => blank.picking(&choices)?,
+        (None, Some(first)) => blank.picking_from(first, ratios.len())?,
+        (None, None) => (Picking::Lowest, (1..=ratios.len()).collect()),
     };
     Ok((picking, numbered(numbers, ratios)))
 }
@@ -75,7 +87,7 @@ pub(super) fn registers(
     let mut registers = Vec::new();
     asked.sort_by_key(|register| register.from);
     for Register { from, ratios } in asked {
-        if options.partials.is_some() && ratios.len() > lowest.len() {
+        if options.choices().is_some() && ratios.len() > lowest.len() {
             return Err(Setting::RatiosFrom.fault(message![
                 "has more ratios than ",
                 Setting::Partials,
@@ -92,13 +104,13 @@ pub(super) fn registers(
     Ok(registers)
 }
 
-/// The number of the mode that is loudest between two times after a firm blow, with the ear's A weighting.
+/// The mode that is loudest between two times after a firm blow, with the ear's A weighting.
 fn strongest(
     design: &Design,
     part: usize,
     [from_s, to_s]: [f64; 2],
     job: Job<'_>,
-) -> Result<usize, Error> {
+) -> Result<ModeChoice, Error> {
     Setting::Strongest.check_aspect("its start", from_s, 0.0..=60.0)?;
     Setting::Strongest.check_aspect("its end", to_s, from_s..=60.0)?;
     let given = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
@@ -132,9 +144,13 @@ fn strongest(
         CANDIDATES
     };
     let listed = Counting::Partials.indices(design, part, &modes);
-    let loudest =
-        listed.take(candidates).zip(1..).max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
-    loudest.map(|(_, number)| number).ok_or_else(|| Error::in_body("none of its modes is audible"))
+    let numbered = listed.take(candidates).zip((1..).map(ModeChoice::Number));
+    let uncounted = modes.iter().enumerate().take(candidates).filter_map(|(index, mode)| {
+        let name = mode.name.filter(|_| numbering::is_uncounted(design, mode))?;
+        Some((index, ModeChoice::Name(name)))
+    });
+    let loudest = numbered.chain(uncounted).max_by(|a, b| powers[a.0].total_cmp(&powers[b.0]));
+    loudest.map(|(_, choice)| choice).ok_or_else(|| Error::in_body("none of its modes is audible"))
 }
 
 /// IEC 61672's, less its constant.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::numbering::{self, Counting};
 use eigentone_instrument::voicing::{self, Radiation, Vibration, VoiceRequest, resonators};
 use eigentone_instrument::{Error, Setting, Warnings, message, mounts, striking};
 use eigentone_modal::{Request, Solved, Wanted};
@@ -70,6 +70,7 @@ impl TuningRun<'_> {
         let is_aired = report.in_air && !is_loaded;
         let target = |(partial, heard): (&TunedPartial, &PartialReport)| Target {
             hz_in_air: is_aired.then_some(heard.target_hz),
+            name: partial.name,
             ..Target::new(partial.mode, partial.target_hz)
         };
         let mut targets: Vec<_> = stored.iter().zip(&report.partials).map(target).collect();
@@ -91,6 +92,11 @@ impl TuningRun<'_> {
         design.contacts.retain(|contact| contact.strike.part.unwrap_or(0) != part);
         design.contacts.splice(..0, keys.iter().zip(strikes).zip(key_targets).map(contact));
         design.strike = None;
+        // The mode that was asked for is now the note, and its contact says so.
+        let is_picked = self.options.choices().is_some()
+            || self.options.first_choice().is_some()
+            || self.options.strongest_s.is_some();
+        design.note_mode.take_if(|_| is_picked && targets.len() == 1);
         // The body will be brought to its note by hand, and its resonators will not.
         let finished_hz = report.partials[0].target_hz / ratio_of(keys[0].margin_cents);
         for resonator in design
@@ -216,9 +222,11 @@ impl TuningRun<'_> {
         let modes = voicing::of_design(design, places, self.job.quiet())?.remove(0).modes;
         for partial in &mut partials {
             let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();
-            partial.mode = (0..modes.len())
+            (partial.mode, partial.name) = (0..modes.len())
                 .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
-                .map_or(partial.mode, |mode| mode + 1);
+                .map_or((partial.mode, partial.name), |mode| {
+                    numbering::stored_as(design, &modes, mode)
+                });
         }
         Ok(partials)
     }

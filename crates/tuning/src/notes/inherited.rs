@@ -5,7 +5,7 @@ use eigentone_instrument::Error;
 use eigentone_instrument::numbering::Counting;
 use eigentone_instrument::voicing::AUDIBLE_HZ;
 use eigentone_modal::{Request, Solved};
-use eigentone_model::{Contact, Design, Note, Target};
+use eigentone_model::{Contact, Design, ModeChoice, Note, Target};
 use eigentone_solver::Job;
 
 use super::{Key, TuneOptions};
@@ -18,6 +18,8 @@ const ORDERING_CENTS: f64 = 1.0;
 pub(super) struct Inherited {
     /// Numbered as [`TuneOptions::partials`] are.
     pub(super) partials: Vec<Partial>,
+    /// The mode of each partial.
+    pub(super) choices: Vec<ModeChoice>,
     /// The dimensions that hold the partials, if the user does not say what may vary.
     pub(super) varied: Vec<Varied>,
     /// A limit that keeps its overtones, if one was tuned above the default limit.
@@ -27,7 +29,8 @@ pub(super) struct Inherited {
 }
 
 impl Inherited {
-    /// `None` if the part was never tuned, or the options name other ratios or modes.
+    /// `None` if the part was never tuned, or the options name other ratios or modes. A single
+    /// target also gives way to the mode that the design names as its note.
     pub(super) fn of(
         design: &Design,
         part: usize,
@@ -47,6 +50,9 @@ impl Inherited {
                 .map(move |target| interval * target.heard_hz() / contact.heard_hz())
         });
         let targets: Vec<_> = contacts.iter().flat_map(|contact| &contact.targets).collect();
+        if targets.len() == 1 && design.note_mode.is_some() {
+            return Ok(None);
+        }
         let by_bending = design.body.capabilities().is_tuned_by_bending;
         let numbers = if by_bending {
             bending_numbers(design, &targets, job)?
@@ -71,11 +77,16 @@ impl Inherited {
             format!("only {kept} of its {} partials stayed tuned, since {cause}", partials.len())
         });
         partials.truncate(kept);
+        let choice = |(partial, target): (&Partial, &&Target)| {
+            target.name.map_or(ModeChoice::Number(partial.number), ModeChoice::Name)
+        };
+        let choices = partials.iter().zip(&targets).map(choice).collect();
         let was_limit_raised =
             targets[1..].iter().any(|target| target.heard_hz() > TuningProblem::OVERTONE_LIMIT_HZ);
         Ok(Some(Self {
             varied: dimensions(design, part, contacts.len(), partials.len()),
             partials,
+            choices,
             overtone_limit_hz: (by_bending && was_limit_raised).then_some(AUDIBLE_HZ),
             dropped_overtones,
         }))

@@ -28,7 +28,8 @@ impl Excitations {
         modes: &[usize],
         given: Vec<Strike>,
     ) -> Self {
-        let grid = striking::grid(part, if modes.len() > 3 { 40 } else { 20 });
+        let tuned: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode]).collect();
+        let grid = striking::places(parts, part, if modes.len() > 3 { 40 } else { 20 }, &tuned);
         let strikes: Vec<_> = given.into_iter().chain(grid).collect();
         let (forces, motions) = striking::probed(parts, part, solved, &strikes);
         let all = solved.modes();

@@ -9,6 +9,7 @@ mod finishing;
 mod inherited;
 mod inspecting;
 mod keys;
+mod naming;
 mod options;
 mod report;
 mod run;

@@ -1,6 +1,6 @@
 //! What a user asks of a tuning.
 
-use eigentone_model::{Design, Note};
+use eigentone_model::{Design, ModeChoice, ModeName, Note};
 
 use crate::{Search, Varied};
 
@@ -13,8 +13,12 @@ pub struct TuneOptions {
     pub registers: Vec<Register>,
     /// Which modes are tuned, from 1; on a bar, among those that bend it lengthwise.
     pub partials: Option<Vec<usize>>,
+    /// Which modes are tuned, by name or by number, in place of [`Self::partials`].
+    pub named_partials: Option<Vec<ModeChoice>>,
     /// The mode of the first ratio, numbered in the same way. The rest take those next above it.
     pub first: Option<usize>,
+    /// The name of the mode of the first ratio, in place of [`Self::first`].
+    pub first_name: Option<ModeName>,
     /// Takes the strongest mode as the note, judged between two times after the blow.
     pub strongest_s: Option<[f64; 2]>,
     /// Which piece is tuned; the one that is struck when absent.
@@ -45,9 +49,21 @@ impl TuneOptions {
     /// Whether any option says which modes are tuned, or to what ratios.
     pub(super) fn names_modes(&self) -> bool {
         self.ratios.is_some()
-            || self.partials.is_some()
+            || self.choices().is_some()
             || self.strongest_s.is_some()
-            || self.first.is_some()
+            || self.first_choice().is_some()
+    }
+
+    /// The modes that are tuned, however they were given.
+    pub(super) fn choices(&self) -> Option<Vec<ModeChoice>> {
+        let numbered =
+            || Some(self.partials.as_ref()?.iter().copied().map(ModeChoice::Number).collect());
+        self.named_partials.clone().or_else(numbered)
+    }
+
+    /// The mode of the first ratio, however it was given.
+    pub(super) fn first_choice(&self) -> Option<ModeChoice> {
+        self.first_name.map(ModeChoice::Name).or(self.first.map(ModeChoice::Number))
     }
 
     /// The part that is tuned.

@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Warnings;
-use eigentone_model::{BodyKind, Design, Layout, Note, Resonator, Strike, Undercut};
+use eigentone_model::{BodyKind, Design, Layout, ModeName, Note, Resonator, Strike, Undercut};
 use serde::Serialize;
 
 use super::Key;
@@ -100,8 +100,12 @@ pub struct Clash {
 /// One tuned partial.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct PartialReport {
-    /// Counted from 1 among the modes of its part; on a bar, among the vertical ones.
+    /// Counted from 1 among the modes of its part; on a bar, among the vertical ones, and on a plate or a
+    /// beam, among the transverse ones unless it has a name here.
     pub mode: usize,
+    /// The mode's name, if it is not among those that are counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<ModeName>,
     /// The frequency that was asked for.
     pub target_hz: f64,
     /// The frequency that was solved.
@@ -281,9 +285,10 @@ impl NoteReport {
 
 impl PartialReport {
     fn new(partial: &TunedPartial, span_hz: Option<[f64; 2]>) -> Self {
-        let TunedPartial { mode, target_hz, hz, error_cents } = *partial;
+        let TunedPartial { mode, name, target_hz, hz, error_cents } = *partial;
         Self {
             mode,
+            name,
             target_hz,
             hz,
             cents: partial.cents(),

@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting, SettingFault};
-use eigentone_model::{Design, Undercut, limits};
+use eigentone_model::{Design, Medium, Undercut, limits};
 use eigentone_solver::Job;
 
 use super::inherited::Inherited;
@@ -25,7 +25,7 @@ pub(super) struct TuningRun<'a> {
 impl<'a> TuningRun<'a> {
     /// For some rising keys, of which each body is to play some number of `notes`.
     pub(super) fn new(
-        design: Design,
+        mut design: Design,
         keys: &[Key],
         notes: usize,
         options: TuneOptions,
@@ -36,6 +36,7 @@ impl<'a> TuningRun<'a> {
         } else if design.has_shared_cavity() {
             return Err(Error::in_document("parts that share a cavity cannot be tuned"));
         }
+        design.medium = Some(if options.in_air { Medium::Air } else { Medium::Vacuum });
         let blank_parts = Part::validated(&design).map_err(Error::Document)?;
         let part = options.part_of(&design);
         Setting::Part.check(part as f64, 0.0..=(design.body.part_count() - 1) as f64)?;

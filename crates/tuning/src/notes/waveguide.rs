@@ -34,8 +34,13 @@ pub(super) fn tune(
         own_hz =
             (own_hz.clamp(*limits::GUIDE_HZ.start(), *limits::GUIDE_HZ.end()) * 1e5).round() / 1e5;
         design.body.set_parameter(Role::Pitch, own_hz);
-        let heard =
-            TunedPartial { mode: 1, target_hz: hz, hz: sounded_hz(&design), error_cents: 0.0 };
+        let heard = TunedPartial {
+            mode: 1,
+            name: None,
+            target_hz: hz,
+            hz: sounded_hz(&design),
+            error_cents: 0.0,
+        };
         tries.push((own_hz, heard));
         if heard.cents().abs() < CLOSE_CENTS {
             break;

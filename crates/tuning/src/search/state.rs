@@ -35,8 +35,10 @@ impl<'a> BodySearch<'a> {
     ) -> Result<Self, SettingFault> {
         let &TuningProblem { part, search, .. } = problem;
         let mut picking = problem.picking.clone();
-        if let Picking::Numbered(numbers) = &mut picking {
-            numbers.truncate(count);
+        match &mut picking {
+            Picking::Numbered(numbers) => numbers.truncate(count),
+            Picking::Named { choices, .. } => choices.truncate(count),
+            Picking::Lowest | Picking::From(_) => {}
         }
         let parameters = parameters::of(blank, part, &problem.varied)?;
         if search == Search::Sweep && parameters.len() > 1 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
-use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::numbering::{self, Counting};
 use eigentone_modal::{Kind, Mode, Request, Solved};
 use eigentone_model::Design;
 use nalgebra::DVector;
@@ -46,11 +46,10 @@ impl Trial {
     pub(super) fn partials(&self, targets_hz: &[f64]) -> Vec<TunedPartial> {
         let modes = self.solved.modes();
 
-        let partial = |(&index, &target_hz): (&usize, &f64)| TunedPartial {
-            mode: Counting::Targets.name(&self.design, modes, index).number,
-            target_hz,
-            hz: modes[index].hz,
-            error_cents: modes[index].error_cents,
+        let partial = |(&index, &target_hz): (&usize, &f64)| {
+            let (mode, name) = numbering::stored_as(&self.design, modes, index);
+            let Mode { hz, error_cents, .. } = modes[index];
+            TunedPartial { mode, name, target_hz, hz, error_cents }
         };
         self.modes.iter().zip(targets_hz).map(partial).collect()
     }
@@ -117,12 +116,19 @@ impl BodySearch<'_> {
                 like.modes.iter().max().map_or(0, |top| top + 1) + copies * SPARE_MODES
             }
             (Picking::Numbered(numbers), _) => numbers.iter().copied().max().unwrap_or(1),
+            (Picking::Named { among, .. }, _) => among + copies * SPARE_MODES,
             (Picking::From(first), _) => first + copies * (self.count - 1) + copies - 1,
             (Picking::Lowest, _) => copies * self.count,
         };
         let cents = if is_refined { CONFIRMING_CENTS } else { Request::preview(1).cents };
-        let wanted =
-            if by_bending { Request::bending(count, cents) } else { Request::lowest(count, cents) };
+        let is_among_all =
+            (follows && like.is_some()) || matches!(self.picking, Picking::Named { .. });
+        let lowest = Request::lowest(count, cents);
+        let wanted = match by_bending {
+            true => Request::bending(count, cents),
+            false if is_among_all => lowest,
+            false => Request { wanted: numbering::wanted_up_to(&design, count), ..lowest },
+        };
         let is_mirrored = wanted.even_across_width && parts[0].is_mirrored(1);
         let request = Request {
             part: Some(self.part),
@@ -159,6 +165,10 @@ impl BodySearch<'_> {
                     .iter()
                     .filter_map(|number| listed.get(number - 1).copied())
                     .collect();
+            }
+            Picking::Named { choices, .. } => {
+                let index = |&choice| numbering::chosen_mode(design, self.part, choice, modes);
+                return choices.iter().filter_map(index).collect();
             }
             Picking::From(first) => first - 1,
             Picking::Lowest => 0,

@@ -32,6 +32,7 @@ pub(crate) fn classes(shape: &BarShape, task: &PartTask<'_>) -> SymmetryClasses 
             shift: shift_for(shape, &oriented.elasticity),
             expected_modes: 2 + (resolution.modes / 4.0) as usize * 4 / mirrors.class_count(),
             expected_order: None,
+            stand_in_cents: None,
             discretise: Box::new(move |level| BarModel::discretise(&plan, mirrors, level)),
         }
     };

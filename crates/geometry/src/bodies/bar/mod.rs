@@ -33,7 +33,7 @@ use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, gauss, on_surface};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
-use crate::traits::{Geometry, SoundBudget, Underside, downcast};
+use crate::traits::{Geometry, Naming, SoundBudget, Underside, downcast};
 
 impl Geometry for BarShape {
     fn volume_m3(&self) -> f64 {
@@ -102,6 +102,10 @@ impl Geometry for BarShape {
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
         similarity.continuum_laws(modulus_ratio)
+    }
+
+    fn naming(&self) -> Naming {
+        Naming::Rod
     }
 
     fn is_slender(&self) -> bool {

@@ -33,7 +33,9 @@ impl Resolution {
         let waves = Waves { shape, material };
         let share = if request.even_across_width { 0.5 } else { 1.0 };
         let top_hz = match request.wanted {
-            Wanted::Lowest(count) => hz_where(|hz| share * waves.modes_below(hz) >= count as f64),
+            Wanted::Lowest(count) | Wanted::Transverse(count) => {
+                hz_where(|hz| share * waves.modes_below(hz) >= count as f64)
+            }
             Wanted::Below { hz, max_count } => {
                 hz.min(hz_where(|hz| share * waves.modes_below(hz) >= max_count as f64))
             }

@@ -36,7 +36,7 @@ impl LineElements {
         largest_m: f64,
         order: usize,
     ) -> Self {
-        let mut marks: Vec<_> =
+        let marks: Vec<_> =
             shape.supports.iter().map(|support| support.0).chain(marks_m.iter().copied()).collect();
         // A stiff string bends sharply near anything that is fixed to it.
         let fade_m = (material.young_pa[0] * shape.second_moment_m4 / shape.tension_n).sqrt();
@@ -46,38 +46,8 @@ impl LineElements {
             .filter(|offset| offset.abs() < largest_m / 2.0);
         let near: Vec<_> =
             offsets.flat_map(|offset| marks.iter().map(move |mark| mark + offset)).collect();
-        marks.extend(
-            near.into_iter()
-                .filter(|x| (0.0..shape.length_m).contains(x))
-                .chain([0.0, shape.length_m]),
-        );
-        marks.sort_by(f64::total_cmp);
-        let weld_m = LineShape::WELD_TOLERANCE * shape.length_m;
-        // Of marks that are welded, a support keeps its place, since a mode feels that most; then an end.
-        let rank =
-            |x: f64| (shape.supports.iter().any(|support| support.0 == x), x == shape.length_m);
-        marks.dedup_by(|later, kept| {
-            let is_welded = *later - *kept < weld_m;
-            if is_welded && rank(*later) > rank(*kept) {
-                *kept = *later;
-            }
-            is_welded
-        });
-
-        let mut ends_m = vec![marks[0]];
-        for pair in marks.windows(2) {
-            let pieces = ((pair[1] - pair[0]) / largest_m).ceil();
-            ends_m.extend(
-                (1..=pieces as usize)
-                    .map(|piece| pair[0] + (pair[1] - pair[0]) * piece as f64 / pieces),
-            );
-        }
-        let mut grips = BTreeMap::new();
-        for &(x, grip) in &shape.supports {
-            let end = ends_m.partition_point(|&end| end < x - weld_m).min(ends_m.len() - 1);
-            let known = grips.entry(2 * end).or_insert(grip);
-            *known = if grip == Grip::Clamped { grip } else { *known };
-        }
+        let ends_m = shape.element_ends_m(marks_m, &near, largest_m);
+        let grips = shape.grips_at(&ends_m);
         Self { shape: shape.clone(), order, ends_m, grips }
     }
 
@@ -123,15 +93,8 @@ impl Elements for LineElements {
             .collect()
     }
 
-    /// A cross at each end of each element.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]> {
-        let arm_m = self.shape.across_m[0].max(self.shape.length_m / 60.0);
-        let arms = |&x: &f64| {
-            [1, 2].map(|axis| {
-                [-arm_m, arm_m].map(|end_m| Vector3::x() * x + Vector3::ith(axis, end_m))
-            })
-        };
-        self.ends_m.iter().flat_map(arms).collect()
+        self.shape.crosses_at(&self.ends_m)
     }
 
     fn is_held(&self, (node, slot): BasisFunction) -> bool {
@@ -168,7 +131,7 @@ impl Elements for LineElements {
 
     fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {
         let shape = morph.element_parameters.downcast_ref::<LineShape>()?.clone();
-        let ends_m = self.ends_m.iter().map(|x| x * shape.length_m / self.shape.length_m).collect();
+        let ends_m = self.ends_m.iter().map(|&x| self.shape.place_on(&shape, x)).collect();
         Some(Box::new(Self { shape, order: self.order, ends_m, grips: self.grips.clone() }))
     }
 

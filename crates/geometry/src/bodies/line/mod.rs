@@ -1,13 +1,19 @@
-//! Strings and beams, which bend in one plane along a line.
+//! Strings and beams. A string, and a thin or a thick beam, bends in one plane. Any other beam is a
+//! prism in 3-D.
 
+mod division;
 pub(crate) mod elements;
+mod prism;
+mod prism_classes;
+mod section;
 pub(crate) mod shape;
 pub(crate) mod surface;
+mod theory_error;
 
 use std::any::Any;
 use std::f64::consts::{PI, TAU};
 
-use eigentone_model::{Invalid, Patch, Support};
+use eigentone_model::{Invalid, Material, Patch, Support};
 use elements::LineElements;
 use nalgebra::Vector3;
 use shape::LineShape;
@@ -23,7 +29,7 @@ use crate::fem::loads::Load;
 use crate::fem::patches::{WeightedPoints, on_surface};
 use crate::nonlinear::Nonlinearity;
 use crate::similarity::{Enlargement, ShapeMatch, Similarity, all_pairs};
-use crate::traits::{BridgedLine, Geometry, SoundBudget, downcast};
+use crate::traits::{BridgedLine, Geometry, Naming, SoundBudget, downcast};
 
 impl Geometry for LineShape {
     fn volume_m3(&self) -> f64 {
@@ -54,7 +60,33 @@ impl Geometry for LineShape {
         })
     }
 
+    fn other_mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
+        Box::new(
+            move |hz| if self.is_3d { prism_classes::other_modes(self, material, hz) } else { 0.0 },
+        )
+    }
+
+    fn theory_error<'a>(
+        &'a self,
+        _: &[Load],
+        material: &'a Elasticity,
+    ) -> Option<Box<dyn Fn(f64) -> f64 + 'a>> {
+        let is_beam_theory = !self.is_3d && self.tension_n == 0.0;
+        is_beam_theory.then(|| Box::new(move |hz| self.theory_cents(material, hz)) as _)
+    }
+
+    fn naming(&self) -> Naming {
+        if self.tension_n > 0.0 { Naming::Unnamed } else { Naming::Rod }
+    }
+
+    fn lists_pairs_once(&self, material: &Material) -> bool {
+        self.is_3d && self.hollow.is_some() && !material.has_grain()
+    }
+
     fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
+        if self.is_3d {
+            return prism_classes::classes(self, task);
+        }
         let material = &task.oriented.elasticity;
         let physics = Physics {
             oriented: task.oriented.clone(),
@@ -101,7 +133,9 @@ impl Geometry for LineShape {
         let is_held_alike = all_pairs(&self.supports, &other.supports, |a, b| {
             a.1 == b.1 && enlargement.places(a.0, b.0)
         });
-        (is_section_alike && is_held_alike && self.is_thick == other.is_thick)
+        let is_solved_alike = (self.is_thick, self.is_3d) == (other.is_thick, other.is_3d)
+            && self.hollow.is_some() == other.hollow.is_some();
+        (is_section_alike && is_held_alike && is_solved_alike)
             .then(|| ShapeMatch::in_place(thickness))
     }
 

@@ -19,6 +19,8 @@ pub struct LineShape {
     pub tension_n: f64,
     /// Whether shear and rotary inertia count.
     pub is_thick: bool,
+    /// Whether a beam is solved by 3-D elasticity.
+    pub is_3d: bool,
     pub(crate) supports: Vec<(f64, Grip)>,
     /// The section's extent along y and along z.
     pub(crate) across_m: [f64; 2],
@@ -70,6 +72,7 @@ impl LineShape {
             second_moment_m4: area_m2 * spread * depth_m * depth_m,
             tension_n: 0.0,
             is_thick: beam.theory != Some(Theory::Thin),
+            is_3d: matches!(beam.theory, None | Some(Theory::Elasticity)),
             supports: Vec::new(),
             across_m: [width_m, depth_m],
             hollow,
@@ -91,6 +94,20 @@ impl LineShape {
         self.hollow.map_or(self.across_m[1], |bore| {
             PI * self.across_m[1] / 2.0 / (2.0 / (1.0 + bore)).min(1.841)
         })
+    }
+
+    /// The thickness of a tube's wall, or the lesser side of a rectangle.
+    pub(super) fn wall_m(&self) -> f64 {
+        let least_m = self.across_m[0].min(self.across_m[1]);
+        self.hollow.map_or(least_m, |bore| least_m * (1.0 - bore) / 2.0)
+    }
+
+    /// The longest stretch that has no support within it.
+    pub(super) fn longest_span_m(&self) -> f64 {
+        let mut places_m: Vec<_> =
+            self.supports.iter().map(|support| support.0).chain([0.0, self.length_m]).collect();
+        places_m.sort_by(f64::total_cmp);
+        places_m.windows(2).map(|ends_m| ends_m[1] - ends_m[0]).fold(0.0, f64::max)
     }
 
     /// The distance from the far end back to the nearest other place that is held.

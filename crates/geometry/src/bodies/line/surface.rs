@@ -4,7 +4,6 @@ use eigentone_outline::{Fineness, Point, midpoints};
 use nalgebra::Vector3;
 
 use super::shape::LineShape;
-use crate::surface::Surface;
 use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::grid_hull::box_hull;
 use crate::surface::hull::{Hull, scattered};
@@ -14,6 +13,7 @@ use crate::surface::panels::{
 use crate::surface::skin::{Corner, Sample, SkinBuilder, add_prism};
 use crate::surface::turned_hull::about;
 use crate::surface::zones::{Kinematics, Zone, strips};
+use crate::surface::{SIDE_HEIGHTS, Surface};
 
 /// A line is drawn at least this share of its length thick, or a string could not be seen.
 const THINNEST: f64 = 0.006;
@@ -29,8 +29,23 @@ impl Surface for LineShape {
         self.across_m
     }
 
-    fn nearest(&self, fractions: [f64; 3]) -> SurfacePoint {
-        self.face(fractions[0], if fractions[2] < 0.5 { -1.0 } else { 1.0 })
+    fn nearest(&self, [x, y, z]: [f64; 3]) -> SurfacePoint {
+        let middle = self.face(x, if z < 0.5 { -1.0 } else { 1.0 });
+        if !self.has_sides_to_strike() {
+            middle
+        } else if SIDE_HEIGHTS.contains(&z) && y != 0.5 {
+            let normal = Vector3::y() * (y - 0.5).signum();
+            let position_m = Vector3::x() * x * self.length_m + normal * self.across_m[0] / 2.0;
+            SurfacePoint { position_m, normal }
+        } else {
+            let off_m = Vector3::y() * (y - 0.5) * self.across_m[0];
+            SurfacePoint { position_m: middle.position_m + off_m, ..middle }
+        }
+    }
+
+    /// A tube is the same all the way round, and is struck on its top.
+    fn has_sides_to_strike(&self) -> bool {
+        self.is_3d && self.hollow.is_none()
     }
 
     fn area_m2(&self) -> f64 {
@@ -53,7 +68,9 @@ impl Surface for LineShape {
     }
 
     fn seen_at(&self, place: Point) -> (Vector3<f64>, [Vector3<f64>; 3]) {
-        (Vector3::x() * place.x.clamp(0.0, self.length_m), up_x_y())
+        // The axis is still in a mode that twists the beam or makes it oval.
+        let side_m = if self.is_3d { self.across_m[0] / 2.0 } else { 0.0 };
+        (Vector3::new(place.x.clamp(0.0, self.length_m), side_m, 0.0), up_x_y())
     }
 
     fn bounds_m(&self) -> [Vector3<f64>; 2] {
@@ -101,10 +118,18 @@ impl Surface for LineShape {
         add_prism(builder, &rings, half_m.max(), vertices / 20 + 20, |place, normal| {
             let along_m = Vector3::x() * (place.z * self.length_m);
             let position_m = along_m + Vector3::new(0.0, place.x, place.y);
+            let shares = place.xy().component_div(&half_m) / 2.0;
+            let [across, height] = match normal {
+                _ if !self.has_sides_to_strike() => [0.5, 1.0],
+                _ if normal.x != 0.0 => [0.5 + shares.x, 0.5],
+                _ => [0.5 + shares.x, 1.0],
+            };
+            let [y, z] = [0, 1]
+                .map(|side| if self.is_3d { shares[side] * self.across_m[side] } else { 0.0 });
             Corner {
                 point: SurfacePoint { position_m, normal: normal.zxy() },
-                fractions: Vector3::new(place.z, 0.5, 1.0),
-                sample: Sample::upright(along_m),
+                fractions: Vector3::new(place.z, across, height),
+                sample: Sample::upright(along_m + Vector3::new(0.0, y, z)),
             }
         });
     }

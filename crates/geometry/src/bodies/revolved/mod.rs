@@ -26,7 +26,7 @@ use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::grading::PlaneMeshing;
 use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
-use crate::traits::{Geometry, SoundBudget, downcast};
+use crate::traits::{Geometry, Naming, SoundBudget, downcast};
 
 /// A revolved body's harmonics that are always solved. Its lowest mode is usually in the third.
 const FIRST_HARMONICS: usize = 4;
@@ -127,6 +127,21 @@ impl Geometry for RevolvedShape {
         modulus_ratio: f64,
     ) -> Option<[f64; 2]> {
         similarity.continuum_laws(modulus_ratio)
+    }
+
+    /// A bell is about as tall as it is wide, and narrower at one end. A bowl is too low for its
+    /// partials to come in a bell's order.
+    fn naming(&self) -> Naming {
+        let [low, high] = self.region.bounds();
+        let height_m = high.y - low.y;
+        let radius_near_m = |end_m: f64| {
+            let near = self.region.rings[0].points.iter();
+            let near = near.filter(|point| (point.y - end_m).abs() < 0.15 * height_m);
+            near.map(|point| point.x).fold(0.0, f64::max)
+        };
+        let narrower_m = radius_near_m(low.y).min(radius_near_m(high.y));
+        let is_bell = (1.2..3.2).contains(&(height_m / high.x)) && narrower_m < 0.8 * high.x;
+        if is_bell { Naming::Bell } else { Naming::Unnamed }
     }
 
     fn is_slender(&self) -> bool {

@@ -53,8 +53,8 @@ pub struct RoundSheet {
 }
 
 impl RoundSheet {
-    /// A sheet as a round one, if it is round.
-    pub fn of(sheet: &SheetShape) -> Option<Self> {
+    /// A sheet as a round one, if it is round, to be solved by a formulation.
+    pub fn of(sheet: &SheetShape, formulation: Formulation) -> Option<Self> {
         let (outline, holes) =
             sheet.region.rings.split_first().filter(|rings| rings.1.len() < 2)?;
         let (area_m2, moment) = outline.moments();
@@ -69,7 +69,7 @@ impl RoundSheet {
         };
         let inner = holes.first().map_or(Some((0.0, BoundaryCondition::Free)), circle)?;
         let outer = circle(outline)?;
-        let SheetShape { formulation, thickness_m, .. } = *sheet;
+        let thickness_m = sheet.thickness_m;
         Some(Self {
             centre_m,
             radii_m: [inner.0, outer.0],

@@ -1,6 +1,9 @@
 //! A sheet's eigenproblems: one on curved triangles or, if it is round and many modes are wanted, one
 //! for each harmonic.
 //!
+//! A plate in 3-D has those of its bending and those of its motion in the plane. For each, the thick
+//! plate or plane stress stands in wherever its own error leaves enough of the tolerance.
+//!
 //! The factors on element sizes are empirical, and how they were fitted is not recorded. They are
 //! held by modal's `answer_key` test and `benches/run accuracy`, and for their cost by `benches/run
 //! speed`.
@@ -10,17 +13,21 @@ use std::sync::Arc;
 
 use super::annuli::{AnnularElements, RoundSheet};
 use super::shape::SheetShape;
-use crate::eigenproblem::class::{SymmetryClass, SymmetryClasses};
+use super::theory_error::TheoryError;
+use crate::eigenproblem::class::{Level, SymmetryClass, SymmetryClasses};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
 use crate::eigenproblem::plan::{
     MeshCache, MeshPlan, PartTask, wall_wavenumbers, wavenumber_in, weyl_terms,
 };
+use crate::fem::corners::GRADING_RATIO;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::loads::{Load, pinned_directions, rigid_modes_left};
+use crate::fem::mirror::Parity;
 use crate::fem::plane::elements::PlaneElements;
 use crate::fem::plane::formulation::Formulation;
 use crate::fem::plane::grading::PlaneMeshing;
+use crate::fem::plane::layered_elements::LayeredElements;
 use crate::surface::Surface;
 
 /// With this many modes, a sheet's eigensolve costs more than its model does.
@@ -30,9 +37,46 @@ const MANY_MODES: f64 = 24.0;
 const EVEN_MODES: f64 = 80.0;
 
 pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> SymmetryClasses {
-    let formulation = sheet.formulation;
+    if !sheet.is_3d {
+        return of_motion(sheet, sheet.formulation, false, task);
+    }
+    let request = task.request;
+    let error = (!request.is_preview)
+        .then(|| Arc::new(TheoryError::new(sheet, task.loads, &task.oriented.elasticity)));
+    let in_3d = |formulation: Formulation| {
+        let Some(error) = error.clone() else { return of_motion(sheet, formulation, false, task) };
+        // Where the tolerance is tighter for the lowest modes, the solve corrects those afterward.
+        let is_fit =
+            error.cents(formulation, task.top_hz) <= request.stand_in_cents_at(task.top_hz);
+        if !(is_fit && request.allows_stand_in) {
+            return of_motion(sheet, formulation, true, task);
+        }
+        let SymmetryClasses { first, further } = of_motion(sheet, formulation, false, task);
+        let stand_in = move |class: SymmetryClass| {
+            let error = error.clone();
+            let cents = move |hz| error.cents(formulation, hz);
+            SymmetryClass { stand_in_cents: Some(Arc::new(cents)), ..class }
+        };
+        let first = first.into_iter().map(&stand_in).collect();
+        SymmetryClasses { first, further: Box::new(further.map(stand_in)) }
+    };
+    let mut all = in_3d(sheet.formulation);
+    if !request.only_transverse {
+        // Further harmonics follow the last class, so those of bending stay at the end.
+        all.first.splice(..0, in_3d(sheet.plane_stress()).first);
+    }
+    all
+}
+
+/// The classes of the motion that a formulation has: by that formulation, or else `is_layered`.
+fn of_motion(
+    sheet: &SheetShape,
+    formulation: Formulation,
+    is_layered: bool,
+    task: &PartTask<'_>,
+) -> SymmetryClasses {
     let material = &task.oriented.elasticity;
-    let modes = mode_counter(sheet, material)(task.top_hz);
+    let modes = mode_counter(sheet, formulation, material)(task.top_hz);
     let cents = task.request.cents_at(task.top_hz, false);
     let has_many = modes >= MANY_MODES && !task.request.is_preview;
     let is_even = has_many && modes >= EVEN_MODES;
@@ -52,7 +96,7 @@ pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> SymmetryClasse
         is_tensioned: sheet.is_membrane(),
         heat_path_m: formulation.bending_thickness_m().unwrap_or(0.0),
     };
-    let wavenumber = |hz| wavenumbers(sheet, material, hz)[1];
+    let wavenumber = |hz| wavenumbers(sheet, formulation, material, hz)[1];
     let plan = MeshPlan::new(task, physics, sheet.size_m(), modes, wavenumber, enlargement);
     let kind = if matches!(formulation, Formulation::PlaneStress { .. }) {
         Kind::InPlane
@@ -70,30 +114,53 @@ pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> SymmetryClasse
     if task.is_alone
         && is_even
         && is_plain
-        && let Some(round) = RoundSheet::of(sheet)
+        && !is_layered
+        && let Some(round) = RoundSheet::of(sheet, formulation)
     {
         return harmonics(round, plan, kind, largest_m);
     }
     let region = sheet.region.clone();
     let meshes = MeshCache::default();
-    let class = plan.class(kind, rigid_modes(sheet, task.loads), move |plan, level| {
-        let meshing = || PlaneMeshing {
-            largest_m: level.size_factor() * largest_m,
-            is_even,
-            is_sparse,
-            corner_cents: plan.cents * level.corner_factor(),
-            bends: formulation.bending_thickness_m().is_some(),
-            sheared_m: formulation
-                .bending_thickness_m()
-                .filter(|_| formulation.shears())
-                .unwrap_or(0.0),
-            edge_layers_m: edge_layers_m(formulation, &plan.physics.oriented.elasticity),
-            patches: plan.patches().collect(),
-        };
-        let mesh =
-            meshes[level.mesh].get_or_init(|| meshing().mesh(&region).map(Arc::new)).clone()?;
-        Ok(Box::new(PlaneElements::new(mesh, formulation, level.order)))
-    });
+    let thickness_m = sheet.thickness_m;
+    let clamped_share =
+        if sheet.pinned_points().is_none() { thickness_m / sheet.size_m() } else { 0.0 };
+    let parity = if kind == Kind::InPlane { Parity::Even } else { Parity::Odd };
+    let class =
+        plan.class(kind, rigid_modes(sheet, formulation, task.loads), move |plan, level| {
+            let meshing = || PlaneMeshing {
+                largest_m: level.size_factor() * largest_m,
+                is_even,
+                is_sparse,
+                corner_cents: plan.cents * level.corner_factor(),
+                bends: formulation.bending_thickness_m().is_some(),
+                sheared_m: formulation
+                    .bending_thickness_m()
+                    .filter(|_| formulation.shears())
+                    .unwrap_or(0.0),
+                edge_layers_m: edge_layers_m(formulation, &plan.physics.oriented.elasticity)
+                    .iter()
+                    .map(|fade_m| level.size_factor() * fade_m)
+                    .collect(),
+                clamped_rows_m: if is_layered {
+                    clamped_rows_m(thickness_m, level)
+                } else {
+                    Vec::new()
+                },
+                patches: plan.patches().collect(),
+            };
+            let mesh =
+                meshes[level.mesh].get_or_init(|| meshing().mesh(&region).map(Arc::new)).clone()?;
+            if is_layered {
+                return Ok(Box::new(LayeredElements::new(
+                    mesh,
+                    thickness_m,
+                    parity,
+                    level.order,
+                    level.clamp_cents(clamped_share),
+                )));
+            }
+            Ok(Box::new(PlaneElements::new(mesh, formulation, level.order)))
+        });
     SymmetryClasses::only([SymmetryClass { expected_order: has_many.then_some(order), ..class }])
 }
 
@@ -124,12 +191,12 @@ fn harmonics(
 }
 
 /// The rigid-body modes that the held edges and the `loads` leave.
-fn rigid_modes(sheet: &SheetShape, loads: &[Load]) -> usize {
+fn rigid_modes(sheet: &SheetShape, formulation: Formulation, loads: &[Load]) -> usize {
     let (Some(mut pinned_m), Some(edge_m)) = (Load::pivots_m(loads), sheet.pinned_points()) else {
         return 0;
     };
     pinned_m.extend(edge_m);
-    let motions: &[usize] = match sheet.formulation {
+    let motions: &[usize] = match formulation {
         Formulation::Membrane { .. } => &[2],
         Formulation::PlaneStress { .. } => &[0, 1, 5],
         Formulation::Plate { .. } => &[2, 3, 4],
@@ -140,8 +207,13 @@ fn rigid_modes(sheet: &SheetShape, loads: &[Load]) -> usize {
 }
 
 /// The wavenumbers along the stiffest direction and the softest.
-fn wavenumbers(sheet: &SheetShape, material: &Elasticity, hz: f64) -> [f64; 2] {
-    match sheet.formulation {
+fn wavenumbers(
+    sheet: &SheetShape,
+    formulation: Formulation,
+    material: &Elasticity,
+    hz: f64,
+) -> [f64; 2] {
+    match formulation {
         Formulation::Membrane { thickness_m, tension_n_m } => {
             [wavenumber_in(material, tension_n_m / thickness_m, hz); 2]
         }
@@ -153,13 +225,17 @@ fn wavenumbers(sheet: &SheetShape, material: &Elasticity, hz: f64) -> [f64; 2] {
 }
 
 /// A function that estimates the number of modes below a frequency, by Weyl's law.
-pub(super) fn mode_counter(sheet: &SheetShape, material: &Elasticity) -> impl Fn(f64) -> f64 {
+pub(super) fn mode_counter(
+    sheet: &SheetShape,
+    formulation: Formulation,
+    material: &Elasticity,
+) -> impl Fn(f64) -> f64 {
     let area_m2 = sheet.region.area_m2();
     let is_free = sheet.is_free();
     move |hz| {
         let [over_area, along_edge] =
-            weyl_terms(wavenumbers(sheet, material, hz), area_m2, sheet.size_m());
-        if matches!(sheet.formulation, Formulation::PlaneStress { .. }) {
+            weyl_terms(wavenumbers(sheet, formulation, material, hz), area_m2, sheet.size_m());
+        if matches!(formulation, Formulation::PlaneStress { .. }) {
             1.35 * over_area + 0.5 * along_edge
         } else {
             over_area + if is_free { 0.5 * along_edge } else { 0.0 }
@@ -178,4 +254,9 @@ fn edge_layers_m(formulation: Formulation, material: &Elasticity) -> Vec<f64> {
     let [long_m, short_m] = [along.min(across), along.max(across)]
         .map(|shear| thickness_m * (twist / (10.0 * shear)).sqrt());
     if long_m > 3.0 * short_m { vec![long_m, short_m] } else { vec![(long_m * short_m).sqrt()] }
+}
+
+/// A clamp's hold on the thickness fades within about a thickness, and is singular at its edges.
+fn clamped_rows_m(thickness_m: f64, level: Level) -> Vec<f64> {
+    (0..3 + level.mesh as i32).map(|row| thickness_m * GRADING_RATIO.powi(row)).collect()
 }

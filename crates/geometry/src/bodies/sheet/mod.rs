@@ -5,12 +5,14 @@ pub(crate) mod classes;
 pub(crate) mod hull;
 pub(crate) mod shape;
 pub(crate) mod surface;
+mod theory_error;
 
 use std::any::Any;
 
 use eigentone_model::{Invalid, Patch, Support};
 use nalgebra::Vector3;
 use shape::SheetShape;
+use theory_error::TheoryError;
 
 use crate::block::Block;
 use crate::eigenproblem::class::SymmetryClasses;
@@ -24,7 +26,7 @@ use crate::nonlinear::{MidSurface, Nonlinearity};
 use crate::similarity::{Enlargement, ShapeMatch, Similarity};
 use crate::surface::Surface;
 use crate::surface::panels::Panel;
-use crate::traits::{Geometry, SoundBudget, downcast};
+use crate::traits::{Geometry, Naming, SoundBudget, downcast};
 
 /// The steepest slope of one that is nonlinear.
 const SHALLOW_DEG: f64 = 25.0;
@@ -81,7 +83,32 @@ impl Geometry for SheetShape {
     }
 
     fn mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
-        Box::new(classes::mode_counter(self, material))
+        Box::new(classes::mode_counter(self, self.formulation, material))
+    }
+
+    fn other_mode_counter<'a>(&'a self, material: &'a Elasticity) -> Box<dyn Fn(f64) -> f64 + 'a> {
+        let in_plane = classes::mode_counter(self, self.plane_stress(), material);
+        Box::new(move |hz| if self.is_3d { in_plane(hz) } else { 0.0 })
+    }
+
+    fn theory_error<'a>(
+        &'a self,
+        loads: &[Load],
+        material: &'a Elasticity,
+    ) -> Option<Box<dyn Fn(f64) -> f64 + 'a>> {
+        if self.is_3d || !matches!(self.formulation, Formulation::Plate { .. }) {
+            return None;
+        }
+        let error = TheoryError::new(self, loads, material);
+        Some(Box::new(move |hz| error.cents(self.formulation, hz)))
+    }
+
+    fn naming(&self) -> Naming {
+        match self.formulation {
+            Formulation::Plate { .. } if self.is_free() => Naming::FreePlate,
+            Formulation::Plate { .. } => Naming::HeldPlate,
+            _ => Naming::Unnamed,
+        }
     }
 
     fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses {
@@ -99,7 +126,7 @@ impl Geometry for SheetShape {
             [self, other].map(|sheet| sheet.formulation.dome().map_or(0.0, |dome| dome.radius_m));
         let [kind, other_kind] = [self, other]
             .map(|sheet| (std::mem::discriminant(&sheet.formulation), sheet.formulation.shears()));
-        let is_alike = kind == other_kind
+        let is_alike = (kind, self.is_3d) == (other_kind, other.is_3d)
             && enlargement.scales(radius_m, other_radius_m)
             && enlargement.maps(&self.region, &other.region, shift_m.xy());
         is_alike.then_some(ShapeMatch {

@@ -22,6 +22,9 @@ pub struct SheetShape {
     pub formulation: Formulation,
     /// The thickness, which is the same all over.
     pub thickness_m: f64,
+    /// Whether a plate has every mode of 3-D elasticity. Its formulation is then the thick plate that
+    /// may stand in for that.
+    pub is_3d: bool,
 }
 
 impl SheetShape {
@@ -63,7 +66,9 @@ impl SheetShape {
             return Err(Invalid::new("thickness_mm", cause));
         }
         let drawn = region.rings.iter().map(|ring| ring.points.clone()).collect();
-        Ok(Self { region, drawn, formulation, thickness_m })
+        let is_3d = matches!(formulation, Formulation::Plate { .. })
+            && matches!(sheet.theory, None | Some(model::Theory::Elasticity));
+        Ok(Self { region, drawn, formulation, thickness_m, is_3d })
     }
 
     /// Whether none of the sheet's boundary is held.
@@ -77,6 +82,11 @@ impl SheetShape {
 
     pub(crate) fn is_membrane(&self) -> bool {
         matches!(self.formulation, Formulation::Membrane { .. })
+    }
+
+    /// The formulation of a flat sheet's motion in its plane.
+    pub(super) fn plane_stress(&self) -> Formulation {
+        Formulation::PlaneStress { thickness_m: self.thickness_m }
     }
 
     /// The point of the mid-surface above a place in the plan.

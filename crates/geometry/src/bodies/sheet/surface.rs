@@ -6,12 +6,12 @@ use nalgebra::Vector3;
 use super::hull::sheet_hull;
 use super::shape::SheetShape;
 use crate::fem::plane::formulation::Formulation;
-use crate::surface::Surface;
 use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::hull::Hull;
 use crate::surface::panels::{Panel, SurfacePoint, View, along_sides, up_x_y};
 use crate::surface::skin::{Corner, Sample, SkinBuilder, add_prism, share_of};
 use crate::surface::zones::{Kinematics, Spot, Zone};
+use crate::surface::{SIDE_HEIGHTS, Surface};
 
 /// The side of a triangle on a dome, over its radius and over the size of its plan.
 const DOME_STEP: [f64; 2] = [0.02, 0.02];
@@ -31,11 +31,15 @@ impl Surface for SheetShape {
     fn nearest(&self, [x, y, z]: [f64; 3]) -> SurfacePoint {
         let [low, high] = self.region.bounds();
         let point = low + (high - low).component_mul(&Point::new(x, y));
-        if self.is_planar() {
+        if self.is_planar() || (self.is_3d && SIDE_HEIGHTS.contains(&z)) {
             let (edge, normal) = self.region.nearest_boundary(point);
             return SurfacePoint { position_m: edge.push(0.0), normal: normal.push(0.0) };
         }
         self.face(self.region.nearest(point), if z < 0.5 { -1.0 } else { 1.0 })
+    }
+
+    fn has_sides_to_strike(&self) -> bool {
+        self.is_3d
     }
 
     fn area_m2(&self) -> f64 {
@@ -171,6 +175,8 @@ impl Surface for SheetShape {
                 point: SurfacePoint { position_m, normal },
                 fractions: share_of(extent, place.xy()).push(if normal.z < 0.0 {
                     0.0
+                } else if self.is_3d && normal.z == 0.0 {
+                    0.5
                 } else {
                     1.0
                 }),

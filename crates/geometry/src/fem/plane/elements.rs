@@ -28,12 +28,12 @@ const INNER_SHEAR: usize = 1000;
 
 /// The nodes are the mesh's points, then its edges, then its cells.
 pub struct PlaneElements {
-    mesh: Arc<PlaneMesh>,
+    pub(super) mesh: Arc<PlaneMesh>,
     formulation: Formulation,
-    order: usize,
-    cell_edges: Vec<[usize; 3]>,
+    pub(super) order: usize,
+    pub(super) cell_edges: Vec<[usize; 3]>,
     /// For each point and edge, whether it is on the axis, and its firmest hold.
-    holds: Vec<(bool, BoundaryCondition)>,
+    pub(super) holds: Vec<(bool, BoundaryCondition)>,
 }
 
 /// One cell of a planar body, at the points by which it is integrated.
@@ -254,7 +254,13 @@ impl Elements for PlaneElements {
     }
 
     fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {
-        let formulation = *morph.element_parameters.downcast_ref().unwrap_or(&self.formulation);
+        let formulation = match (self.formulation, morph.element_parameters.downcast_ref()) {
+            // A plate's modes in its plane.
+            (Formulation::PlaneStress { .. }, Some(&Formulation::Plate { thickness_m, .. })) => {
+                Formulation::PlaneStress { thickness_m }
+            }
+            (own, changed) => changed.copied().unwrap_or(own),
+        };
         Some(Box::new(Self::new(self.mesh.moved(morph).into(), formulation, self.order)))
     }
 

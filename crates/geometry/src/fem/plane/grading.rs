@@ -57,6 +57,8 @@ pub struct PlaneMeshing {
     pub sheared_m: f64,
     /// The lengths over which a thick plate's edge layers fade.
     pub edge_layers_m: Vec<f64>,
+    /// The widths of the rows of cells along a clamped edge, widest first.
+    pub clamped_rows_m: Vec<f64>,
     /// Places that carry a load, and so need small triangles.
     pub patches: Vec<Patch>,
 }
@@ -98,7 +100,12 @@ impl PlaneMeshing {
                     .then_some(GRADING_RATIO)
             });
         }
-        self.edge_layers_m.iter().for_each(|&fade_m| cut_edge_layer(&mut mesh, region, fade_m));
+        for fade_m in &self.edge_layers_m {
+            cut_row(&mut mesh, region, BoundaryCondition::Free, 4.0 * fade_m);
+        }
+        for &width_m in &self.clamped_rows_m {
+            cut_row(&mut mesh, region, BoundaryCondition::Clamped, width_m);
+        }
         Ok(mesh)
     }
 
@@ -241,30 +248,25 @@ impl Singularity {
     }
 }
 
-/// Adds a row of thin cells along every free edge, where the cells there are too wide to follow a
-/// layer that fades over `fade_m`.
-fn cut_edge_layer(mesh: &mut PlaneMesh, region: &Region, fade_m: f64) {
-    let width_m = 4.0 * fade_m;
+/// Adds a row of thin cells along every edge that is held one way, where the cells there are much wider.
+fn cut_row(mesh: &mut PlaneMesh, region: &Region, hold: BoundaryCondition, width_m: f64) {
     let depth_m = |point: Point| (region.nearest_boundary(point).0 - point).norm();
     let boundary = mesh.holds.clone();
     let points = mesh.points.clone();
     let on_boundary: BTreeSet<_> = boundary.keys().flatten().collect();
-    let on_free_edge: BTreeSet<_> = boundary
-        .iter()
-        .filter(|edge| *edge.1 == BoundaryCondition::Free)
-        .flat_map(|edge| edge.0)
-        .collect();
+    let on_edge: BTreeSet<_> =
+        boundary.iter().filter(|edge| *edge.1 == hold).flat_map(|edge| edge.0).collect();
 
-    // An edge from boundary to boundary is halved first, so that it has an end inside.
+    // An edge from boundary to boundary is halved first, so that it has an end inside. On a narrow
+    // strip that alone parts the layers of its two sides.
     mesh.cut(|[from, to], _| {
-        let crosses = on_free_edge.contains(&from)
+        let crosses = on_edge.contains(&from)
             && on_boundary.contains(&to)
             && !boundary.contains_key(&[from.min(to), from.max(to)]);
-        (crosses && depth_m((points[from] + points[to]) / 2.0) > 3.0 * width_m).then_some(0.5)
+        (crosses && depth_m((points[from] + points[to]) / 2.0) > 1.5 * width_m).then_some(0.5)
     });
     let depths_m: Vec<_> = mesh.points.iter().map(|&point| depth_m(point)).collect();
     mesh.cut(|[from, to], _| {
-        (on_free_edge.contains(&from) && depths_m[to] > 3.0 * width_m)
-            .then(|| width_m / depths_m[to])
+        (on_edge.contains(&from) && depths_m[to] > 2.0 * width_m).then(|| width_m / depths_m[to])
     });
 }

@@ -10,5 +10,6 @@ pub(crate) mod elements;
 pub(crate) mod formulation;
 pub(crate) mod frame;
 pub(crate) mod grading;
+pub(crate) mod layered_elements;
 pub(crate) mod reference;
 pub(crate) mod triangles;

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use eigentone_geometry::{Elasticity, MidSurface, Nonlinearity, stress_patterns};
-use eigentone_modal::Error;
+use eigentone_modal::{Error, Kind};
 use eigentone_model::Design;
 use eigentone_solver::Job;
 use eigentone_synth::{Strain, Stresses};
@@ -52,15 +52,21 @@ fn bending(
     cache_key: Option<CacheKey>,
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
-    let count =
-        design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes).min(radiation.indices.len());
+    // Motion in the plane does not stretch the sheet by its slopes.
+    let bending = radiation.indices.iter().zip(&radiation.modes);
+    let (indices, hz): (Vec<usize>, Vec<f64>) = (bending
+        .filter(|(_, mode)| mode.kind != Kind::InPlane))
+    .map(|(&index, mode)| (index, mode.hz))
+    .take(design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes))
+    .unzip();
+    let count = indices.len();
     if count == 0 {
         return Ok(None);
     }
     let deflections = |points_m: &[Vector3<f64>]| {
         let motions = vibration.displacements(radiation.part, points_m);
         DMatrix::from_fn(points_m.len(), count, |point, rank| {
-            motions[point][radiation.indices[rank]].z / (TAU * radiation.modes[rank].hz)
+            motions[point][indices[rank]].z / (TAU * hz[rank])
         })
     };
     let cache_key =
@@ -68,7 +74,7 @@ fn bending(
     let patterns = cached(cache_key, job, || {
         stress_patterns(design, sheet, count, (3 * count / 2).max(36), deflections, job)
     })?;
-    Ok(Some(Strain::Sheet(Stresses::new(radiation.indices[..count].into(), &patterns).into())))
+    Ok(Some(Strain::Sheet(Stresses::new(indices, &patterns).into())))
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ pub struct Sheet {
     /// The sheet's thickness. Required, unless every part has its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thickness_mm: Option<f64>,
-    /// A plate's alone: thin is Kirchhoff's, and thick, the default, is Mindlin's.
+    /// A plate's alone: thin is Kirchhoff's, thick is Mindlin's, and 3d, the default, is 3-D elasticity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theory: Option<Theory>,
     /// The tension of a membrane. A membrane needs it, and no other body may have it.

@@ -4,7 +4,7 @@ use eframe::egui::{ComboBox, Ui};
 use eigentone_model::{BodyKind, Design, Role, Theory};
 use eigentone_sketch::{arch, convert, set_extent};
 
-use crate::fields::{FIELD_WIDTH, either_ui, length_ui, number_ui, row_ui};
+use crate::fields::{FIELD_WIDTH, choice_ui, length_ui, number_ui, row_ui};
 use crate::forms::section;
 
 pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
@@ -44,14 +44,15 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
         set_extent(design, axis, mm);
     }
 
+    let present = design.theory();
     let body = &mut design.body;
     if let Some(section) = body.section_mut() {
         section::ui(ui, section, inches);
     }
-    if body.capabilities().can_be_thin
+    if let Some(present) = present
         && let Some(theory) = body.theory_mut()
     {
-        theory_ui(ui, theory);
+        theory_ui(ui, present, theory);
     }
     if let Some(is_cut) = body.undercut().map(|undercut| !undercut.points_mm.is_empty()) {
         let button = ui.button(if is_cut { "Remove the undercut" } else { "Add an undercut" });
@@ -61,9 +62,9 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, inches: bool) {
     }
 }
 
-fn theory_ui(ui: &mut Ui, theory: &mut Option<Theory>) {
-    let mut is_thin = *theory == Some(Theory::Thin);
-    if either_ui(ui, "Theory", &mut is_thin, ["thick", "thin"]) {
-        *theory = is_thin.then_some(Theory::Thin);
+fn theory_ui(ui: &mut Ui, present: Theory, theory: &mut Option<Theory>) {
+    let choices = [(Theory::Elasticity, "3-D"), (Theory::Thick, "thick"), (Theory::Thin, "thin")];
+    if let Some(chosen) = choice_ui(ui, "Theory", present, &choices) {
+        *theory = Some(chosen);
     }
 }

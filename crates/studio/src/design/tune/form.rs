@@ -1,8 +1,9 @@
 //! What the user asks of the tuner.
 
 use eframe::egui::{CollapsingHeader, Ui};
+use eigentone_instrument::numbering::{self, Counting};
 use eigentone_model::{
-    Contact, DEFAULT_A4_HZ, Design, Note, Pitch, cents, in_figures, limits, parse_notes,
+    Contact, DEFAULT_A4_HZ, Design, ModeChoice, Note, Pitch, cents, in_figures, limits, parse_notes,
 };
 use eigentone_tuning::{Dimension, Search, TuneOptions, Varied, possible_dimensions};
 use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, typed};
@@ -185,12 +186,13 @@ impl Form {
             "" => Ok(Varied::from(*dimension)),
             bounds => format!("{dimension}={bounds}").parse(),
         });
+        let first =
+            (self.note_mode == NoteMode::Chosen).then(|| chosen(design, session)).transpose()?;
         Ok(TuneOptions {
             ratios: typed_ratios.map(ratios).transpose()?,
             registers: registers.map(typed::register).collect::<Result<_, _>>()?,
-            first: (self.note_mode == NoteMode::Chosen)
-                .then(|| chosen(design, session))
-                .transpose()?,
+            first: first.and_then(ModeChoice::number),
+            first_name: if let Some(ModeChoice::Name(name)) = first { Some(name) } else { None },
             strongest_s: match self.note_mode {
                 NoteMode::Loudest => Some([0.0, 0.05]),
                 NoteMode::Lasting => Some([0.5, 2.0]),
@@ -240,7 +242,7 @@ fn part(session: &Session) -> usize {
 }
 
 /// The chosen mode, as the tuner numbers it.
-fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
+fn chosen(design: &Design, session: &Session) -> Result<ModeChoice, String> {
     let solved = session.solved().filter(|_| !design.is_loaded());
     let modes = &solved
         .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
@@ -251,8 +253,8 @@ fn chosen(design: &Design, session: &Session) -> Result<usize, String> {
             "A bar is tuned by a mode that bends it up and down; choose a vertical one".into()
         );
     }
-    Ok(modes
-        .iter()
-        .filter(|mode| (mode.part, mode.bends_lengthwise) == (chosen.part, chosen.bends_lengthwise))
-        .count())
+    Ok(match numbering::stored_as(design, modes, session.mode) {
+        (_, Some(name)) => ModeChoice::Name(name),
+        _ => ModeChoice::Number(Counting::Partials.name(design, modes, session.mode).number),
+    })
 }

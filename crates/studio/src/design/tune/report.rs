@@ -40,7 +40,7 @@ pub(super) fn note_ui(
             .map(|[low, high]| format!("; it went from {low:.0} to {high:.0} Hz"));
         let line = format!(
             "{}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
-            mode_label(listed_number(partial.mode)),
+            mode_label(partial.name.map_or_else(|| listed_number(partial.mode), |_| None)),
             partial.hz,
             partial.cents,
             partial.error_cents,

@@ -288,7 +288,7 @@ impl View {
                 format!("Moving about {motion_um} µm, drawn × {times}")
             }
             ViewMode::Sounding => "At rest".into(),
-            ViewMode::Mesh => format!("The mesh of {}", model.solved.design.body.theory()),
+            ViewMode::Mesh => format!("The mesh of {}", model.solved.design.solved_body().theory()),
             _ => model.solved.modes.get(session.mode).map_or(String::new(), |mode| {
                 format!("Mode {}, {:.0} Hz", session.mode + 1, mode.hz)
             }),

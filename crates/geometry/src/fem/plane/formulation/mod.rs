@@ -1,6 +1,7 @@
 //! The formulations on a plane region: the fields, strains and inertia of each.
 
 pub(crate) mod axisymmetric;
+pub(crate) mod layered;
 pub(crate) mod membrane;
 pub(crate) mod plane_stress;
 pub(crate) mod plate;
