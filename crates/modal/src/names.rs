@@ -17,11 +17,11 @@ impl Solved {
     /// The solve with a name on each mode that has one.
     pub(crate) fn named(mut self, design: &Design, parts: &[Part]) -> Self {
         for (index, part) in parts.iter().enumerate() {
-            let own: Vec<_> =
+            let on_part: Vec<_> =
                 (0..self.modes.len()).filter(|&mode| self.modes[mode].part == index).collect();
             let naming = part.shape.naming();
             let mut found: Vec<Family> = Vec::new();
-            for &mode in &own {
+            for &mode in &on_part {
                 let ranks = self.chosen[mode];
                 self.modes[mode].name = match (naming, self.modes[mode].kind) {
                     (Naming::Bell, Kind::Harmonic(waves)) => bell_partial(waves, ranks.rank),
@@ -31,7 +31,7 @@ impl Solved {
                     }),
                 };
             }
-            if naming == Naming::FreePlate && !own.is_empty() {
+            if naming == Naming::FreePlate && !on_part.is_empty() {
                 let grain_deg = design.has_grain().then(|| design.grain_deg.unwrap_or(0.0));
                 self.name_by_pattern(index, part, grain_deg);
             }

@@ -12,7 +12,7 @@ use crate::refinement::ModeIndex;
 use crate::solved::Solved;
 use crate::track::ClassRefinement;
 
-/// A stand-in theory is softer than 3-D, so the modes are sought up to this ratio above its own.
+/// A stand-in theory is softer than 3-D, so the modes are sought up to this ratio above its pitches.
 const HEADROOM: f64 = 1.05;
 /// The lowest modes of a sound, which carry its pitch. Above them a stand-in may take all of the
 /// tolerance.
@@ -81,8 +81,9 @@ impl Solved {
             _ => Vec::new(),
         };
         for &Unfit { place, missing_cents, .. } in unfit {
-            let own = self.modes[place];
-            let is_alike = |other: &&Mode| (other.part, other.kind) == (own.part, own.kind);
+            let stood_in = self.modes[place];
+            let is_alike =
+                |other: &&Mode| (other.part, other.kind) == (stood_in.part, stood_in.kind);
             // Both of a round sheet's pair take the pitch of the first.
             let rank =
                 self.modes[..place].iter().filter(is_alike).count() - self.chosen[place].copy;

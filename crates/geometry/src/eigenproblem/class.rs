@@ -64,7 +64,7 @@ pub struct SymmetryClass {
     pub expected_modes: usize,
     /// The order at which it should meet the tolerance, if those below are not worth an eigensolve.
     pub expected_order: Option<usize>,
-    /// The most cents by which a cheaper theory that stands in for the body's own may move a mode, at
+    /// The most cents by which a cheaper theory that stands in for 3-D elasticity may move a mode, at
     /// its frequency in Hz. It is added to the error bar.
     pub stand_in_cents: Option<Arc<dyn Fn(f64) -> f64 + Send + Sync>>,
     /// Makes the model at a level, whatever its size.

@@ -209,3 +209,13 @@ fn a_sound_has_the_pitches_of_3d_for_its_lowest_modes() {
         assert_near(heard.hz, exact.hz, 0.7);
     }
 }
+
+/// A strip of 3,000 thicknesses, whose bending is all but lost in the rounding of its stretching. It
+/// is stiffer than a beam, by the clamp's hold on its width.
+#[test]
+fn a_long_thin_strip_reaches_its_tolerance() {
+    let clamp = json!({ "supports": [{ "type": "clamped", "at_mm": 0 }] });
+    let solved = solve(flat(900.0, 6.0, 0.3), clamp, 3, 0.5);
+    let beam_hz = 3.516_015 / 0.81 * 0.0003 * (YOUNG / 12.0 / DENSITY).sqrt() / TAU;
+    assert!((0.0..1.5).contains(&cents(solved.modes()[0].hz, beam_hz)), "{:?}", solved.modes());
+}

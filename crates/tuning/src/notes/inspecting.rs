@@ -63,9 +63,10 @@ impl Excitations {
     }
 }
 
-/// A bar's twisting and sideways modes that lie near its tuned ones, which are given as indices.
+/// A bar's or a beam's twisting and sideways modes that lie near its tuned ones, which are given as indices.
 pub(super) fn clashes(modes: &[Mode], tuned: &[usize], within_cents: f64) -> Vec<Clash> {
-    let others = modes.iter().filter(|mode| matches!(mode.kind, Kind::Torsion | Kind::Lateral));
+    let others = (0..modes.len()).filter(|index| !tuned.contains(index)).map(|index| &modes[index]);
+    let others = others.filter(|mode| matches!(mode.kind, Kind::Torsion | Kind::Lateral));
     let near = |other: &Mode| {
         let each = tuned
             .iter()

@@ -196,21 +196,26 @@ impl SectionBasis {
 
 /// The functions on a line of pieces that the mirror at zero multiplies by `sign`. Each has its
 /// slot, its rank, and its value and slope at `at_m`.
+///
+/// The first is a constant or a straight line over all the pieces. Were a rigid motion a sum of
+/// steep functions, rounding in their strains would swamp the bending of a thin strip.
 fn mirrored_series(
     ends_m: &[f64],
     sign: f64,
     degree: usize,
     at_m: f64,
 ) -> Vec<(usize, usize, [f64; 2])> {
-    let out_m = at_m.abs().min(ends_m[ends_m.len() - 1]);
+    let face_m = ends_m[ends_m.len() - 1];
+    let out_m = at_m.abs().min(face_m);
     let piece = ends_m.partition_point(|&end_m| end_m < out_m);
     let start_m = if piece == 0 { -ends_m[0] } else { ends_m[piece - 1] };
     let half_m = (ends_m[piece] - start_m) / 2.0;
     let local = line::shape_functions(degree, (out_m - start_m) / half_m - 1.0);
     let mut all = Vec::new();
     for index in 0..ends_m.len() {
-        let end = match piece {
-            0 if index == 0 => local[degree] + local[0] * sign,
+        let end = match index {
+            0 if sign > 0.0 => Jet::ONE,
+            0 => Jet([out_m / face_m, half_m / face_m, 0.0]),
             _ if index == piece => local[degree],
             _ if index + 1 == piece => local[0],
             _ => ZERO,

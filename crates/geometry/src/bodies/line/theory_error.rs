@@ -3,8 +3,8 @@
 //! Both theories let each section change its shape freely, as Poisson's ratio asks. A short wave
 //! resists that, and a clamp prevents it. The thin theory also lacks shear and rotary inertia.
 //!
-//! Each factor is the least round number that covers the lowest modes of the 14 beams that
-//! `docs/internals/accuracy.md` describes, as solved by both theories and in 3-D.
+//! The factors are round numbers, chosen to lie above the errors of the lowest modes of 13 beams that
+//! were solved by both theories and in 3-D. `docs/internals/accuracy.md` says how well they fit.
 
 use super::shape::LineShape;
 use crate::eigenproblem::class::CENTS_PER_LOG_EIGENVALUE;

@@ -3,8 +3,8 @@
 //! A theory errs where the strain changes within a few thicknesses: in short waves, at a clamped edge,
 //! which stops the thickness from following Poisson's ratio, and at a hollow corner or a small patch.
 //!
-//! Each factor is the least round number that covers the lowest modes of the 23 plates that
-//! `docs/internals/accuracy.md` describes, as solved by each theory and in 3-D.
+//! The factors are round numbers, chosen to lie above the errors of the lowest modes of 23 plates that
+//! were solved by each theory and in 3-D. `docs/internals/accuracy.md` says how well they fit.
 
 use eigentone_outline::{BoundaryCondition, Point, Region};
 

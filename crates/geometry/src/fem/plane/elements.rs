@@ -259,7 +259,7 @@ impl Elements for PlaneElements {
             (Formulation::PlaneStress { .. }, Some(&Formulation::Plate { thickness_m, .. })) => {
                 Formulation::PlaneStress { thickness_m }
             }
-            (own, changed) => changed.copied().unwrap_or(own),
+            (present, changed) => changed.copied().unwrap_or(present),
         };
         Some(Box::new(Self::new(self.mesh.moved(morph).into(), formulation, self.order)))
     }

@@ -141,7 +141,7 @@ fn chance(body: &Body, is_recorded: bool, below: &[Mode], mode: &Mode) -> f64 {
         (_, Kind::Axial | Kind::InPlane) => 0.05,
         (true, _) if mode.bends_lengthwise => 0.97,
         (true, Kind::Torsion) if is_recorded => 0.5,
-        (true, _) => 0.15,
+        (true, _) | (_, Kind::Lateral | Kind::Torsion | Kind::Oval | Kind::Cross) => 0.15,
         _ if is_twin => 0.15,
         _ => 0.85,
     };
