@@ -32,6 +32,13 @@ pub struct AirReport {
     pub radiation: &'static str,
 }
 
+impl AirReport {
+    /// Whether the air was solved, and not estimated.
+    pub fn is_solved(self) -> bool {
+        self.radiation == "solved"
+    }
+}
+
 /// Each of a solve's modes as it is heard in the open air, with an error bar that includes the air's.
 pub fn heard(
     design: &Design,

@@ -10,6 +10,7 @@ mod convergence;
 mod displacement;
 mod mode;
 mod mounts;
+mod names;
 mod placement;
 mod previous;
 mod progress;
@@ -19,6 +20,7 @@ mod scaling;
 mod sensitivity;
 mod snapshot;
 mod solved;
+mod stand_in;
 mod track;
 
 pub use eigentone_geometry::{

@@ -7,7 +7,7 @@ pub struct ShopOptions {
     pub inches: bool,
     /// The width of a cut, which a drawing is offset for and a cut list adds to each piece.
     pub kerf_mm: Option<f64>,
-    
+
     /// The space between a keyboard's bars.
     pub gap_mm: f64,
 }

@@ -62,8 +62,11 @@ impl PartSolve {
             _ if needs_pitch => 1.0,
             _ => 30.0,
         };
-        let lowest =
-            |count| Request { part: Some(part), ..Request::lowest(count + SPARE_MODES, cents) };
+        let lowest = |count| Request {
+            part: Some(part),
+            wanted: numbering::wanted_up_to(design, count + SPARE_MODES),
+            ..Request::lowest(1, cents)
+        };
         let solve = |request: Request| {
             let (solved, _) = voicing::solve(design, parts, &request, job.quiet())?;
             let mut vibration = Vibration::new(design, parts, vec![solved.into()], job.quiet())?;

@@ -12,7 +12,6 @@ use crate::nodes::{Hanging, size_mm};
 use crate::part_solve::{PartSolve, Purpose};
 use crate::unwrapping::Unwrapping;
 
-
 /// A body, and where it can be held.
 pub(crate) struct Plan<'a> {
     pub(crate) piece: Piece<'a>,

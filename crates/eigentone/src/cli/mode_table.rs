@@ -1,7 +1,7 @@
 //! A solve's modes and its steps, as a person reads them.
 
 use eigentone_instrument::Warnings;
-use eigentone_instrument::in_air::AirReport;
+
 use eigentone_model::{Note, cents};
 use eigentone_workflow::{ModeReport, SolveReport};
 use serde::Serialize;
@@ -20,47 +20,50 @@ pub(super) struct Solved {
 impl Solved {
     fn modes(&self) -> String {
         let SolveReport { modes, solved, parts, .. } = &self.report;
+        let is_in_air = modes.iter().any(|mode| mode.in_air.is_some());
+        let heard_hz = |mode: &ModeReport| mode.in_air.map_or(mode.hz, |air| air.hz_in_air);
+        let pitch = if is_in_air { ">In air, Hz" } else { ">Hz" };
         let headings =
-            [">Mode", ">Hz", ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind", ">Part"];
-        let columns = headings.len() - usize::from(*parts == 1);
+            [">Mode", pitch, ">Error, cents", "Nearest note", ">Ratio", ">T60, s", "Kind"];
+        let further = [
+            ("Name", modes.iter().any(|mode| mode.name.is_some())),
+            (">From 3-D, cents", modes.iter().any(|mode| mode.theory_cents_estimate.is_some())),
+            (">Part", *parts > 1),
+            (">In vacuum, Hz", is_in_air),
+            ("Air", modes.iter().any(|mode| mode.in_air.is_some_and(|air| !air.is_solved()))),
+        ];
+        let shown = further.iter().filter(|column| column.1).map(|column| column.0);
+        let headings: Vec<_> = headings.into_iter().chain(shown).collect();
         let row = |(mode, number): (&ModeReport, usize)| {
-            let note = Note::nearest(mode.hz, self.a4_hz);
-            let off = cents(mode.hz, note.hz(self.a4_hz));
+            let hz = heard_hz(mode);
+            let error_cents =
+                mode.error_cents.hypot(mode.in_air.map_or(0.0, |air| air.air_error_cents));
+            let note = Note::nearest(hz, self.a4_hz);
+            let off = cents(hz, note.hz(self.a4_hz));
             let row = [
                 number.to_string(),
-                format!("{:.2}", mode.hz),
-                if *solved { error_bar(mode.error_cents) } else { String::new() },
+                format!("{hz:.2}"),
+                if *solved { error_bar(error_cents) } else { String::new() },
                 if off.abs() <= 50.0 {
                     format!("{note:4}{:>5}", signed(off, 1))
                 } else {
                     String::new()
                 },
-                format!("{:.3}", mode.hz / modes[0].hz),
-                format!("{:.3}", mode.t60_s),
+                format!("{:.3}", hz / heard_hz(&modes[0])),
+                format!("{:.3}", mode.in_air.map_or(mode.t60_s, |air| air.t60_in_air_s)),
                 mode.kind.clone(),
-                mode.part.to_string(),
             ];
-            row[..columns].to_vec()
+            let cells = [
+                mode.name.map(|name| name.to_string()).unwrap_or_default(),
+                mode.theory_cents_estimate.map(|cents| format!("{cents:.1}")).unwrap_or_default(),
+                mode.part.to_string(),
+                format!("{:.2}", mode.hz),
+                mode.in_air.map(|air| air.radiation.into()).unwrap_or_default(),
+            ];
+            let cells = cells.into_iter().zip(further).filter(|cell| cell.1.1).map(|cell| cell.0);
+            row.into_iter().chain(cells).collect()
         };
-        table(&headings[..columns], modes.iter().zip(1..).map(row))
-    }
-
-    fn in_air(&self) -> String {
-        let row = |(mode, number): (&ModeReport, usize)| {
-            let AirReport { hz_in_air, t60_in_air_s, radiation, .. } = mode.in_air?;
-            let shift = signed(cents(hz_in_air, mode.hz), 1);
-            Some(vec![
-                number.to_string(),
-                format!("{hz_in_air:.2}"),
-                shift,
-                format!("{t60_in_air_s:.3}"),
-                radiation.into(),
-            ])
-        };
-        table(
-            &[">Mode", ">In air, Hz", ">Shift, cents", ">T60, s", "Radiation"],
-            self.report.modes.iter().zip(1..).filter_map(row),
-        )
+        table(&headings, modes.iter().zip(1..).map(row))
     }
 
     fn steps(&self) -> String {
@@ -101,9 +104,17 @@ impl Report for Solved {
         let SolveReport { name, theory, solved, unknowns, strike, .. } = &self.report;
         let size = if *solved { format!(", {unknowns} unknowns") } else { String::new() };
         let mut paragraphs = vec![format!("{name}: {theory}{size}"), self.modes()];
-        paragraphs.extend(
-            self.report.modes.iter().any(|mode| mode.in_air.is_some()).then(|| self.in_air()),
-        );
+        if self.report.pairs_listed_once {
+            paragraphs.push("Bending and oval modes come in equal pairs, each listed once.".into());
+        }
+        if self.report.modes.iter().any(|mode| mode.theory_cents_estimate.is_some()) {
+            paragraphs.push(
+                "The distance from 3-D elasticity is an estimate of the most that this theory is off. \
+                 It also lacks every mode that is not transverse. The theory \"3d\" has neither fault."
+                    .into(),
+            );
+        }
+
         if let Some(strike) = strike {
             paragraphs.push(self.steps());
             paragraphs.push(format!(

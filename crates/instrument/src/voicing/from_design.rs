@@ -171,17 +171,16 @@ pub(crate) fn surround(
 
 /// The modes of the board that a design's bridge stands on, if it has one.
 pub(crate) fn board(design: &Design, job: Job<'_>) -> Result<Option<Base>, eigentone_modal::Error> {
-    let Some(board) = design.bridge.as_ref().and_then(|bridge| bridge.board.as_ref()) else {
+    let Some(board) = design.solved_board() else {
         return Ok(None);
     };
+    // Under a design that was tuned without a medium, the board keeps its pitches in vacuum.
+    let medium = if design.was_tuned_without_medium() { Medium::Vacuum } else { Medium::Air };
+    let mut board = board.into_owned();
+    board.medium.get_or_insert(medium);
+    let board = &board;
     // A keyboard's notes share one board, and a drag on a tine keeps it.
-    let is_in_air = !design.was_tuned_without_medium();
-    cached(CacheKey::new(&("board", board, is_in_air), job), job, || {
-        // Under a design that was tuned without a medium, the board keeps its pitches in vacuum.
-        let medium = if is_in_air { Medium::Air } else { Medium::Vacuum };
-        let mut board = board.clone();
-        board.medium.get_or_insert(medium);
-        let board = &*board;
+    cached(CacheKey::new(&("board", board), job), job, || {
         let parts = Part::all_of(board).expect("the parts of what stands on it were made");
         let strike = board.default_strike();
         let asked = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };

@@ -28,7 +28,8 @@ impl Excitations {
         modes: &[usize],
         given: Vec<Strike>,
     ) -> Self {
-        let grid = striking::grid(part, if modes.len() > 3 { 40 } else { 20 });
+        let tuned: Vec<_> = modes.iter().map(|&mode| solved.modes()[mode]).collect();
+        let grid = striking::places(parts, part, if modes.len() > 3 { 40 } else { 20 }, &tuned);
         let strikes: Vec<_> = given.into_iter().chain(grid).collect();
         let (forces, motions) = striking::probed(parts, part, solved, &strikes);
         let all = solved.modes();
@@ -62,9 +63,10 @@ impl Excitations {
     }
 }
 
-/// A bar's twisting and sideways modes that lie near its tuned ones, which are given as indices.
+/// A bar's or a beam's twisting and sideways modes that lie near its tuned ones, which are given as indices.
 pub(super) fn clashes(modes: &[Mode], tuned: &[usize], within_cents: f64) -> Vec<Clash> {
-    let others = modes.iter().filter(|mode| matches!(mode.kind, Kind::Torsion | Kind::Lateral));
+    let others = (0..modes.len()).filter(|index| !tuned.contains(index)).map(|index| &modes[index]);
+    let others = others.filter(|mode| matches!(mode.kind, Kind::Torsion | Kind::Lateral));
     let near = |other: &Mode| {
         let each = tuned
             .iter()

@@ -11,6 +11,7 @@ mod inherited;
 mod inspecting;
 mod keys;
 mod loudness;
+mod naming;
 mod options;
 mod report;
 mod run;

@@ -36,6 +36,7 @@ pub(super) fn tune(
         design.body.set_parameter(Role::Pitch, own_hz);
         let heard = TunedPartial {
             mode: 1,
+            name: None,
             target_hz: hz,
             hz: sounded_hz(&design),
             error_cents: 0.0,
