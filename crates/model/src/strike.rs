@@ -12,7 +12,7 @@ use crate::invalid::{Invalid, within};
 pub struct Strike {
     /// Fractions of the bounding box, snapped to the nearest surface. Two mean the top or,
     /// on a revolved body, (r, z).
-    /// A third of about a half is on the side of a plate or a flat beam in 3-D.
+    /// On a plate or a flat beam in 3-D, a third fraction of about a half means a side.
     pub at: Vec<f64>,
     /// Which part, from 0; the first when absent.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -20,9 +20,9 @@ fn a_top_has_its_long_mode_along_the_grain_and_its_cross_mode_across_it() {
             solve(top.clone(), json!({ "material": wood, "grain_deg": grain_deg }), 12, 3.0);
         assert_near(hz_named(&solved, "long").unwrap(), beam_hz(12e9, along_m), 30.0);
         assert_near(hz_named(&solved, "cross").unwrap(), beam_hz(0.8e9, across_m), 30.0);
-        // Pure twist, w = xy, by Rayleigh's quotient.
+        // Rayleigh's quotient for w = xy is an upper bound, which on a square of metal is 5 % high.
         let twist_hz = 0.003 / (0.4 * 0.25) * (48.0 * 0.7e9 / 420.0_f64).sqrt() / TAU;
-        assert_near(hz_named(&solved, "twist").unwrap(), twist_hz, 60.0);
+        assert!((0.9..1.0).contains(&(hz_named(&solved, "twist").unwrap() / twist_hz)));
     }
 }
 

@@ -57,7 +57,8 @@ pub struct PlaneMeshing {
     pub sheared_m: f64,
     /// The lengths over which a thick plate's edge layers fade.
     pub edge_layers_m: Vec<f64>,
-    /// The widths of the rows of cells along a clamped edge, widest first.
+    /// The widths of the rows of cells along a clamped edge, widest first. A pinned edge is not
+    /// singular, and takes only the first.
     pub clamped_rows_m: Vec<f64>,
     /// Places that carry a load, and so need small triangles.
     pub patches: Vec<Patch>,
@@ -102,6 +103,9 @@ impl PlaneMeshing {
         }
         for fade_m in &self.edge_layers_m {
             cut_row(&mut mesh, region, BoundaryCondition::Free, 4.0 * fade_m);
+        }
+        if let Some(&width_m) = self.clamped_rows_m.first() {
+            cut_row(&mut mesh, region, BoundaryCondition::Pinned, width_m);
         }
         for &width_m in &self.clamped_rows_m {
             cut_row(&mut mesh, region, BoundaryCondition::Clamped, width_m);
@@ -251,6 +255,9 @@ impl Singularity {
 /// Adds a row of thin cells along every edge that is held one way, where the cells there are much wider.
 fn cut_row(mesh: &mut PlaneMesh, region: &Region, hold: BoundaryCondition, width_m: f64) {
     let depth_m = |point: Point| (region.nearest_boundary(point).0 - point).norm();
+    if !mesh.holds.values().any(|&other| other == hold) {
+        return;
+    }
     let boundary = mesh.holds.clone();
     let points = mesh.points.clone();
     let on_boundary: BTreeSet<_> = boundary.keys().flatten().collect();
