@@ -160,7 +160,12 @@ fn a_new_material_puts_a_note_out_of_date_until_it_is_retuned_or_shifted_from_it
 #[test]
 fn a_missing_tine_is_designed_as_long_as_a_cantilevers_law_says() {
     let folder = Folder::new();
-    folder.report("ensemble kalimba-tine --range A3..A4 --names A --solve-missing -o tines.json");
+    // The law is beam theory's, and leaves out the clamp's hold on the section.
+    let mut tine: serde_json::Value =
+        serde_json::from_str(include_str!("../instruments/kalimba-tine.json")).unwrap();
+    tine["body"]["theory"] = json!("thick");
+    folder.save("tine.json", tine.to_string());
+    folder.report("ensemble tine.json --range A3..A4 --names A --solve-missing -o tines.json");
     let members = &document(&folder, "tines.json")["sets"][0]["members"];
     let length_mm = |index: usize| members[index]["design"]["body"]["length_mm"].as_f64().unwrap();
     assert!((length_mm(1) / length_mm(0) / 2.0_f64.sqrt() - 1.0).abs() < 0.002);

@@ -31,6 +31,9 @@ use crate::fem::morph::Morph;
 /// A middle node's slots for each function of the section.
 const BUBBLE_SLOTS: usize = MAX_ORDER + 2;
 
+/// A material's stiffness, and a section's integrals for that.
+type SectionStiffness = (Matrix6<f64>, Arc<DMatrix<f64>>);
+
 /// The nodes are the ends and middles of the elements in turn.
 pub(super) struct PrismElements {
     shape: LineShape,
@@ -49,8 +52,8 @@ pub(super) struct PrismElements {
     squares: [DMatrix<f64>; 2],
     /// Each function's projection on the section's rigid motion, which has a unit square.
     rigid: DVector<f64>,
-    /// The last material's stiffness, with the section's integrals for that.
-    stiffnesses: Mutex<Option<(Matrix6<f64>, Arc<DMatrix<f64>>)>>,
+    /// The section's integrals for the last material, which every element shares.
+    stiffnesses: Mutex<Option<SectionStiffness>>,
 }
 
 impl PrismElements {

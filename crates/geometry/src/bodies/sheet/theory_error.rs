@@ -58,9 +58,14 @@ impl TheoryError {
         }
         let over_width = |places: &[(Point, Point)]| {
             let sampled = places.iter().step_by(places.len() / MAX_PLACES + 1);
-            sampled
-                .map(|&(at, inward)| thickness_m / width_m(region, at, inward))
-                .fold(0.0, f64::max)
+            let narrower = |least_m: f64, &(at_m, inward): &(Point, Point)| {
+                width_m(region, at_m, inward, least_m)
+            };
+            if places.is_empty() {
+                0.0
+            } else {
+                thickness_m / sampled.fold(region.size_m(), narrower)
+            }
         };
         let patches = loads.iter().map(|load| thickness_m / (2.0 * load.patch.radius_m()));
         let mean = thickness_m * region.perimeter_m() / (2.0 * region.area_m2());
@@ -103,13 +108,16 @@ impl TheoryError {
 }
 
 /// The diameter of the largest disc in the material that touches the boundary at a place, within a
-/// fifth.
-fn width_m(region: &Region, at_m: Point, inward: Point) -> f64 {
+/// fifth, or else `most_m` if that is less.
+fn width_m(region: &Region, at_m: Point, inward: Point, most_m: f64) -> f64 {
     let fits = |radius_m: f64| {
         let centre_m = at_m + inward * radius_m;
         (region.nearest_boundary(centre_m).0 - centre_m).norm() > 0.9 * radius_m
     };
-    let [mut low_m, mut high_m] = [1e-4, 0.5].map(|share| share * region.size_m());
+    let [mut low_m, mut high_m] = [1e-4 * region.size_m(), most_m / 2.0];
+    if fits(high_m) {
+        return most_m;
+    }
     while high_m > 1.2 * low_m {
         let middle_m = (low_m * high_m).sqrt();
         *(if fits(middle_m) { &mut low_m } else { &mut high_m }) = middle_m;
