@@ -35,7 +35,7 @@ fn a_sound_takes_more_modes_or_fewer_than_its_cap() {
         "sound gong --modes 0",
         "sound gong --modes 3001",
         "solve gong --modes 3001",
-        "solve gong --modes 301 --in-air",
+        "solve gong --modes 301 --plot gong.png",
     ] {
         let output = folder.run(line);
         assert!(
