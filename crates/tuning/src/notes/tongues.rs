@@ -1,7 +1,7 @@
 //! Keeping each of several notes on one tongue, however the tongues' pitches cross.
 
 use eigentone_geometry::Part;
-use eigentone_instrument::numbering::Counting;
+use eigentone_instrument::numbering::{Counting, wanted_up_to};
 use eigentone_instrument::{Error, striking, tongues};
 use eigentone_modal::{Request, Solved};
 use eigentone_model::{Contact, Design, Strike};
@@ -35,7 +35,8 @@ pub(super) fn picking(
     let chosen = chosen(&played, keys);
     let request = Request {
         part: Some(part),
-        ..Request::lowest(found.all.len() + SPARE_MODES, ORDERING_CENTS)
+        wanted: wanted_up_to(design, found.all.len() + SPARE_MODES),
+        ..Request::lowest(1, ORDERING_CENTS)
     };
     let solved = Solved::new(design, parts, &request, job.quiet())?;
     let modes = tongues::own_modes(&found, parts, |points_m| solved.displacements(part, points_m));

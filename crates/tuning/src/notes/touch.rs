@@ -144,7 +144,7 @@ impl TuningRun<'_> {
         }
         let had_strike = self.design.default_strike().is_some();
         let may_move = !had_strike || self.options.moves_strike || !timbre.levels_db.is_empty();
-        let (hearing, vibration) = self.hear(design, may_move)?;
+        let (hearing, vibration) = self.hear(design, parts, may_move)?;
         if hearing.tuned.is_empty() {
             return Ok(());
         }
@@ -156,7 +156,8 @@ impl TuningRun<'_> {
                 hearing.clarity_db(ringing).min(2.0 * CLEAR_DB) + 0.2 * loudest_db(ringing)
             }
             ringing => {
-                0.2 * loudest_db(ringing) - squares(timbre.level_misses(&hearing.partials(ringing)))
+                0.1 * (loudest_db(ringing) + hearing.clarity_db(ringing).min(CLEAR_DB))
+                    - squares(timbre.level_misses(&hearing.partials(ringing)))
             }
         };
         let is_clear =
@@ -199,6 +200,7 @@ impl TuningRun<'_> {
     fn hear(
         &self,
         design: &Design,
+        parts: &[Part],
         may_move: bool,
     ) -> Result<(Hearing, std::sync::Arc<Vibration>), Error> {
         let contact = &design.contacts[0];
@@ -209,7 +211,14 @@ impl TuningRun<'_> {
                 ..contact.strike.clone()
             }
         };
-        let grid = striking::grid(self.problem.part, STRIKE_STEPS).filter(|_| may_move).map(like);
+        // Only the place along a slender body matters, so it is tried as often as a whole grid is.
+        let steps = STRIKE_STEPS.pow(2);
+        let along = |step: u32| Strike::at(vec![f64::from(step) / f64::from(steps), 0.5]);
+        let places: Vec<_> = match parts[self.problem.part].shape.is_slender() {
+            true => (0..=steps).map(along).collect(),
+            false => striking::grid(self.problem.part, STRIKE_STEPS).collect(),
+        };
+        let grid = places.into_iter().filter(|_| may_move).map(like);
         let strikes: Vec<_> = std::iter::once(contact.strike.clone()).chain(grid).collect();
         let highest = contact.targets.iter().map(|target| target.mode).max().unwrap_or(1);
         let request = VoiceRequest {
