@@ -47,7 +47,9 @@ impl BodySearch<'_> {
     /// there it goes both ways.
     fn by_morphing(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
         let before = self.design(&trial.settings);
-        let (ways, size) = if trial.is_refined { (2, MORPH_STEP) } else { (1, ONE_WAY_STEP) };
+        // A change of shape shears a slender beam in 3-D, and only two ways cancel that energy.
+        let is_two_way = trial.is_refined || trial.design.body.section().is_some();
+        let (ways, size) = if is_two_way { (2, MORPH_STEP) } else { (1, ONE_WAY_STEP) };
         let morph = |parameter: usize, step: f64| {
             let after = self.design(&nudged(trial, parameter, step));
             let morph = after.validate().and_then(|()| Morph::new(&before, &after, self.part));

@@ -115,7 +115,8 @@ fn width_m(region: &Region, at_m: Point, inward: Point, most_m: f64) -> f64 {
         (region.nearest_boundary(centre_m).0 - centre_m).norm() > 0.9 * radius_m
     };
     let [mut low_m, mut high_m] = [1e-4 * region.size_m(), most_m / 2.0];
-    if fits(high_m) {
+    // A large disc alone could overlook a neck, by lying clear of the boundary beyond it.
+    if fits(high_m) && fits(high_m / 8.0) {
         return most_m;
     }
     while high_m > 1.2 * low_m {
