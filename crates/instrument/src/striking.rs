@@ -94,7 +94,7 @@ fn side_grid(part: usize, steps: u32) -> impl Iterator<Item = Strike> {
 }
 
 /// Whether a mode is excited from a part's sides, and not from its top.
-fn is_sideways(part: &Part, mode: &Mode) -> bool {
+pub(crate) fn is_sideways(part: &Part, mode: &Mode) -> bool {
     part.shape.has_sides_to_strike() && matches!(mode.kind, Kind::InPlane | Kind::Lateral)
 }
 
@@ -146,4 +146,38 @@ pub fn liveliest(parts: &[Part], solved: &Solved) -> Strike {
     // Of places that mirror each other, rounding must not choose.
     let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     strikes[scores.iter().position(|&score| score > best - 0.02).unwrap_or(0)].clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use eigentone_modal::Request;
+    use eigentone_model::Document;
+    use eigentone_solver::Job;
+
+    use super::*;
+    use crate::voicing::{Radiation, Vibration};
+
+    /// A square rod is the same from its top and from its side, and so carries as much air each way.
+    #[test]
+    fn a_blow_on_a_side_sounds_a_sideways_mode_as_one_on_the_top_sounds_its_twin() {
+        let text =
+            br#"{"version": 1, "material": "steel", "body": {"type": "beam", "length_mm": 200,
+            "section": {"shape": "rectangle", "width_mm": 8, "thickness_mm": 8}}}"#;
+        let Ok(Document::Design(design)) = Document::parse(text) else { panic!() };
+        let parts = Part::all_of(&design).unwrap();
+        let solved =
+            Solved::new(&design, &parts, &Request::lowest(2, 1.0), Job::default()).unwrap();
+        let vibration =
+            &Vibration::new(&design, &parts, vec![solved.into()], Job::default()).unwrap();
+        let air_hz = Radiation::estimated(vibration, 0, 600.0).estimated_hz();
+        let [top, side] = [(Kind::Transverse, [0.5, 0.5, 1.0]), (Kind::Lateral, [0.5, 1.0, 0.5])]
+            .map(|(kind, at)| {
+                let mode = vibration.modes.iter().position(|mode| mode.kind == kind).unwrap();
+                let input = vibration.inputs(&[force(&parts, &Strike::at(at.into()))])[mode];
+                [input.abs(), vibration.modes[mode].hz - air_hz[mode]]
+            });
+        for (top, side) in top.into_iter().zip(side) {
+            assert!(top > 0.0 && (side / top - 1.0).abs() < 0.01, "{top} and {side}");
+        }
+    }
 }

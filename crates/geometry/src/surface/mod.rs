@@ -43,6 +43,11 @@ pub trait Surface: Sync {
     /// The surface that pushes on the air, in panels about `size_m` across.
     fn panels(&self, size_m: f64) -> Vec<Panel>;
 
+    /// The sides that [`Self::panels`] leaves out, if the body has modes that move them.
+    fn side_panels(&self, _size_m: f64) -> Vec<Panel> {
+        Vec::new()
+    }
+
     /// A flat picture of the surface.
     fn view(&self) -> View;
 

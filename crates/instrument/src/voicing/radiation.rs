@@ -66,8 +66,12 @@ impl Radiation {
             let size_m = (wavelength_m / 3.0)
                 .min(surface.size_m() / indices.len().max(48) as f64)
                 .min(surface.breadth_m()[0] / 6.0);
-            let panels = surface
-                .panels(size_m.max((surface.area_m2() * parts.len() as f64 / max_panels).sqrt()));
+            let size_m = size_m.max((surface.area_m2() * parts.len() as f64 / max_panels).sqrt());
+            let mut panels = surface.panels(size_m);
+            if modes.iter().any(|mode| crate::striking::is_sideways(&vibration.parts[index], mode))
+            {
+                panels.extend(surface.side_panels(size_m));
+            }
             let places: Vec<_> = panels.iter().map(|panel| panel.centre).collect();
             moving.outward.extend(outward(vibration, index, &places, &indices));
             moving.panels.extend(panels);

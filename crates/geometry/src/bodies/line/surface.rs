@@ -62,6 +62,26 @@ impl Surface for LineShape {
         midpoints(self.length_m, size_m.max(self.length_m / 2000.0)).flat_map(faces).collect()
     }
 
+    fn side_panels(&self, size_m: f64) -> Vec<Panel> {
+        if !self.has_sides_to_strike() {
+            return Vec::new();
+        }
+        let sides = |(share, piece_m): (f64, f64)| {
+            [-1.0, 1.0].map(|side| Panel {
+                centre: SurfacePoint {
+                    position_m: Vector3::new(
+                        share * self.length_m,
+                        side * self.across_m[0] / 2.0,
+                        0.0,
+                    ),
+                    normal: Vector3::y() * side,
+                },
+                area_m2: piece_m * self.across_m[1],
+            })
+        };
+        midpoints(self.length_m, size_m.max(self.length_m / 2000.0)).flat_map(sides).collect()
+    }
+
     fn view(&self) -> View {
         let rings = vec![rectangle(Point::zeros(), Point::new(self.length_m, 0.0))];
         View { caption: "seen from the side", ..View::from_above(rings) }

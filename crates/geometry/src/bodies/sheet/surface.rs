@@ -52,15 +52,7 @@ impl Surface for SheetShape {
 
     fn panels(&self, size_m: f64) -> Vec<Panel> {
         if self.is_planar() {
-            let sides: Vec<_> = self.region.rings.iter().flat_map(Ring::sides).collect();
-            let panel = |(point, normal, length_m): (Point, Point, f64)| Panel {
-                centre: SurfacePoint { position_m: point.push(0.0), normal: normal.push(0.0) },
-                area_m2: length_m * self.thickness_m,
-            };
-            return along_sides(&sides, size_m.max(self.region.perimeter_m() / 4000.0))
-                .into_iter()
-                .map(panel)
-                .collect();
+            return self.edge_panels(size_m);
         }
         let [low, high] = self.region.bounds();
         let size_m = size_m.max(self.size_m() / 1000.0);
@@ -79,6 +71,10 @@ impl Surface for SheetShape {
             }
         }
         panels
+    }
+
+    fn side_panels(&self, size_m: f64) -> Vec<Panel> {
+        if self.is_3d { self.edge_panels(size_m) } else { Vec::new() }
     }
 
     fn view(&self) -> View {
@@ -187,6 +183,18 @@ impl Surface for SheetShape {
 }
 
 impl SheetShape {
+    fn edge_panels(&self, size_m: f64) -> Vec<Panel> {
+        let sides: Vec<_> = self.region.rings.iter().flat_map(Ring::sides).collect();
+        let panel = |(point, normal, length_m): (Point, Point, f64)| Panel {
+            centre: SurfacePoint { position_m: point.push(0.0), normal: normal.push(0.0) },
+            area_m2: length_m * self.thickness_m,
+        };
+        along_sides(&sides, size_m.max(self.region.perimeter_m() / 4000.0))
+            .into_iter()
+            .map(panel)
+            .collect()
+    }
+
     fn face(&self, point: Point, side: f64) -> SurfacePoint {
         let normal = self.formulation.normal(point) * side;
         SurfacePoint {
