@@ -164,11 +164,14 @@ fn the_cache_changes_no_byte_even_when_it_is_damaged() {
     if cfg!(target_os = "linux") {
         let paths: Vec<_> =
             entries.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-        assert_eq!(paths.len(), 2);
-        let mut bytes = std::fs::read(&paths[0]).unwrap();
-        bytes[100..].iter_mut().step_by(8).for_each(|byte| *byte ^= 1);
-        std::fs::write(&paths[0], bytes).unwrap();
-        std::fs::write(&paths[1], "").unwrap();
+        assert_eq!(paths.len(), 3);
+        for path in &paths {
+            let mut bytes = std::fs::read(path).unwrap();
+            bytes.iter_mut().skip(100).step_by(8).for_each(|byte| *byte ^= 1);
+            std::fs::write(path, bytes).unwrap();
+        }
+        assert!(written() == cold);
+        paths.iter().for_each(|path| std::fs::write(path, "").unwrap());
         assert!(written() == cold);
     }
 }

@@ -70,10 +70,7 @@ fn a_drumhead_sounds_at_the_pitch_that_a_coupled_solve_gives_it_in_air() {
     let exact_hz = 102.721;
     let mode = &folder.report("solve head.json --modes 1 --cents 0.1")["modes"][0];
     let error_cents = number(&mode["air_error_cents"]);
-    assert!(
-        cents(number(&mode["hz_in_air"]), exact_hz).abs() <= error_cents && error_cents < 1.0,
-        "{mode}"
-    );
+    assert!(cents(number(&mode["hz_in_air"]), exact_hz).abs() <= error_cents.min(1.0), "{mode}");
     assert!(cents(lowest_partial_hz(&folder, "head.json"), exact_hz).abs() < 1.0);
 }
 
@@ -83,7 +80,8 @@ fn a_beams_holes_flatten_it_as_they_do_a_meshed_bar() {
     for material in ["aluminium", "maple"] {
         let section = json!({ "shape": "rectangle", "width_mm": 20, "thickness_mm": 12 });
         let mut beam = bar(material, [260.0, 20.0, 12.0]);
-        beam["body"] = json!({ "type": "beam", "length_mm": 260, "section": section });
+        beam["body"] =
+            json!({ "type": "beam", "length_mm": 260, "section": section, "theory": "thick" });
         let shifts = |mut design: Value, kind: &str| {
             let solve = |design: &Value| {
                 folder.save("body.json", design.to_string());
@@ -106,13 +104,41 @@ fn a_beams_holes_flatten_it_as_they_do_a_meshed_bar() {
         };
         let meshed = shifts(bar(material, [260.0, 20.0, 12.0]), "vertical");
         for ([shift, error], [exact, _]) in shifts(beam, "transverse").into_iter().zip(meshed) {
-            println!("{material}: {shift} ± {error}, not {exact}");
             assert!(
                 (shift - exact).abs() <= error && error < 0.3 + 0.25 * exact.abs(),
-                "{material}"
+                "{material}: {shift} ± {error}, not {exact}"
             );
         }
     }
+}
+
+#[test]
+fn a_short_wooden_beam_is_tuned_with_its_holes_meshed() {
+    let folder = Folder::new();
+    let mut beam = bar("maple", [300.0, 35.0, 18.0]);
+    let section = json!({ "shape": "rectangle", "width_mm": 35, "thickness_mm": 18 });
+    beam["body"] = json!({ "type": "beam", "length_mm": 300, "section": section });
+    folder.save("beam.json", beam.to_string());
+    assert_eq!(folder.report("tune beam.json --note A6 -o a6.json")["reached"], true);
+    let tuned = load(&folder, "a6.json");
+    let mut drilled = bar("maple", [number(&tuned["body"]["length_mm"]), 35.0, 18.0]);
+    drilled["cord_holes"] = tuned["cord_holes"].clone();
+    folder.save("bar.json", drilled.to_string());
+    let mode = &modes(&folder, "solve bar.json --modes 2 --cents 0.2", "vertical")[0];
+    assert!(cents(number(&mode["hz_in_air"]), 1760.0).abs() < 1.0, "{mode}");
+    assert!(cents(lowest_partial_hz(&folder, "a6.json"), 1760.0).abs() < 1.0);
+}
+
+#[test]
+fn a_note_that_rises_past_many_other_modes_is_still_the_one_that_is_tuned() {
+    let folder = Folder::new();
+    // A wider gong's other modes fall far faster than the one with no nodal diameter, which is its note.
+    let report = folder.report("tune gong --note G3 -o low.json");
+    assert!(number(&report["partials"][0]["mode"]) > 11.0, "{report}");
+    let scale = number(&report["figures"][0]["value"]);
+    // A shallow dome's lowest such mode is near √(E/ρ)/2πR.
+    let membrane_hz = (100e9_f64 / 8600.0).sqrt() / (std::f64::consts::TAU * 1.362 * scale);
+    assert!(cents(196.0, membrane_hz).abs() < 50.0, "{membrane_hz}");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn without_a_gpu_cuda_says_why_and_auto_falls_back_with_one_notice() {
     // As it was measured, the GPU is slower, and is never started.
     store(&folder, RECORD);
     assert_eq!(finished(&run("devices --json")).0["measured"]["gpu"], "host stand-in");
-    for line in ["solve marimba --json", "sound bank.json --seconds 1 -o out.wav --json"] {
+    for line in ["solve drumhead --json", "sound bank.json --seconds 1 -o out.wav --json"] {
         store(&folder, RECORD);
         let measured = run(line);
         let sound = std::fs::read(folder.path("out.wav")).ok();

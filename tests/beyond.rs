@@ -63,7 +63,10 @@ fn a_tine_is_tuned_with_its_box_and_is_heard_through_it() {
     let (bare, report) = folder.record("sound bare.json --dry --seconds 1");
     assert!(report["warnings"].to_string().contains("out of date"));
     assert!(boxed.peak() > 5.0 * bare.peak());
-    assert!(text(&folder.run("solve g5.json --modes 1").stderr).contains("on a rigid bridge"));
+    assert!(
+        text(&folder.run("solve g5.json --modes 1 --in-vacuum").stderr)
+            .contains("on a rigid bridge")
+    );
 }
 
 #[test]

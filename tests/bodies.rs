@@ -85,7 +85,7 @@ fn a_design_that_was_changed_after_tuning_is_called_out_of_date() {
     ] {
         assert!(
             text(&folder.run(line).stderr)
-                .contains("A4 is out of date, or was missed: a partial is -22.0 cents from its target of 440.0 Hz"),
+                .contains("A4 is out of date, or was missed: a partial is -21.9 cents from its target of 440.0 Hz"),
             "{line}"
         );
     }

@@ -165,6 +165,7 @@ fn a_missing_tine_is_designed_as_long_as_a_cantilevers_law_says() {
         serde_json::from_str(include_str!("../instruments/kalimba-tine.json")).unwrap();
     tine["body"]["theory"] = json!("thick");
     folder.save("tine.json", tine.to_string());
+    folder.report("tune tine.json --note A4 -o tine.json");
     folder.report("ensemble tine.json --range A3..A4 --names A --solve-missing -o tines.json");
     let members = &document(&folder, "tines.json")["sets"][0]["members"];
     let length_mm = |index: usize| members[index]["design"]["body"]["length_mm"].as_f64().unwrap();
@@ -210,8 +211,9 @@ fn missing_notes_are_designed_on_the_scale_with_their_sets_beat_and_margin() {
     assert_eq!(warnings(&format!(" {tuning}")), "[]");
     assert_eq!(document(&folder, "all.json")["sets"][0]["members"].as_array().unwrap().len(), 4);
     for (note, ratio) in [("C#4", 1.25), ("D4", 1.5)] {
-        let hz =
-            folder.report(&format!("solve all.json@{note}"))["modes"][0]["hz"].as_f64().unwrap();
+        let hz = folder.report(&format!("solve all.json@{note}"))["modes"][0]["hz_in_air"]
+            .as_f64()
+            .unwrap();
         assert!((1200.0 * (hz / (ratio * key_hz(60) + 6.0)).log2() + 30.0).abs() < 0.3, "{hz}");
     }
     let refused = folder.run("ensemble set.json --retune --scale three.scl -o all.json");

@@ -39,14 +39,15 @@ fn a_tuned_design_is_what_its_report_says() {
     let solved = folder.report("solve a.json --modes 4 --cents 0.3");
     let vertical =
         solved["modes"].as_array().unwrap().iter().filter(|mode| mode["kind"] == "vertical");
-    let hz: Vec<_> = vertical.map(|mode| mode["hz"].as_f64().unwrap()).collect();
+    let hz: Vec<_> = vertical.map(|mode| mode["hz_in_air"].as_f64().unwrap()).collect();
     for (index, target_hz) in [442.0, 1768.0].into_iter().enumerate() {
         assert_eq!(tuned["partials"][index]["target_hz"], target_hz);
         assert!(1200.0 * (hz[index] / target_hz).log2().abs() < 1.0);
     }
     let saved: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
     assert_eq!(saved["material"]["young_gpa"], 68.9);
-    assert_eq!(saved["contacts"][0]["targets"][1], json!({ "mode": 2, "hz": 1768.0 }));
+    let target = &saved["contacts"][0]["targets"][1];
+    assert!(target["mode"] == 2 && target["hz_in_air"] == 1768.0, "{target}");
 }
 
 #[test]

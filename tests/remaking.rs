@@ -24,7 +24,7 @@ fn assert_rings(folder: &Folder, design: &str, kind: &str, note: f64, partials: 
     let modes = folder.report(&format!("solve {design} --modes 10"))["modes"].take();
     let of_kind =
         modes.as_array().unwrap().iter().filter(|mode| kind == "any" || mode["kind"] == kind);
-    let hz: Vec<_> = of_kind.map(|mode| mode["hz"].as_f64().unwrap()).collect();
+    let hz: Vec<_> = of_kind.map(|mode| mode["hz_in_air"].as_f64().unwrap()).collect();
     for &(mode, ratio) in partials {
         let cents = 1200.0 * (hz[mode - 1] / (ratio * note_hz(note))).log2();
         assert!(cents.abs() < 1.0, "{design}: mode {mode} is {cents:.1} cents off, among {hz:?}");

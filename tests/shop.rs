@@ -187,7 +187,8 @@ fn a_keyboard_is_listed_with_its_cords_and_stock_and_laid_out_apart() {
     assert!(list[0]["name"].starts_with("'=1+1") && list[0]["note"] == "72");
     let first = &list[0];
     let length_mm = number(&list[0], "length_mm");
-    assert!((number(first, "mass_g") - 2.7e-3 * length_mm * 240.0).abs() < 0.02);
+    let holes_mm3 = 2.0 * PI * (number(first, "hole_diameter_mm") / 2.0).powi(2) * 30.0;
+    assert!((number(first, "mass_g") - 2.7e-3 * (length_mm * 240.0 - holes_mm3)).abs() < 0.02);
     assert!((25.4 * number(first, "length_in") - length_mm).abs() < 0.01);
     // A quarter wave, less an end correction of 0.6 to 0.85 of the radius.
     assert!((150.0..156.0).contains(&number(first, "resonator_length_mm")));
@@ -227,13 +228,14 @@ fn a_keyboard_is_listed_with_its_cords_and_stock_and_laid_out_apart() {
 #[test]
 fn a_drawing_warns_of_an_overtone_that_is_missed() {
     // A thin free bar has 1.028 t √(E/ρ) / L² and 2.7565 times that. Shear and rotary inertia take
-    // 7 (t/L)² from the ratio.
+    // 7 (t/L)² from the ratio, and the air takes 2 cents from the note.
     let warnings = |ratio: f64| {
         let mut bar_design = bar("aluminium", [500.0, 20.0, 6.0]);
-        let targets = json!([{ "mode": 1, "hz": 124.6 }, { "mode": 2, "hz": 124.6 * ratio }]);
+        let targets = json!([{ "mode": 1, "hz": 124.45 }, { "mode": 2, "hz": 124.45 * ratio }]);
         bar_design["contacts"] =
             json!([{ "note": 47, "strike": { "at": [0, 0.5] }, "targets": targets }]);
-        with(bar_design).report("export own.json --to svg -o out.svg")["warnings"].to_string()
+        with(bar_design).report("export own.json --to svg --hole-mm 0 -o out.svg")["warnings"]
+            .to_string()
     };
     assert!(warnings(3.0).contains("a partial is -14"));
     assert_eq!(warnings(2.7565 * (1.0 - 7.0 * 0.012 * 0.012)), "[]");
@@ -260,7 +262,7 @@ fn templates_take_the_pages_that_their_size_needs() {
 /// The volume of a body's solid, each of whose edges must be passed once each way.
 fn watertight_mm3(body: &Value) -> f64 {
     let folder = with(design(body.clone()));
-    folder.report("export own.json --to stl -o out.stl");
+    folder.report("export own.json --to stl --hole-mm 0 -o out.stl");
     let mesh = stl_io::read_stl(&mut std::io::Cursor::new(folder.read("out.stl"))).unwrap();
     let mut edges = HashMap::new();
     let mut volume_mm3 = 0.0;

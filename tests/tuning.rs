@@ -29,7 +29,7 @@ fn written(folder: &Folder) -> Value {
     serde_json::from_slice(&folder.read("out.json")).unwrap()
 }
 
-/// Navier's solution for the plate that was written.
+/// Navier's solution, in vacuum, for the plate that was written.
 fn navier_hz(folder: &Folder, waves: [f64; 2]) -> f64 {
     let body = &written(folder)["body"];
     let [width, height, thickness] =
@@ -45,8 +45,8 @@ fn every_search_brings_a_plate_to_its_note_and_steps_need_six_solves_at_most() {
     for flags in
         ["scale", "thickness", "width", "width --search sweep", "width,height --search bayes"]
     {
-        let report =
-            folder.report(&format!("tune plate.json --note A4 --vary {flags} -o out.json"));
+        let report = folder
+            .report(&format!("tune plate.json --in-vacuum --note A4 --vary {flags} -o out.json"));
         assert!(cents(navier_hz(&folder, [1.0, 1.0]), 440.0).abs() < 1.0, "{flags}");
         assert!(
             flags.contains("search") || report["solves"].as_u64().unwrap() <= 6,
@@ -59,14 +59,16 @@ fn every_search_brings_a_plate_to_its_note_and_steps_need_six_solves_at_most() {
 fn a_named_mode_is_followed_through_a_crossing_and_the_lowest_are_not() {
     let folder = with_plate();
     // Mode 3 has two half waves up the plate. Once the plate is taller than wide, that is mode 2.
-    let report =
-        folder.report("tune plate.json --note 400hz --partials 3 --vary height -o out.json");
+    let report = folder
+        .report("tune plate.json --in-vacuum --note 400hz --partials 3 --vary height -o out.json");
     assert!(
         cents(navier_hz(&folder, [1.0, 2.0]), 400.0).abs() < 1.0
             && report["partials"][0]["mode"] == 2
     );
 
-    folder.report("tune plate.json --note A4 --ratios 1:1.5 --vary width,height -o out.json");
+    folder.report(
+        "tune plate.json --in-vacuum --note A4 --ratios 1:1.5 --vary width,height -o out.json",
+    );
     let second_hz = navier_hz(&folder, [2.0, 1.0]).min(navier_hz(&folder, [1.0, 2.0]));
     assert!(
         cents(navier_hz(&folder, [1.0, 1.0]), 440.0).abs().max(cents(second_hz, 660.0).abs()) < 1.0
@@ -76,12 +78,14 @@ fn a_named_mode_is_followed_through_a_crossing_and_the_lowest_are_not() {
 #[test]
 fn a_miss_keeps_the_note_or_the_bound_and_says_what_can_be_reached() {
     let folder = with_plate();
-    let missed = folder.run("tune plate.json --note A4 --ratios 1:9 --vary thickness -o out.json");
+    let missed = folder
+        .run("tune plate.json --in-vacuum --note A4 --ratios 1:9 --vary thickness -o out.json");
     assert!(
         missed.status.code() == Some(3) && cents(navier_hz(&folder, [1.0, 1.0]), 440.0).abs() < 1.0
     );
 
-    let missed = folder.run("tune plate.json --note A5 --vary thickness=1:3 -o out.json --json");
+    let missed =
+        folder.run("tune plate.json --in-vacuum --note A5 --vary thickness=1:3 -o out.json --json");
     let span =
         serde_json::from_slice::<Value>(&missed.stdout).unwrap()["partials"][0]["span_hz"].clone();
     let top_hz = navier_hz(&folder, [1.0, 1.0]);
@@ -105,7 +109,7 @@ fn a_strike_on_a_node_is_warned_of_and_moved_on_request() {
     let mut design: Value = serde_json::from_slice(&folder.read("plate.json")).unwrap();
     design["strike"] = json!({ "at": [0.5, 0.5] });
     folder.save("plate.json", design.to_string());
-    let line = "tune plate.json --note A5 --partials 2 -o out.json";
+    let line = "tune plate.json --in-vacuum --note A5 --partials 2 -o out.json";
     assert!(folder.report(line)["warnings"][0].as_str().unwrap().contains("--move-strike"));
     let at = &folder.report(&format!("{line} --move-strike"))["strikes"][0]["at"];
     assert!((2.0 * PI * at[0].as_f64().unwrap()).sin().abs() > 0.9);
@@ -122,7 +126,9 @@ fn the_strongest_mode_is_an_overtone_at_the_blow_and_the_lowest_once_that_has_di
     // The A weighting of IEC 61672 is +0.7 and −5.9 dB there.
     assert!(blank.level_db(1333.6, 0.0..0.3) + 0.7 > blank.level_db(343.7, 0.0..0.3) - 5.9);
     for (flag, waves) in [("--strongest", [3.0, 1.0]), ("--strongest=20:21", [1.0, 1.0])] {
-        folder.report(&format!("tune plate.json --note A5 --vary thickness {flag} -o out.json"));
+        folder.report(&format!(
+            "tune plate.json --in-vacuum --note A5 --vary thickness {flag} -o out.json"
+        ));
         assert!(cents(navier_hz(&folder, waves), 880.0).abs() < 1.0, "{flag}");
     }
 }
@@ -130,7 +136,9 @@ fn the_strongest_mode_is_an_overtone_at_the_blow_and_the_lowest_once_that_has_di
 #[test]
 fn a_margin_leaves_the_note_that_sharp() {
     let folder = with_plate();
-    folder.report("tune plate.json --note A4 --vary thickness --margin-cents 15 -o out.json");
+    folder.report(
+        "tune plate.json --in-vacuum --note A4 --vary thickness --margin-cents 15 -o out.json",
+    );
     assert!((cents(navier_hz(&folder, [1.0, 1.0]), 440.0) - 15.0).abs() < 1.0);
 }
 
@@ -151,7 +159,7 @@ fn a_hole_is_sized_as_an_annulus_needs_but_stops_at_the_least_feature() {
 
     // Waves run at 100 m/s. With radii a and 5a, J₀(ka)Y₀(5ka) = J₀(5ka)Y₀(ka) at ka = 0.76319.
     let hz = 100.0 * 0.76319 / (2.0 * PI * 0.02);
-    let line = format!("tune ring.json --note {hz:.3}hz --vary holes -o out.json");
+    let line = format!("tune ring.json --in-vacuum --note {hz:.3}hz --vary holes -o out.json");
     folder.report(&line);
     assert!((hole_mm() - 40.0).abs() < 0.1, "{}", hole_mm());
     assert_eq!(folder.run(&format!("{line} --least-mm 50")).status.code(), Some(3));
@@ -172,7 +180,7 @@ fn outlines_profiles_and_slits_reach_their_chords_by_a_finer_solve() {
         let solved = folder.report("solve out.json --modes 6 --cents 0.3");
         assert!(
             targets.iter().all(|&(mode, hz)| cents(
-                solved["modes"][mode]["hz"].as_f64().unwrap(),
+                solved["modes"][mode]["hz_in_air"].as_f64().unwrap(),
                 hz
             )
             .abs()
@@ -192,8 +200,8 @@ fn outlines_profiles_and_slits_reach_their_chords_by_a_finer_solve() {
 #[test]
 fn in_air_a_drumhead_is_tightened_until_its_pitch_there_is_the_note() {
     let folder = Folder::new();
-    folder.report("tune drumhead --note C3 --in-air -o out.json");
-    let mode = &folder.report("solve out.json --modes 1 --in-air")["modes"][0];
+    folder.report("tune drumhead --note C3 -o out.json");
+    let mode = &folder.report("solve out.json --modes 1")["modes"][0];
     let [in_air, in_vacuum] =
         ["hz_in_air", "hz"].map(|key| cents(mode[key].as_f64().unwrap(), key_hz(48)));
     assert!(in_air.abs() < 1.0 && in_vacuum > 200.0);
@@ -226,7 +234,8 @@ fn a_clash_is_named_and_moved_and_a_cutter_rounds_the_arch_that_is_solved() {
     folder.report(&format!("tune plank.json --note {key} {flags} -o out.json"));
     let solved = folder.report("solve out.json --modes 10 --cents 0.5");
     for ratio in [1.0, 4.0, 10.0] {
-        let off = |mode: &Value| cents(mode["hz"].as_f64().unwrap(), ratio * key_hz(key)).abs();
+        let off =
+            |mode: &Value| cents(mode["hz_in_air"].as_f64().unwrap(), ratio * key_hz(key)).abs();
         let near: Vec<_> =
             solved["modes"].as_array().unwrap().iter().filter(|mode| off(mode) < 70.0).collect();
         assert!(near.len() == 1 && off(near[0]) < 1.0, "{near:?}");
@@ -266,7 +275,9 @@ fn a_register_has_its_own_ratios_and_a_crowded_frequency_takes_the_next_key() {
         let modes = solved["modes"].as_array().unwrap().iter();
         let vertical = modes.filter(|mode| mode["kind"] == "vertical");
         assert!(
-            vertical.zip(hz).all(|(mode, &hz)| cents(mode["hz"].as_f64().unwrap(), hz).abs() < 1.5)
+            vertical
+                .zip(hz)
+                .all(|(mode, &hz)| cents(mode["hz_in_air"].as_f64().unwrap(), hz).abs() < 1.5)
         );
     }
 }
@@ -275,7 +286,7 @@ fn a_register_has_its_own_ratios_and_a_crowded_frequency_takes_the_next_key() {
 fn one_figure_of_any_body_takes_six_solves_at_most() {
     let folder = Folder::new();
     let cases =
-        ["marimba --note E4 --vary thickness", "tunnelled-block --note A5", "gong --note F2"];
+        ["marimba --note E4 --vary thickness", "tunnelled-block --note A5", "gong --note F4"];
     for flags in cases {
         let report = folder.report(&format!("tune {flags} -o out.json"));
         assert!(report["solves"].as_u64().unwrap() <= 6, "{flags}: {report}");

@@ -43,7 +43,10 @@ fn load(
 fn assert_covers(found: AirLoad, exact: f64, max_doubt: f64) {
     let [error, doubt] = [found.added_mass - exact, found.doubt].map(|value| value / exact);
 
-    assert!(error.abs() <= doubt && doubt <= max_doubt, "{error} with a doubt of {doubt}");
+    assert!(
+        error.abs() <= doubt && doubt <= max_doubt,
+        "{error} of {exact}, with a doubt of {doubt}"
+    );
 }
 
 #[test]

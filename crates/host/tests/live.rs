@@ -14,10 +14,10 @@ use eigentone_workflow::editing;
 use eigentone_workflow::home::{Home, Origin, Role};
 use eigentone_workflow::workers::{Answer, DesignWorker};
 
-/// A thin, pinned steel rectangle 100 mm high and 5 mm thick.
+/// A thin, pinned steel rectangle 100 mm high and 5 mm thick, in vacuum.
 fn plate(width_mm: f64, holes: &str) -> Design {
     let text = format!(
-        r#"{{"version": 1, "material": "steel", "supports": [{{"type": "pinned", "edge": "outer"}}],
+        r#"{{"version": 1, "material": "steel", "medium": "vacuum", "supports": [{{"type": "pinned", "edge": "outer"}}],
             "body": {{"type": "plate", "theory": "thin", "thickness_mm": 5, "holes": [{holes}],
                       "outline": {{"shape": "rectangle", "width_mm": {width_mm}, "height_mm": 100}}}}}}"#
     );

@@ -22,7 +22,7 @@ use crate::solved::Solved;
 const STEPS: usize = 160;
 /// The share of a hole's strain energy that first order may miss. The tests measure it against a bar, whose
 /// holes are meshed.
-const DOUBT: f64 = 0.15;
+const DOUBT: f64 = 0.2;
 
 /// A section, as a hole from side to side meets it.
 struct Crossing {

@@ -8,6 +8,7 @@ mod beam_holes;
 mod classes;
 mod convergence;
 mod displacement;
+mod meshed_holes;
 mod mode;
 mod mounts;
 mod names;

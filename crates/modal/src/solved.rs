@@ -80,13 +80,9 @@ impl Solved {
             let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
             let (tracks, chosen) = refinement::refine(first, further, request, previous, job)?;
             let unfit = unfit_modes(&tracks, &chosen, request);
-            Self::finished(tracks, chosen, design, parts, job.quiet())?.corrected(
-                &unfit,
-                design,
-                parts,
-                request,
-                job.quiet(),
-            )
+            Self::finished(tracks, chosen, design, parts, job.quiet())?
+                .corrected(&unfit, design, parts, request, job.quiet())?
+                .with_meshed_holes(design, parts, request, job.quiet())
         })
     }
 

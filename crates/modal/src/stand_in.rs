@@ -97,7 +97,7 @@ impl Solved {
     }
 
     /// The solve with its modes in rising order again, and each class's still in order of rank.
-    fn sorted(mut self) -> Self {
+    pub(crate) fn sorted(mut self) -> Self {
         let mut floors_hz = vec![0.0; self.classes.len()];
         for (mode, index) in self.modes.iter_mut().zip(&self.chosen) {
             mode.hz = mode.hz.max(floors_hz[index.class]);

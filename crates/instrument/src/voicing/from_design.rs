@@ -81,6 +81,12 @@ pub(super) fn of_parts(
     let part = request.part.unwrap_or(0);
     let is_drum = design.cavity().is_some();
     request.part.take_if(|_| is_drum);
+    if design.cord_holes.as_ref().is_some_and(|holes| !holes.drilled().is_empty()) {
+        // Round a hole the error is most of the error bar. High modes keep their tolerance.
+        let cents = request.cents.min(1.0);
+        request.loosens_above_hz *= (cents / request.cents).cbrt();
+        request.cents = cents;
+    }
     // A tuned partial is part of the pitch, however high it is.
     let targets_hz =
         design.contacts.iter().flat_map(|contact| &contact.targets).map(|target| target.hz);

@@ -40,6 +40,8 @@ pub struct Radiation {
     pub(crate) modes: Vec<Mode>,
     /// What the air adds to each mode's error bar, which `modes` hold too.
     pub(crate) air_error_cents: Vec<f64>,
+    /// What scales each mode's shape to a unit mass, once that holds the air's mass m: 1/√(1 + m).
+    pub(super) shape_scales: Vec<f64>,
     /// How many of the lowest modes have their load solved, and not estimated.
     solved_count: usize,
     estimate: DipoleEstimate,
@@ -107,7 +109,17 @@ impl Radiation {
         }
         let estimate = DipoleEstimate::new(moving, vibration.parts[part].shape.breadth_m());
         let air_error_cents = vec![0.0; modes.len()];
-        Self { part, indices, modes, air_error_cents, solved_count: 0, estimate, air: None }
+        let shape_scales = vec![1.0; modes.len()];
+        Self {
+            part,
+            indices,
+            modes,
+            air_error_cents,
+            shape_scales,
+            solved_count: 0,
+            estimate,
+            air: None,
+        }
     }
 
     /// Solves the air round the lowest modes, as far as a lattice or a hull's facets can follow them, and
@@ -165,6 +177,7 @@ impl Radiation {
             let hz = Field::loaded_hz(mode.hz, added_mass);
             let error_cents = cents(hz, Field::loaded_hz(mode.hz, added_mass + doubt));
             self.air_error_cents[rank] = error_cents;
+            self.shape_scales[rank] = hz / mode.hz;
             // An estimate alone is too rough to damp a mode by.
             let decay = if loads.is_empty() && self.air.is_none() { 0.0 } else { decay };
             // A loss factor takes the same share of each cycle, however slow the air makes that.
@@ -259,6 +272,10 @@ impl Radiation {
             self.air.as_ref().map(|air| air.potentials(point_m)).unwrap_or_default();
         potentials.extend(self.estimate.potentials(point_m, potentials.len()));
         potentials
+            .iter()
+            .zip(&self.shape_scales)
+            .map(|(potential, scale)| potential * scale)
+            .collect()
     }
 
     /// The acoustic sources of one mode.

@@ -95,6 +95,7 @@ impl PlacedVoice {
         {
             let mode = radiation.indices[source];
             let hz = radiation.modes[source].hz;
+            let share = share * radiation.shape_scales[source];
             let mut pulsing = [Complex64::ZERO; 2];
             let mut ears =
                 [0, 1].map(|ear| bare.partials[source].ears[ear] * body * rotations[source][ear]);

@@ -1,13 +1,19 @@
 //! The particular bodies that other code builds as tools. A new body needs nothing here.
 
 use crate::{
-    Beam, Body, BodyKind, Contour, Path, Revolved, Section, Segment, Sheet, Table, TableMode, Tool,
+    Bar, Beam, Body, BodyKind, Contour, Path, Revolved, Section, Segment, Sheet, Table, TableMode,
+    Tool,
 };
 
 impl Body {
-    /// A Timoshenko beam.
+    /// A beam in the default theory.
     pub fn beam(length_mm: f64, section: Section) -> Self {
         Self::Beam(Beam { length_mm, section, theory: None })
+    }
+
+    /// A bar with no undercut.
+    pub fn bar([length_mm, width_mm, thickness_mm]: [f64; 3]) -> Self {
+        Self::Bar(Bar { length_mm, width_mm, thickness_mm, undercut_mm: Vec::new() })
     }
 
     /// A solid sphere that stands on the origin.

@@ -25,7 +25,7 @@ fn the_studio_and_the_command_line_solve_tune_and_export_alike() {
         solve(&blank, source::design(&blank, &host, job).unwrap(), &options, &host, job).unwrap();
     let shown = &person.studio().instrument().unwrap().solved().modes;
     for (index, mode) in report.modes.iter().enumerate() {
-        let apart_cents = cents(shown[index].hz, mode.hz).abs();
+        let apart_cents = cents(shown[index].hz, mode.in_air.as_ref().unwrap().hz_in_air).abs();
         assert!(
             apart_cents <= shown[index].error_cents + mode.error_cents,
             "mode {index}: {apart_cents}"

@@ -108,7 +108,7 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
     person.wait_for_the_solve();
     person.click("Tune it");
     person.wait_until(|person| person.sees("is tuned"));
-    assert!(person.sees("in vacuum"), "the air was taken out of the last design alone");
+    assert!(person.sees("in air") && !person.sees("in vacuum"));
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn each_note_takes_its_own_margin_and_an_empty_field_means_the_designs_own_notes
             .design()
             .contacts
             .iter()
-            .map(|contact| contact.note_hz())
+            .map(|contact| contact.heard_hz())
             .collect::<Vec<_>>()
     };
     let rough_hz = tuned_hz(&mut person);
@@ -187,7 +187,8 @@ fn each_note_takes_its_own_margin_and_an_empty_field_means_the_designs_own_notes
     for label in ["Note", "Leave sharp"] {
         person.fill(Role::TextInput, label, " ");
     }
-    assert_eq!(tuned_hz(&mut person), [1600.0, 2300.0]);
+    let finished_hz = tuned_hz(&mut person);
+    assert!(cents(finished_hz[0], 1600.0).hypot(cents(finished_hz[1], 2300.0)) < 1e-6);
 
     person.click("Air and scale");
     person.fill(Role::SpinButton, "Beat", "7");

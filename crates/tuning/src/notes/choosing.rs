@@ -3,7 +3,7 @@
 use eigentone_instrument::numbering::{self, Counting};
 use eigentone_instrument::voicing::{self, VoiceRequest};
 use eigentone_instrument::{Error, Setting, SettingFault, message};
-use eigentone_model::{Design, ModeChoice, Strike};
+use eigentone_model::{Design, ModeChoice, NoteMode, Strike};
 use eigentone_solver::Job;
 
 use super::inherited::Inherited;
@@ -51,10 +51,15 @@ pub(super) fn partials(
         ));
     }
     let choices = options.choices();
+    // A chord that does not start on the note's mode, such as a bell's from its hum up, takes the lowest modes.
+    let starts_chord = |note: &NoteMode| {
+        options.ratios.as_ref().is_none_or(|ratios| ratios.len() == 1 || ratios[0] == note.ratio())
+    };
+    let note_mode = design.note_mode.filter(starts_chord).map(|note| note.mode);
     let first = match (&choices, options.strongest_s) {
         (Some(choices), _) => choices.first().copied(),
         (None, Some(window_s)) => Some(strongest(design, part, window_s, job)?),
-        (None, None) => match options.first_choice().or(design.note_mode.map(|note| note.mode)) {
+        (None, None) => match options.first_choice().or(note_mode) {
             None => blank.uncounted_lowest()?.map(ModeChoice::Name),
             first => first,
         },

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
 use eigentone_instrument::numbering::{self, Counting};
-use eigentone_modal::{Kind, Mode, Request, Solved};
+use eigentone_modal::{Kind, Mode, Request, Solved, Wanted};
 use eigentone_model::Design;
 use nalgebra::DVector;
 
@@ -18,6 +18,11 @@ use crate::{Picking, TunedPartial};
 
 /// Modes beyond the highest that is followed, any of which may cross it.
 const SPARE_MODES: usize = 4;
+/// A followed mode that is less like its earlier shape than this is another mode. Unrelated shapes reach
+/// about 0.3, and one of a round plate's pair, turned, is at least 0.7 like one of the new pair.
+const MIN_LIKENESS: f64 = 0.45;
+/// A mode that is lost is sought among this many times as many.
+const WIDER_SEARCH: usize = 4;
 /// The places at which two shapes are compared.
 const PLACES: u32 = 120;
 
@@ -130,23 +135,31 @@ impl BodySearch<'_> {
             false => Request { wanted: numbering::wanted_up_to(&design, count), ..lowest },
         };
         let is_mirrored = wanted.even_across_width && parts[0].is_mirrored(1);
-        let request = Request {
+        let mut request = Request {
             part: Some(self.part),
             is_preview: !is_refined,
             even_across_width: is_mirrored,
             ..wanted
         };
-        self.record.borrow_mut().solves += 1;
-        let solved = match Solved::new(&design, &parts, &request, self.job) {
-            Ok(solved) => solved,
-            Err(error) if error.is_cancelled() || like.is_none() => return Err(error.into()),
-            Err(error) => return refuse(error.to_string()),
-        };
 
-        let shapes = if follows { shapes(&solved, &parts, self.part) } else { Vec::new() };
-        let modes = match like.filter(|_| follows) {
-            Some(like) => followed(like, solved.modes(), &shapes),
-            None => self.picked(&design, solved.modes()),
+        let (solved, shapes, modes) = loop {
+            self.record.borrow_mut().solves += 1;
+            let solved = match Solved::new(&design, &parts, &request, self.job) {
+                Ok(solved) => solved,
+                Err(error) if error.is_cancelled() || like.is_none() => return Err(error.into()),
+                Err(error) => return refuse(error.to_string()),
+            };
+            let shapes = if follows { shapes(&solved, &parts, self.part) } else { Vec::new() };
+            let modes = match like.filter(|_| follows) {
+                Some(like) => followed(like, solved.modes(), &shapes),
+                None => self.picked(&design, solved.modes()),
+            };
+            // A long step can take a mode past all the spare ones.
+            let is_lost = follows && like.is_some() && modes.len() < self.count;
+            if !is_lost || request.wanted != lowest.wanted {
+                break (solved, shapes, modes);
+            }
+            request.wanted = Wanted::Lowest(WIDER_SEARCH * count);
         };
         if modes.len() < self.count {
             return refuse("it lacks one of the modes".into());
@@ -220,7 +233,7 @@ fn followed(like: &Trial, modes: &[Mode], shapes: &[DVector<f64>]) -> Vec<usize>
         };
         let best =
             (0..modes.len()).filter(is_free).max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
-        found.extend(best);
+        found.extend(best.filter(|&mode| likeness(mode) >= MIN_LIKENESS));
     }
     found
 }

@@ -37,8 +37,9 @@ pub(super) fn of_part(
         None => return Ok(None),
     };
     let mut rates = vec![0.0; vibration.modes.len()];
-    for (&index, mode) in radiation.indices.iter().zip(&radiation.modes) {
-        rates[index] = factor * slope(mode.hz, &|| vibration.bare_square_hz(index));
+    for (rank, (&index, mode)) in radiation.indices.iter().zip(&radiation.modes).enumerate() {
+        let scale = radiation.shape_scales[rank];
+        rates[index] = factor * slope(mode.hz, &|| vibration.bare_square_hz(index) * scale.powi(2));
     }
     Ok(Some(Strain::Uniform(rates)))
 }
@@ -53,12 +54,14 @@ fn bending(
     job: Job<'_>,
 ) -> Result<Option<Strain>, Error> {
     // Motion in the plane does not stretch the sheet by its slopes.
-    let bending = radiation.indices.iter().zip(&radiation.modes);
-    let (indices, hz): (Vec<usize>, Vec<f64>) = (bending
-        .filter(|(_, mode)| mode.kind != Kind::InPlane))
-    .map(|(&index, mode)| (index, mode.hz))
-    .take(design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes))
-    .unzip();
+    let bending =
+        (0..radiation.modes.len()).filter(|&rank| radiation.modes[rank].kind != Kind::InPlane);
+    // A state is its mode's amplitude times the angular frequency.
+    let per_state = |rank: usize| radiation.shape_scales[rank] / (TAU * radiation.modes[rank].hz);
+    let (indices, factors): (Vec<usize>, Vec<f64>) = bending
+        .map(|rank| (radiation.indices[rank], per_state(rank)))
+        .take(design.coupled_modes.unwrap_or(COUPLED_MODES).min(max_modes))
+        .unzip();
     let count = indices.len();
     if count == 0 {
         return Ok(None);
@@ -66,11 +69,11 @@ fn bending(
     let deflections = |points_m: &[Vector3<f64>]| {
         let motions = vibration.displacements(radiation.part, points_m);
         DMatrix::from_fn(points_m.len(), count, |point, rank| {
-            motions[point][indices[rank]].z / (TAU * hz[rank])
+            motions[point][indices[rank]].z * factors[rank]
         })
     };
     let cache_key =
-        cache_key.and_then(|cache_key| cache_key.then(&("stresses", radiation.part, count)));
+        cache_key.and_then(|cache_key| cache_key.then(&("stresses", radiation.part, &factors)));
     let patterns = cached(cache_key, job, || {
         stress_patterns(design, sheet, count, (3 * count / 2).max(36), deflections, job)
     })?;
