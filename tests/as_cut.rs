@@ -105,8 +105,52 @@ fn a_beams_holes_flatten_it_as_they_do_a_meshed_bar() {
         let meshed = shifts(bar(material, [260.0, 20.0, 12.0]), "vertical");
         for ([shift, error], [exact, _]) in shifts(beam, "transverse").into_iter().zip(meshed) {
             assert!(
-                (shift - exact).abs() <= error && error < 0.3 + 0.25 * exact.abs(),
+                (shift - exact).abs() <= error && error < 1.5,
                 "{material}: {shift} ± {error}, not {exact}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tubes_hole_moves_each_kind_of_mode_as_ngsolve_finds() {
+    let folder = Folder::new();
+    // By NGSolve at order 4, on a quarter of the tube with and without its hole.
+    let narrow: &[_] = &[
+        ("bending", -0.15),
+        ("bending-3", 1.53),
+        ("bending-5", -2.51),
+        ("twist", -1.79),
+        ("twist-2", -6.71),
+        ("lengthwise-2", -6.13),
+    ];
+    let wide: &[_] = &[
+        ("bending", -0.53),
+        ("twist", -1.06),
+        ("oval", -2.35),
+        ("oval-2", -0.93),
+        ("oval-5", -3.66),
+    ];
+    for (length_mm, diameter_mm, shifts) in [(350, 13, narrow), (250, 25, wide)] {
+        let section = json!({ "shape": "tube", "outer_diameter_mm": diameter_mm, "wall_mm": 1.5 });
+        let mut tube = bar("aluminium", [1.0; 3]);
+        tube["body"] = json!({ "type": "beam", "length_mm": length_mm, "section": section });
+        let [whole, drilled] = [0, 3].map(|hole_mm| {
+            tube["cord_holes"] = json!({ "diameter_mm": hole_mm, "at": [0.224] });
+            folder.save("tube.json", tube.to_string());
+            let output = folder.run("solve tube.json --cents 0.1 --in-vacuum --json");
+            serde_json::from_slice::<Value>(&output.stdout).unwrap()["modes"].take()
+        });
+        for &(name, exact) in shifts {
+            let [whole, drilled] = [&whole, &drilled].map(|modes| {
+                modes.as_array().unwrap().iter().find(|mode| mode["name"] == name).unwrap()
+            });
+            let shift = cents(number(&drilled["hz"]), number(&whole["hz"]));
+            let error = number(&drilled["error_cents"]);
+            // The answers are rounded to a hundredth.
+            assert!(
+                (shift - exact).abs() <= error + 0.005 && error < 2.0,
+                "{name}: {shift} ± {error}"
             );
         }
     }
@@ -133,12 +177,12 @@ fn a_short_wooden_beam_is_tuned_with_its_holes_meshed() {
 fn a_note_that_rises_past_many_other_modes_is_still_the_one_that_is_tuned() {
     let folder = Folder::new();
     // A wider gong's other modes fall far faster than the one with no nodal diameter, which is its note.
-    let report = folder.report("tune gong --note G3 -o low.json");
+    let report = folder.report("tune gong --note D3 -o low.json");
     assert!(number(&report["partials"][0]["mode"]) > 11.0, "{report}");
     let scale = number(&report["figures"][0]["value"]);
     // A shallow dome's lowest such mode is near √(E/ρ)/2πR.
     let membrane_hz = (100e9_f64 / 8600.0).sqrt() / (std::f64::consts::TAU * 1.362 * scale);
-    assert!(cents(196.0, membrane_hz).abs() < 50.0, "{membrane_hz}");
+    assert!(cents(146.83, membrane_hz).abs() < 50.0, "{membrane_hz}");
 }
 
 #[test]

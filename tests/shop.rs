@@ -261,8 +261,12 @@ fn templates_take_the_pages_that_their_size_needs() {
 
 /// The volume of a body's solid, each of whose edges must be passed once each way.
 fn watertight_mm3(body: &Value) -> f64 {
+    drilled_mm3(body, 0.0)
+}
+
+fn drilled_mm3(body: &Value, hole_mm: f64) -> f64 {
     let folder = with(design(body.clone()));
-    folder.report("export own.json --to stl --hole-mm 0 -o out.stl");
+    folder.report(&format!("export own.json --to stl --hole-mm {hole_mm} -o out.stl"));
     let mesh = stl_io::read_stl(&mut std::io::Cursor::new(folder.read("out.stl"))).unwrap();
     let mut edges = HashMap::new();
     let mut volume_mm3 = 0.0;
@@ -325,6 +329,27 @@ fn every_solid_is_watertight_and_has_its_volume() {
     for (body, expected_mm3) in cases {
         let volume_mm3 = watertight_mm3(&body);
         assert!((volume_mm3 / expected_mm3 - 1.0).abs() < 3e-4, "{volume_mm3} for {body}");
+    }
+}
+
+#[test]
+fn a_drilled_beams_solid_lacks_its_holes() {
+    let tube =
+        |wall_mm: f64| json!({ "shape": "tube", "outer_diameter_mm": 20, "wall_mm": wall_mm });
+    let flat = json!({ "shape": "rectangle", "width_mm": 30, "thickness_mm": 12 });
+    // A hole of radius a crosses a cylinder of radius R over a mean length of 2R(1 − a²/8R²).
+    let across_mm = |radius_mm: f64| 2.0 * radius_mm - 4.0 / radius_mm;
+    for (section, area_mm2, through_mm) in [
+        (flat, 360.0, 2.0 * 30.0),
+        (tube(10.0), 100.0 * PI, across_mm(10.0)),
+        (tube(2.0), 36.0 * PI, across_mm(10.0) - across_mm(8.0)),
+    ] {
+        let body = json!({ "type": "beam", "length_mm": 200, "section": section });
+        let taken_mm3 = 200.0 * area_mm2 - drilled_mm3(&body, 8.0);
+        assert!(
+            (taken_mm3 / (16.0 * PI * through_mm) - 1.0).abs() < 0.03,
+            "{taken_mm3} for {body}"
+        );
     }
 }
 

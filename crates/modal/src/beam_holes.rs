@@ -20,12 +20,17 @@ use crate::solved::Solved;
 
 /// The pieces of the length whose inertia is summed.
 const STEPS: usize = 160;
-/// The share of a hole's strain energy that first order may miss. The tests measure it against a bar, whose
-/// holes are meshed.
-const DOUBT: f64 = 0.2;
+/// The share of a hole's strain energy that first order may miss in a flat beam. It is empirical, as are the
+/// next two, and the `as_cut` tests hold each against meshed holes.
+const FLAT_DOUBT: f64 = 0.2;
+/// The same share in a tube, and what is added for each a²/Rt of a wall of radius R and thickness t.
+const TUBE_DOUBT: [f64; 2] = [0.06, 0.2];
+/// The strain energy that a hole takes from a bending wall, over the kinetic energy that it takes.
+const WALL_STRAIN: f64 = 2.9;
 
 /// A section, as a hole from side to side meets it.
 struct Crossing {
+    is_round: bool,
     area_m2: f64,
     /// The second moments about y and z.
     moments_m4: [f64; 2],
@@ -38,7 +43,7 @@ struct Crossing {
     shear_factors: [f64; 2],
     /// The hole's diameter over the depth of the material round it.
     crowding: f64,
-    /// What a wall's curvature adds to [`DOUBT`].
+    /// The share of the strain energy that may be missed.
     doubt: f64,
 }
 
@@ -50,6 +55,7 @@ impl Crossing {
                 let [y, z] = [width_m, depth_m].map(|side_m| side_m / 12_f64.sqrt());
                 let area_m2 = width_m * depth_m;
                 Self {
+                    is_round: false,
                     area_m2,
                     moments_m4: [area_m2 * z * z, area_m2 * y * y],
                     points_m: vec![[y, z], [-y, z], [y, -z], [-y, -z]],
@@ -57,7 +63,7 @@ impl Crossing {
                     length_m: width_m,
                     shear_factors: [1.5, 0.0],
                     crowding: 2.0 * radius_m / depth_m,
-                    doubt: 0.0,
+                    doubt: FLAT_DOUBT,
                 }
             }
             Section::Tube(Tube { outer_diameter_mm, wall_mm }) => {
@@ -67,6 +73,7 @@ impl Crossing {
                 let gyration_m = (outer_m.hypot(inner_m)) / 2_f64.sqrt();
                 let around = (0..6).map(|step| (TAU * f64::from(step) / 6.0).sin_cos());
                 Self {
+                    is_round: true,
                     area_m2,
                     moments_m4: [area_m2 * gyration_m.powi(2) / 2.0; 2],
                     points_m: around
@@ -79,7 +86,8 @@ impl Crossing {
                         (area_m2 * gyration_m).recip(),
                     ],
                     crowding: radius_m / outer_m,
-                    doubt: radius_m.powi(2) / (outer_m * (outer_m - inner_m)),
+                    doubt: TUBE_DOUBT[0]
+                        + TUBE_DOUBT[1] * radius_m.powi(2) / (outer_m * (outer_m - inner_m)),
                 }
             }
         }
@@ -178,8 +186,13 @@ impl Solved {
             let squares: f64 = at_hole.iter().map(|motions| motions[index].norm_squared()).sum();
             let kinetic = half_volume_m3 * material.density_kg_m3 * squares;
             // A section that changes its shape has stresses that no resultant shows, of about its inertia.
-            let unseen = if self.modes[index].kind == Kind::Transverse { 0.0 } else { kinetic };
-            [kinetic - strain, (DOUBT + crossing.doubt) * strain + unseen]
+            let [unseen, unseen_doubt] = match self.modes[index].kind {
+                Kind::Oval => [WALL_STRAIN * kinetic, kinetic],
+                Kind::Transverse => [0.0; 2],
+                _ if crossing.is_round => [0.0; 2],
+                _ => [0.0, kinetic],
+            };
+            [kinetic - strain - unseen, crossing.doubt * strain + unseen_doubt]
         };
         (0..self.modes.len()).map(of_mode).collect()
     }

@@ -196,9 +196,14 @@ impl SolveReport {
             steps: Vec::new(),
         };
         let converged = modes.iter().all(|mode| mode.error_cents <= cents);
+        let is_drilled =
+            design.cord_holes.as_ref().is_some_and(|holes| !holes.drilled().is_empty());
+        let limit = match is_drilled && design.body.section().is_some() {
+            true => "what is known of the holes' effect",
+            false => "the limits of size",
+        };
         let short = (!converged).then(|| {
-            "the tolerance was not met within the limits of size; the error bars say what was"
-                .into()
+            format!("the tolerance was not met within {limit}; the error bars say what was")
         });
         Self {
             name,

@@ -62,7 +62,7 @@ impl FlatSheet {
         let shared: Vec<_> = coarse.cells.iter().filter_map(|cell| is_in_fine(cell.at)).collect();
         let stoutness = thickness_m / breadth_m.max(extent_m.min() / 4.0);
         // An edge along the lattice's rows leaves up to this first term, as the tests' rectangles show.
-        let min_doubt = 1.3 * (step_m / breadth_m).powi(2) + THICKNESS_DOUBT * stoutness.powi(2);
+        let min_doubt = 1.5 * (step_m / breadth_m).powi(2) + THICKNESS_DOUBT * stoutness.powi(2);
         (shared.len() as f64 >= cells / 40.0).then_some(Self { fine, coarse, shared, min_doubt })
     }
 

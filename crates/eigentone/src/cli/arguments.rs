@@ -102,7 +102,7 @@ Examples:
   eigentone tune plank.json --note C3 --ratios 1:4:10 -o c3.json
   eigentone tune plank.json --note A3 --ratios 1:4 --vary undercut -o a3.json
   eigentone tune plank.json --note 1000hz -o cut-to-length.json
-  eigentone tune bell-plate --note G4 --ratios 1:1.5:2 --vary outline --in-air -o chord.json
+  eigentone tune bell-plate --note G4 --ratios 1:1.5:2 --vary outline -o chord.json
   eigentone tune tongue-drum --note D4,F4,G4,A4,C5,D5 -o d-minor.json"
     )]
     Tune {

@@ -3,6 +3,7 @@
 
 mod division;
 pub(crate) mod elements;
+mod holes;
 mod prism;
 mod prism_classes;
 mod section;
@@ -13,7 +14,7 @@ mod theory_error;
 use std::any::Any;
 use std::f64::consts::{PI, TAU};
 
-use eigentone_model::{Invalid, Material, Patch, Support};
+use eigentone_model::{CordHoles, Invalid, Material, Patch, Support};
 use elements::LineElements;
 use nalgebra::Vector3;
 use shape::LineShape;
@@ -33,7 +34,11 @@ use crate::traits::{BridgedLine, Geometry, Naming, SoundBudget, downcast};
 
 impl Geometry for LineShape {
     fn volume_m3(&self) -> f64 {
-        self.area_m2 * self.length_m
+        self.area_m2 * self.length_m - self.holes_m3()
+    }
+
+    fn drill(&mut self, holes: &CordHoles) -> Result<(), Invalid> {
+        self.add_holes(holes)
     }
 
     fn as_block(&self) -> Option<&dyn Block> {

@@ -26,6 +26,9 @@ pub struct LineShape {
     pub(crate) across_m: [f64; 2],
     /// A round section's bore over its diameter.
     pub(crate) hollow: Option<f64>,
+    /// The place along x of each hole from side to side. The elements leave the holes out.
+    pub(super) holes_m: Vec<f64>,
+    pub(super) hole_radius_m: f64,
 }
 
 impl LineShape {
@@ -76,6 +79,8 @@ impl LineShape {
             supports: Vec::new(),
             across_m: [width_m, depth_m],
             hollow,
+            holes_m: Vec::new(),
+            hole_radius_m: 0.0,
         }
     }
 

@@ -3,6 +3,7 @@
 use eigentone_outline::{Fineness, Point, midpoints};
 use nalgebra::Vector3;
 
+use super::holes::Drilled;
 use super::shape::LineShape;
 use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::grid_hull::box_hull;
@@ -107,6 +108,9 @@ impl Surface for LineShape {
     }
 
     fn casting_m(&self) -> Triangles {
+        if let Some(drilled) = Drilled::of(self) {
+            return drilled.casting_m();
+        }
         let half_m = Point::from(self.across_m) / 2.0;
         let round =
             |share: f64| circle(Point::zeros(), share * half_m.x * equal_area_factor(SIDES));
@@ -135,23 +139,29 @@ impl Surface for LineShape {
             Some(bore) if bore < 0.01 => vec![round(1.0).collect()],
             Some(bore) => vec![round(1.0).collect(), round(bore).rev().collect()],
         };
-        add_prism(builder, &rings, half_m.max(), vertices / 20 + 20, |place, normal| {
-            let along_m = Vector3::x() * (place.z * self.length_m);
-            let position_m = along_m + Vector3::new(0.0, place.x, place.y);
-            let shares = place.xy().component_div(&half_m) / 2.0;
+        let corner = |position_m: Vector3<f64>, normal: Vector3<f64>| {
+            let shares = position_m.yz().component_div(&half_m) / 2.0;
             let [across, height] = match normal {
                 _ if !self.has_sides_to_strike() => [0.5, 1.0],
-                _ if normal.x != 0.0 => [0.5 + shares.x, 0.5],
+                _ if normal.y != 0.0 => [0.5 + shares.x, 0.5],
                 _ => [0.5 + shares.x, 1.0],
             };
             let [y, z] = [0, 1]
                 .map(|side| if self.is_3d { shares[side] * self.across_m[side] } else { 0.0 });
             Corner {
-                point: SurfacePoint { position_m, normal: normal.zxy() },
-                fractions: Vector3::new(place.z, across, height),
-                sample: Sample::upright(along_m + Vector3::new(0.0, y, z)),
+                point: SurfacePoint { position_m, normal },
+                fractions: Vector3::new(position_m.x / self.length_m, across, height),
+                sample: Sample::upright(Vector3::new(position_m.x, y, z)),
             }
-        });
+        };
+        let steps = vertices / 20 + 20;
+        // A line that is drawn thicker than it is has holes too small to see.
+        match Drilled::of(self).filter(|_| self.across_m[1] >= THINNEST * self.length_m) {
+            Some(drilled) => drilled.add_skin(builder, steps, corner),
+            None => add_prism(builder, &rings, half_m.max(), steps, |place, normal| {
+                corner(Vector3::new(place.z * self.length_m, place.x, place.y), normal.zxy())
+            }),
+        }
     }
 }
 
