@@ -112,6 +112,22 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
 }
 
 #[test]
+fn a_typed_decay_is_met_by_a_felt() {
+    let (_folder, mut person) = start();
+    person.click("Tune");
+    person.fill(Role::TextInput, "Note", "A6");
+    person.click("Levels and decays");
+    person.fill(Role::TextInput, "Decays, s", "0.2");
+    person.click("Tune it");
+    person.wait_until(|person| person.sees(" is tuned"));
+    person.click("Accept");
+    person.wait_for_the_solve();
+    let instrument = person.studio().instrument().unwrap();
+    let t60_s = instrument.t60_s(instrument.pitch_mode());
+    assert!((t60_s / 0.2 - 1.0).abs() < 0.15, "{t60_s}");
+}
+
+#[test]
 fn a_mode_that_is_picked_by_ear_becomes_the_note_within_its_bounds() {
     let (_folder, mut person) = start();
     person.wait_for_the_solve();

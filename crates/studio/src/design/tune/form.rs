@@ -31,6 +31,8 @@ enum NoteMode {
 pub(super) struct Form {
     ratios: String,
     registers: String,
+    levels_db: String,
+    decays_s: String,
     note_mode: NoteMode,
     /// Each dimension that may vary, with its typed bounds.
     varied: Vec<(Dimension, String)>,
@@ -130,6 +132,12 @@ impl Form {
                 "In mm, N or g where it is one such figure, and otherwise as factors",
             );
         }
+        CollapsingHeader::new("Levels and decays").show_unindented(ui, |ui| {
+            text_ui(ui, "Levels, dB", &mut self.levels_db, "as 0,-9")
+                .on_hover_text("One for each ratio. The tuner moves the strike to meet them");
+            text_ui(ui, "Decays, s", &mut self.decays_s, "as 8,1")
+                .on_hover_text("A T60 for each ratio. The tuner places a felt to meet them");
+        });
         CollapsingHeader::new("The workshop").show_unindented(ui, |ui| {
             text_ui(ui, "Leave sharp", &mut self.margins, "cents")
                 .on_hover_text("One number, or one for each note, as 3,-14,0");
@@ -194,8 +202,10 @@ impl Form {
             return Ok(TuneOptions::default());
         }
         let typed_ratios = Some(&*self.ratios).filter(|typed| !typed.trim().is_empty());
-        let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
-        let margins = margins.map(|typed| typed::numbers(typed, ',', "60, or 3,-14,0"));
+        let numbers = |typed: &str, example: &str| match typed.trim() {
+            "" => Ok(Vec::new()),
+            typed => typed::numbers(typed, ',', example),
+        };
         let registers = self.registers.split([' ', ',']).filter(|word| !word.is_empty());
         let varied = self.varied.iter().map(|(dimension, bounds)| match bounds.trim() {
             "" => Ok(Varied::from(*dimension)),
@@ -217,7 +227,9 @@ impl Form {
             vary: (!self.varied.is_empty()).then(|| varied.collect()).transpose()?,
             search: self.search,
             least_mm: self.min_gap_mm,
-            margins_cents: margins.transpose()?.unwrap_or_default(),
+            margins_cents: numbers(&self.margins, "60, or 3,-14,0")?,
+            levels_db: numbers(&self.levels_db, "0,-9")?,
+            decays_s: numbers(&self.decays_s, "8,1")?,
             medium: self.medium,
             hole_mm: self.hole_mm.filter(|_| Carrier::of(design).is_some()),
             moves_strike: true,
