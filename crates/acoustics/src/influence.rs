@@ -3,18 +3,116 @@
 //! The part that does not depend on k is singular, and is integrated exactly when the point is near.
 //! The rest is smooth, or smooth times 1/r, so the facet's centre serves for it.
 
+use std::array::from_fn;
 use std::f64::consts::PI;
 
 use eigentone_geometry::Facet;
 use nalgebra::Vector3;
-use num_complex::Complex64;
+use pulp::{Arch, Simd, WithSimd};
 
-use crate::wave::KernelTerms;
+use crate::wave::{KernelTerms, LANES, SMALL};
 
 /// Beyond this many of its sides, a facet is a point to within about 1 %.
 const NEAR_SIDES: f64 = 3.0;
 /// [`NEAR_SIDES`] for a slope, whose terms nearly cancel each other.
 const NEAR_SIDES_FOR_SLOPE: f64 = 10.0;
+
+/// The influences of some facets at one point.
+pub(crate) struct Influences {
+    batches: Vec<Batch>,
+}
+
+/// The fields of some [`Influence`]s side by side, so that a loop over them is vectorised.
+#[derive(Default)]
+struct Batch {
+    ranges_m: [f64; LANES],
+    spreads_m2: [f64; LANES],
+    static_layers: [[f64; LANES]; 2],
+    facings: [f64; LANES],
+    slants: [f64; LANES],
+}
+
+impl FromIterator<Influence> for Influences {
+    fn from_iter<Each: IntoIterator<Item = Influence>>(each: Each) -> Self {
+        let each = each.into_iter();
+        let mut batches = Vec::with_capacity(each.size_hint().0.div_ceil(LANES));
+        for (index, influence) in each.enumerate() {
+            if index % LANES == 0 {
+                batches.push(Batch::default());
+            }
+            let (batch, lane) = (&mut batches[index / LANES], index % LANES);
+            batch.ranges_m[lane] = influence.range_m;
+            batch.spreads_m2[lane] = influence.spread_m2;
+            [batch.static_layers[0][lane], batch.static_layers[1][lane]] = influence.static_layers;
+            batch.facings[lane] = influence.facing;
+            batch.slants[lane] = influence.slant;
+        }
+        Self { batches }
+    }
+}
+
+impl Influences {
+    /// Sets the real and the imaginary part of each facet's single layer, and then those of its double
+    /// layer. Zeros may follow the last facet.
+    pub(crate) fn layers(&self, k: f64, layers: &mut [Vec<f64>; 4]) {
+        layers.iter_mut().for_each(|parts| parts.resize(LANES * self.batches.len(), 0.0));
+        Arch::new().dispatch(Layers { batches: &self.batches, k, layers });
+    }
+}
+
+/// The kernel of [`Influences::layers`].
+struct Layers<'a> {
+    batches: &'a [Batch],
+    k: f64,
+    layers: &'a mut [Vec<f64>; 4],
+}
+
+impl WithSimd for Layers<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self { batches, k, layers } = self;
+        for (index, batch) in batches.iter().enumerate() {
+            let is_small = batch.ranges_m.map(|range_m| k * range_m < SMALL);
+            let parts = match (is_small.contains(&true), is_small.contains(&false)) {
+                (_, false) => batch.layers::<true>(k),
+                (false, _) => batch.layers::<false>(k),
+                _ => {
+                    let (series, closed) = (batch.layers::<true>(k), batch.layers::<false>(k));
+                    from_fn(|part| {
+                        from_fn(|lane| if is_small[lane] { series } else { closed }[part][lane])
+                    })
+                }
+            };
+            for (all, part) in layers.iter_mut().zip(&parts) {
+                all[LANES * index..][..LANES].copy_from_slice(part);
+            }
+        }
+    }
+}
+
+impl Batch {
+    /// ∫G, and ∫∂G/∂n or its slope, each as its real and its imaginary part.
+    #[inline(always)]
+    fn layers<const IS_SMALL: bool>(&self, k: f64) -> [[f64; LANES]; 4] {
+        let [mut single_re, mut single_im, mut double_re, mut double_im] = [[0.0; LANES]; 4];
+        for lane in 0..LANES {
+            let x = k * self.ranges_m[lane];
+            let KernelTerms { cos, sinc, cosc, rest } =
+                if IS_SMALL { KernelTerms::by_series(x) } else { KernelTerms::in_closed_form(x) };
+            let [single, double] = [self.static_layers[0][lane], self.static_layers[1][lane]];
+            let [facing, slant] = [self.facings[lane], self.slants[lane]];
+            let spread = self.spreads_m2[lane] * k;
+            single_re[lane] = single + spread * cosc;
+            single_im[lane] = -spread * sinc;
+            double_re[lane] =
+                double + k * k * single * (facing * rest[0] - slant * (3.0 * rest[0] - cos));
+            double_im[lane] = k * k * spread * (facing * rest[1] - slant * (3.0 * rest[1] + sinc));
+        }
+        [single_re, single_im, double_re, double_im]
+    }
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Influence {
@@ -55,20 +153,6 @@ impl Influence {
             exactly(facet, point_m, height_m, along).map(|integral| integral / (4.0 * PI))
         };
         Self { range_m, spread_m2, static_layers, facing, slant }
-    }
-
-    /// ∫G, and ∫∂G/∂n or its slope.
-    #[inline(always)]
-    pub(crate) fn layers(&self, k: f64) -> [Complex64; 2] {
-        let KernelTerms { cos, sinc, cosc, rest } = KernelTerms::at(k * self.range_m);
-        let [single, double] = self.static_layers;
-        let spread = self.spread_m2 * k;
-        let real = self.facing * rest[0] - self.slant * (3.0 * rest[0] - cos);
-        let imaginary = self.facing * rest[1] - self.slant * (3.0 * rest[1] + sinc);
-        [
-            Complex64::new(single + spread * cosc, -spread * sinc),
-            Complex64::new(double + k * k * single * real, k * k * spread * imaginary),
-        ]
     }
 }
 

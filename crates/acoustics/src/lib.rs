@@ -6,6 +6,7 @@
 mod cavity;
 mod coupling;
 mod dipole;
+mod far_field;
 mod flat_sheet;
 mod influence;
 mod mouth;

@@ -15,9 +15,10 @@ use num_complex::Complex64;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::influence::Influence;
+use crate::far_field::FarField;
+use crate::influence::{Influence, Influences};
 use crate::patterns::{self, Pattern};
-use crate::wave::phasor;
+
 use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, Source, wavenumber};
 
 /// A wavelength needs this many facets.
@@ -123,16 +124,17 @@ impl OpenAir {
     /// Each solved mode's potential at a point in the air.
     pub fn potentials(&self, point_m: Vector3<f64>) -> Vec<Complex64> {
         let influence = |facet: &Facet| Influence::new(facet, facet.size_m(), point_m, None);
-        let influences: Vec<_> =
+        let influences: Influences =
             self.whole.iter().filter(|_| !self.fields.is_empty()).map(influence).collect();
+        let mut layers = Default::default();
         let potential = |field: &Field| {
-            let k = wavenumber(field.hz);
-            let surface = self.on_surface(&field.terms);
-            let each = |((outward, potential), influence): ((f64, Complex64), &Influence)| {
-                let [single, double] = influence.layers(k);
+            influences.layers(wavenumber(field.hz), &mut layers);
+            let each = |(facet, (outward, potential)): (usize, (f64, Complex64))| {
+                let [single, double] =
+                    [0, 2].map(|re| Complex64::new(layers[re][facet], layers[re + 1][facet]));
                 single * self.flow(outward) + double * potential
             };
-            surface.into_iter().zip(&influences).map(each).sum()
+            self.on_surface(&field.terms).into_iter().enumerate().map(each).sum()
         };
         self.fields.iter().map(potential).collect()
     }
@@ -152,14 +154,12 @@ impl OpenAir {
         if self.hull.is_thin { 0.0 } else { outward }
     }
 
-    /// For each facet's centre and then each point within, the influence of each facet's images.
-    fn rows(&self) -> Vec<Vec<Influence>> {
+    /// For each facet's centre and then each point within, the influences of the facets, image by image.
+    fn rows(&self) -> Vec<Influences> {
         let Hull { facets, symmetry, is_thin, within_m, .. } = &self.hull;
         let images = patterns::weights(*symmetry, 0).len();
-        let sources: Vec<_> = self
-            .whole
-            .chunks(symmetry.count())
-            .flat_map(|facet_images| &facet_images[..images])
+        let sources: Vec<_> = (0..images)
+            .flat_map(|image| self.whole.iter().skip(image).step_by(symmetry.count()))
             .map(|facet| (facet, facet.size_m()))
             .collect();
         let centres = facets.iter().map(|facet| (facet.centre_m, is_thin.then_some(facet.normal)));
@@ -200,7 +200,7 @@ impl OpenAir {
             .collect()
     }
 
-    fn solve_class(&self, rows: &[Vec<Influence>], k: f64, terms: &mut [&mut Term]) {
+    fn solve_class(&self, rows: &[Influences], k: f64, terms: &mut [&mut Term]) {
         let Hull { facets, symmetry, is_thin, girth_m, .. } = &self.hull;
         let class = self.patterns[terms[0].pattern].class;
         let weights = patterns::weights(*symmetry, class);
@@ -209,24 +209,31 @@ impl OpenAir {
         let rows = if k * girth_m > 0.8 * PI { rows } else { &rows[..size] };
         let mut matrix = Mat::<Complex64>::zeros(rows.len(), size);
         let mut known = Mat::<Complex64>::zeros(rows.len(), terms.len());
+        let mut layers = Default::default();
+        let mut sums: [Vec<f64>; 4] = Default::default();
         for (row, influences) in rows.iter().enumerate() {
-            for (column, images) in influences.chunks(weights.len()).enumerate() {
-                let mut sums = [Complex64::ZERO; 2];
-                for (influence, weight) in images.iter().zip(&weights) {
-                    let layers = influence.layers(k);
-                    sums = [sums[0] + layers[0] * weight, sums[1] + layers[1] * weight];
+            influences.layers(k, &mut layers);
+            for (sums, layers) in sums.iter_mut().zip(&layers) {
+                sums.clear();
+                sums.resize(size, 0.0);
+                for (image, weight) in layers.chunks(size).zip(&weights) {
+                    sums.iter_mut().zip(image).for_each(|(sum, layer)| *sum += weight * layer);
                 }
-                let is_diagonal = f64::from(row == column);
-                let [load, diagonal] = if *is_thin {
-                    [is_diagonal.into(), Complex64::ZERO]
-                } else {
-                    [sums[0], (is_diagonal / 2.0).into()]
+            }
+            for (column, (re, im)) in sums[2].iter().zip(&sums[3]).enumerate() {
+                matrix[(row, column)] = -Complex64::new(*re, *im);
+            }
+            if row < size && !is_thin {
+                matrix[(row, row)] += 0.5;
+            }
+            for (index, Term { outward, .. }) in terms.iter().map(|term| &**term).enumerate() {
+                let load = |parts: &[f64]| {
+                    parts.iter().zip(outward).map(|(part, motion)| part * motion).sum()
                 };
-                matrix[(row, column)] = diagonal - sums[1];
-                terms
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, term)| known[(row, index)] += load * term.outward[column]);
+                known[(row, index)] = match is_thin {
+                    true => outward.get(row).copied().unwrap_or(0.0).into(),
+                    false => Complex64::new(load(&sums[0]), load(&sums[1])),
+                };
             }
         }
         let found = if rows.len() > size {
@@ -263,14 +270,11 @@ impl OpenAir {
         let on_facets = || self.whole.iter().zip(&surface);
         let added_mass = AIR_DENSITY_KG_M3
             * on_facets().map(|(facet, value)| facet.area_m2 * value.0 * value.1.re).sum::<f64>();
-        let far = |direction: &Vector3<f64>| {
-            let each = |(facet, &(outward, potential)): (&Facet, &(f64, Complex64))| {
-                let strength = potential * Complex64::new(0.0, k * direction.dot(&facet.normal))
-                    + self.flow(outward);
-                strength * phasor(k * direction.dot(&facet.centre_m)) * facet.area_m2
-            };
-            on_facets().map(each).sum::<Complex64>().norm_sqr()
-        };
+        let far_field = FarField::new(on_facets().map(|(facet, &(outward, potential))| {
+            let &Facet { centre_m, normal, area_m2, .. } = facet;
+            (centre_m, normal, self.flow(outward) * area_m2, potential * area_m2)
+        }));
+        let far = |direction: &Vector3<f64>| far_field.towards(direction * k).norm_sqr();
         let centres_m = || self.whole.iter().map(|facet| facet.centre_m);
         let extent_m = centres_m().reduce(|a, b| a.sup(&b)).unwrap_or_default()
             - centres_m().reduce(|a, b| a.inf(&b)).unwrap_or_default();

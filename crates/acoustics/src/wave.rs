@@ -4,6 +4,11 @@ use std::f64::consts::TAU;
 
 use num_complex::Complex64;
 
+/// Below this, the terms are summed as series.
+pub(crate) const SMALL: f64 = 0.5;
+/// The facets that go through a kernel side by side.
+pub(crate) const LANES: usize = 8;
+
 /// The terms of Green's function at x = kr, with g = (1 + ix)·e^(−ix) − 1. None of them cancels as
 /// x falls to 0.
 #[derive(Debug, Clone, Copy)]
@@ -20,23 +25,36 @@ pub(crate) struct KernelTerms {
 impl KernelTerms {
     #[inline(always)]
     pub(crate) fn at(x: f64) -> Self {
-        let square = x * x;
-        if x < 0.5 {
-            let series = |divisors: [f64; 4]| {
-                divisors.iter().fold(1.0, |rest, by| 1.0 - square * by.recip() * rest)
-            };
-            let cosc = -x / 2.0 * series([90.0, 56.0, 30.0, 12.0]);
-            let sinc = series([72.0, 42.0, 20.0, 6.0]);
-            let rest =
-                [series([70.0, 40.0, 18.0, 4.0]) / 2.0, -series([88.0, 54.0, 28.0, 10.0]) / 3.0];
-            return Self { cos: 1.0 + cosc * x, sinc, cosc, rest };
-        }
+        if x < SMALL { Self::by_series(x) } else { Self::in_closed_form(x) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn by_series(x: f64) -> Self {
+        let cosc = -x / 2.0 * series(x, [90.0, 56.0, 30.0, 12.0]);
+        let sinc = series(x, [72.0, 42.0, 20.0, 6.0]);
+        let rest = [
+            series(x, [70.0, 40.0, 18.0, 4.0]) * 0.5,
+            series(x, [88.0, 54.0, 28.0, 10.0]) * (-1.0 / 3.0),
+        ];
+        Self { cos: 1.0 + cosc * x, sinc, cosc, rest }
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_closed_form(x: f64) -> Self {
         let Complex64 { re: cos, im: sin } = phasor(x);
         let over = x.recip();
         let sinc = sin * over;
         let cosc = (cos - 1.0) * over;
         Self { cos, sinc, cosc, rest: [(cosc + sin) * over, (cos - sinc) * over * over] }
     }
+}
+
+/// 1 − x²/d·(1 − x²/c·(1 − x²/b·(1 − x²/a))).
+#[inline(always)]
+fn series(x: f64, [a, b, c, d]: [f64; 4]) -> f64 {
+    let square = x * x;
+    let inner = 1.0 - square * b.recip() * (1.0 - square * a.recip());
+    1.0 - square * d.recip() * (1.0 - square * c.recip() * inner)
 }
 
 /// e^(iθ) to within 10⁻⁷: the series at an eighth of the angle, squared three times. A moved strike
@@ -47,11 +65,11 @@ pub(crate) fn phasor(angle: f64) -> Complex64 {
     const WHOLE: f64 = 1.5 * (1_u64 << 52) as f64;
     let turns = angle * TAU.recip();
     let x = (turns - ((turns + WHOLE) - WHOLE)) * (TAU / 8.0);
-    let series =
-        |divisors: [f64; 4]| divisors.iter().fold(1.0, |rest, by| 1.0 - x * x * by.recip() * rest);
     let eighth =
-        Complex64::new(series([56.0, 30.0, 12.0, 2.0]), x * series([72.0, 42.0, 20.0, 6.0]));
-    (0..3).fold(eighth, |half, _| half * half)
+        Complex64::new(series(x, [56.0, 30.0, 12.0, 2.0]), x * series(x, [72.0, 42.0, 20.0, 6.0]));
+    let quarter = eighth * eighth;
+    let half = quarter * quarter;
+    half * half
 }
 
 #[cfg(test)]
