@@ -88,10 +88,9 @@ impl State {
 impl ClassRefinement {
     /// Steps that are to be shown are all solved.
     pub(crate) fn first_order(class: &SymmetryClass, request: &Request) -> usize {
-        class
-            .expected_order
-            .filter(|_| !request.is_preview && request.probe.is_none())
-            .unwrap_or(*ORDERS.start())
+        let expected =
+            class.expected_order.filter(|_| !request.is_preview && request.probe.is_none());
+        request.first_order.or(expected).unwrap_or(*ORDERS.start())
     }
 
     pub(crate) fn new(

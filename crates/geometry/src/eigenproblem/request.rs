@@ -62,6 +62,8 @@ pub struct Request {
     pub probe: Option<Force>,
     /// Stops at the first step of refinement, with no error bars and no proof that no mode was skipped.
     pub is_preview: bool,
+    /// The order of the first step, in place of the one that suits the shape.
+    pub first_order: Option<usize>,
 }
 
 impl Request {
@@ -78,6 +80,7 @@ impl Request {
             part: None,
             probe: None,
             is_preview: false,
+            first_order: None,
         }
     }
 

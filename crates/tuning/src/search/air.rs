@@ -12,6 +12,29 @@ const MAX_ROUNDS: usize = 8;
 /// The air is allowed for once it is predicted this well.
 const PREDICTED_CENTS: f64 = 0.3;
 
+/// What the air does to one partial.
+pub(super) struct AirShare {
+    /// The pitch in air over that in vacuum.
+    ratio: f64,
+    error_cents: f64,
+}
+
+impl AirShare {
+    pub(super) fn applied_to(&self, vacuum: &TunedPartial) -> TunedPartial {
+        TunedPartial { hz: vacuum.hz * self.ratio, air_error_cents: self.error_cents, ..*vacuum }
+    }
+}
+
+impl Tuned {
+    pub(super) fn air_shares(&self) -> Vec<AirShare> {
+        let share = |(air, vacuum): (&TunedPartial, &TunedPartial)| AirShare {
+            ratio: air.hz / vacuum.hz,
+            error_cents: air.air_error_cents,
+        };
+        self.heard().iter().zip(&self.partials).map(share).collect()
+    }
+}
+
 impl Tuner<'_> {
     /// A body's tuned partials in air, against some targets.
     pub(super) fn partials_in_air(

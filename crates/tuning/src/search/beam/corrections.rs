@@ -26,16 +26,33 @@ impl Corrections {
             + self.solved.map_or(0.0, |solved| self.slopes[goal].dot(&(point - solved)))
     }
 
+    /// New values, with the slopes of a like bar's corrections.
+    pub(crate) fn like(other: &Self, values: Vec<f64>) -> Self {
+        let has_same_goals = other.values.len() == values.len();
+        let fresh = Self::new(values);
+        if has_same_goals { Self { slopes: other.slopes.clone(), ..fresh } } else { fresh }
+    }
+
+    /// Takes in a solve with no change to the slopes, and returns each surprise.
+    pub(crate) fn rebase(&mut self, point: &Point, measured: Vec<f64>) -> Vec<f64> {
+        let surprises =
+            measured.iter().enumerate().map(|(goal, value)| value - self.at(goal, point)).collect();
+        self.solved = Some(*point);
+        self.values = measured;
+        surprises
+    }
+
     /// Takes in a solve by Broyden's update, and returns the worst surprise in cents.
     pub(crate) fn learn(&mut self, point: &Point, measured: Vec<f64>) -> f64 {
-        let surprises: Vec<_> =
-            measured.iter().enumerate().map(|(goal, value)| value - self.at(goal, point)).collect();
         let step = self.solved.map_or(Point::zeros(), |solved| point - solved);
+        let surprises = self.rebase(point, measured);
         for (slope, surprise) in self.slopes.iter_mut().zip(&surprises) {
             *slope += step * (surprise / (step.norm_squared() + MIN_STEP * MIN_STEP));
         }
-        self.solved = Some(*point);
-        self.values = measured;
-        surprises.iter().map(|surprise| surprise.abs() / crate::CENT).fold(0.0, f64::max)
+        worst_cents(&surprises)
     }
+}
+
+pub(super) fn worst_cents(surprises: &[f64]) -> f64 {
+    surprises.iter().map(|surprise| surprise.abs() / crate::CENT).fold(0.0, f64::max)
 }

@@ -6,7 +6,9 @@
 mod arch;
 mod corrections;
 mod lengths;
+mod neighbours;
 mod proxy;
+mod rough;
 mod state;
 
 use std::sync::atomic::AtomicUsize;
@@ -16,6 +18,7 @@ pub(super) use arch::Point;
 use arch::{Arch, Cut, DEFAULT_SPAN, LENGTH};
 use corrections::Corrections;
 use eigentone_geometry::{BeamEstimate, Elasticity};
+
 use eigentone_instrument::Error;
 use eigentone_model::{Design, Role, Undercut, cents};
 use lengths::Draft;
@@ -25,6 +28,7 @@ use rayon::prelude::*;
 pub(super) use state::BeamState;
 use state::Goal;
 
+use super::air::AirShare;
 use super::{BodySearch, Tuned, Tuner};
 use crate::outcome::badness;
 use crate::{Dimension, Obstacle, Partial, Picking, Search, Varied};
@@ -36,6 +40,9 @@ const NOTE_SOLVES: usize = 3;
 const PLAUSIBLE_CENTS: f64 = 150.0;
 /// After a larger surprise from 3-D, a bar is designed afresh rather than trimmed.
 const TRIMMABLE_CENTS: f64 = 15.0;
+/// The air's share of a pitch is kept through trims that change no dimension by more than this share. That
+/// moves it by less than half of its error bar.
+const SAME_AIR: f64 = 0.015;
 /// The weights of a length that is a suggestion, and of one that keeps a keyboard graded.
 const SUGGESTED: f64 = 2.0;
 const GRADED: f64 = 25.0;
@@ -148,25 +155,33 @@ impl<'a> BeamSearch<'a> {
         neighbours: &[BeamState],
     ) -> Result<Option<Tuned>, Error> {
         let goals = self.goals(note_hz);
-        let mut corrections =
-            Corrections::new(expected_corrections(neighbours, note_hz, goals.len()));
-        let mut point = self.proxy(&goals, &corrections).propose(start, preference)?;
+        let (mut state, is_known) =
+            neighbours::first_state(neighbours, note_hz, start, goals.len());
+        state.point = self.proxy(&goals, &state.corrections).propose(start, preference)?;
+        let rough_solves = match preference.filter(|_| !is_known) {
+            Some(_) => self.approach(&mut state, &goals, preference)?,
+            None => 0,
+        };
         let mut best: Option<Tuned> = None;
         let mut solves = 0;
-        let mut node_offsets = neighbours.last().map_or([0.0; 2], |last| last.node_offsets);
+        let mut air: Option<(Point, Vec<AirShare>)> = None;
         loop {
-            let estimate = self.proxy(&goals, &corrections).estimate(&point)?;
+            let point = state.point;
+            let estimate = self.proxy(&goals, &state.corrections).estimate(&point)?;
             let beam_nodes =
                 estimate.outer_nodes(goals[0].mode).filter(|_| self.tuner.carrier().is_some());
-            let expected = beam_nodes.map(|nodes| [0, 1].map(|end| nodes[end] + node_offsets[end]));
+            let expected = beam_nodes.map(|nodes| state.expected_nodes(nodes));
+            air.take_if(|(solved_at, _)| (point - *solved_at).amax() > SAME_AIR);
+            let known = air.as_ref().map(|(_, shares)| &shares[..]);
             let Some(mut candidate) =
-                self.confirm(self.arch.rounded_cut(&point), expected, &goals)?
+                self.confirm(self.arch.rounded_cut(&point), expected, &goals, known)?
             else {
                 return Ok(None);
             };
+            air.get_or_insert_with(|| (point, candidate.air_shares()));
             let nodes = beam_nodes.and_then(|beam_nodes| Some((beam_nodes, candidate.nodes()?)));
             if let Some((beam_nodes, nodes)) = nodes {
-                node_offsets = [0, 1].map(|end| nodes[end] - beam_nodes[end]);
+                state.node_offsets = [0, 1].map(|end| nodes[end] - beam_nodes[end]);
             }
             let is_on_nodes = nodes.is_none_or(|(_, nodes)| candidate.is_drilled_on(nodes));
             candidate.obstacles = self.arch.obstacles(&point);
@@ -179,7 +194,10 @@ impl<'a> BeamSearch<'a> {
             let beam_hz = goals.iter().map(|goal| estimate.hz(goal.mode));
             let measured =
                 candidate.heard().iter().zip(beam_hz).map(|(partial, hz)| (partial.hz / hz).ln());
-            let surprise_cents = corrections.learn(&point, measured.collect());
+            let surprise_cents = match solves == 1 && rough_solves > 0 {
+                true => state.learn_offsets(measured.collect()),
+                false => state.corrections.learn(&point, measured.collect()),
+            };
 
             let is_reached = candidate.reached();
             let is_better =
@@ -189,18 +207,16 @@ impl<'a> BeamSearch<'a> {
                 solves >= MAX_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
             // With no surprise the cheap model was right, and it has nothing better to offer.
             if (is_on_nodes && (is_reached || surprise_cents < 0.05)) || is_spent {
-                let beam = Some(BeamState {
-                    note_hz,
-                    point,
-                    corrections: corrections.values,
-                    node_offsets,
-                });
-                return Ok(Some(Tuned { solves, beam, ..kept }));
+                return Ok(Some(Tuned {
+                    solves: solves + rough_solves,
+                    beam: Some(state),
+                    ..kept
+                }));
             }
             best = Some(kept);
-            let proxy =
-                self.proxy(if solves < MAX_SOLVES { &goals } else { &goals[..1] }, &corrections);
-            point = proxy.propose(
+            let proxy = self
+                .proxy(if solves < MAX_SOLVES { &goals } else { &goals[..1] }, &state.corrections);
+            state.point = proxy.propose(
                 point,
                 preference.filter(|_| surprise_cents > TRIMMABLE_CENTS && solves <= 2),
             )?;
@@ -228,43 +244,61 @@ impl<'a> BeamSearch<'a> {
         let drilled =
             self.tuner.blank.cord_holes.as_ref().and_then(|holes| holes.drilled().try_into().ok());
         let nodes = drilled.or(beam.outer_nodes(goals[0].mode));
-        let Some(tuned) = self.confirm(unchanged(), nodes, &goals)?.filter(Tuned::reached) else {
+        let Some(tuned) = self.confirm(unchanged(), nodes, &goals, None)?.filter(Tuned::reached)
+        else {
             return Ok(None);
         };
         match tuned.nodes().filter(|&nodes| !tuned.is_drilled_on(nodes)) {
             None => Ok(Some(tuned)),
-            nodes => Ok(self.confirm(unchanged(), nodes, &goals)?.filter(Tuned::reached)),
+            nodes => Ok(self.confirm(unchanged(), nodes, &goals, None)?.filter(Tuned::reached)),
         }
     }
 
-    /// Solves a bar afresh, as it will be made and heard, with any holes where its `nodes` should be.
+    /// Solves a bar afresh, as it will be made and heard, with any holes where its `nodes` should be. The
+    /// air is solved unless it is `known`.
     fn confirm(
         &self,
         cut: Cut,
         nodes: Option<[f64; 2]>,
         goals: &[Goal],
+        known: Option<&[AirShare]>,
     ) -> Result<Option<Tuned>, Error> {
         let picking = Picking::Numbered(goals.iter().map(|goal| goal.mode + 1).collect());
         let search = BodySearch { picking, ..BodySearch::new(self.tuner, goals.len())? };
-        let mut design = self.tuner.blank.clone();
-        design.body.set_parameter(Role::Extent(0), cut.length_mm);
-        design.body.set_undercut(cut.points_mm);
-        if let Some((carrier, nodes)) = self.tuner.carrier().zip(nodes) {
-            design.cord_holes = carrier.holes(&design, nodes, self.tuner.problem.hole_mm)?;
-        }
-        let Some(trial) = search.try_design(design, DVector::zeros(0), true, None)? else {
+        let Some(trial) =
+            search.try_design(self.drilled(cut, nodes)?, DVector::zeros(0), true, None)?
+        else {
             return Ok(None);
         };
         let targets_hz: Vec<_> = goals.iter().map(|goal| goal.hz).collect();
         let mut tuned = Tuned::new(trial, &targets_hz);
         if self.tuner.problem.in_air {
-            let heard = self.tuner.partials_in_air(&tuned, &targets_hz)?;
+            let heard = match known {
+                Some(shares) => tuned
+                    .partials
+                    .iter()
+                    .zip(shares)
+                    .map(|(partial, share)| share.applied_to(partial))
+                    .collect(),
+                None => self.tuner.partials_in_air(&tuned, &targets_hz)?,
+            };
             for (vacuum, air) in tuned.partials.iter_mut().zip(&heard) {
                 vacuum.target_hz *= vacuum.hz / air.hz;
             }
             tuned.in_air = Some(heard);
         }
         Ok(Some(tuned))
+    }
+
+    /// The blank with a cut, and with any holes on some `nodes`.
+    fn drilled(&self, cut: Cut, nodes: Option<[f64; 2]>) -> Result<Design, Error> {
+        let mut design = self.tuner.blank.clone();
+        design.body.set_parameter(Role::Extent(0), cut.length_mm);
+        design.body.set_undercut(cut.points_mm);
+        if let Some((carrier, nodes)) = self.tuner.carrier().zip(nodes) {
+            design.cord_holes = carrier.holes(&design, nodes, self.tuner.problem.hole_mm)?;
+        }
+        Ok(design)
     }
 
     fn goals(&self, note_hz: f64) -> Vec<Goal> {
@@ -289,32 +323,4 @@ impl<'a> BeamSearch<'a> {
         let lowest_hz = first.ratio * note_hz / ((2 * first.number + 1) as f64 / 3.0).powi(2);
         lengths::customary_mm(lowest_hz, self.blank.thickness_mm, self.elasticity.rod_speed_m_s())
     }
-}
-
-/// The last bar's corrections, carried on along the curve through up to three bars that are
-/// close and alike.
-fn expected_corrections(neighbours: &[BeamState], note_hz: f64, count: usize) -> Vec<f64> {
-    let alike = |pair: &&[BeamState]| {
-        let spacing = (pair[1].note_hz / pair[0].note_hz).ln();
-        let is_near = (note_hz / pair[1].note_hz).ln() < 2.5 * spacing && spacing < 0.15;
-        is_near
-            && pair[0].corrections.len() == pair[1].corrections.len()
-            && (pair[1].point - pair[0].point).amax() < 0.15
-    };
-    let trend = 1 + neighbours.windows(2).rev().take(2).take_while(alike).count();
-    let recent = &neighbours[neighbours.len().saturating_sub(trend)..];
-
-    // Lagrange's formula, in the logarithm of the note.
-    let mut corrections = vec![0.0; count];
-    for bar in recent {
-        let others = recent.iter().filter(|other| other.note_hz != bar.note_hz);
-        let weight: f64 = others
-            .map(|other| (note_hz / other.note_hz).ln() / (bar.note_hz / other.note_hz).ln())
-            .product();
-        corrections
-            .iter_mut()
-            .zip(&bar.corrections)
-            .for_each(|(sum, correction)| *sum += weight * correction);
-    }
-    corrections
 }
