@@ -6,7 +6,7 @@ use nalgebra::{DMatrix, DMatrixView, DVectorView};
 use rayon::prelude::*;
 
 use crate::block::{self, Block, LANES};
-use crate::factor::Factor;
+use crate::factor::{Factor, Purpose};
 use crate::lanczos::{self, LanczosRequest};
 use crate::layout::{self, Panel};
 use crate::{Eigenpairs, Error, Job, Search, SymmetricMatrix, dense};
@@ -114,13 +114,20 @@ impl Eigensolver {
     }
 
     pub(crate) fn definite_factor(&self, shift: f64, job: Job<'_>) -> Result<Factor<'_>, Error> {
-        let factor = Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, job)?;
+        let factor =
+            Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, Purpose::Solving, job)?;
         if factor.values_below()? > 0 { Err(Error::Singular) } else { Ok(factor) }
     }
 
     /// LDLᵀ does not pivot, so within the spectrum it can meet a zero; a nudge moves that away.
-    pub(crate) fn factor_near(&self, shift: f64, job: Job<'_>) -> Result<Factor<'_>, Error> {
-        let factor = |shift| Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, job);
+    pub(crate) fn factor_near(
+        &self,
+        shift: f64,
+        purpose: Purpose,
+        job: Job<'_>,
+    ) -> Result<Factor<'_>, Error> {
+        let factor =
+            |shift| Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, purpose, job);
         factor(shift).or_else(|_| factor(shift * (1.0 + 1e-7)))
     }
 
@@ -167,7 +174,7 @@ impl Eigensolver {
 
     /// The number of eigenvalues below a positive `ceiling`, by Sylvester's law of inertia.
     pub fn count_below<'a>(&self, ceiling: f64, job: impl Into<Job<'a>>) -> Result<usize, Error> {
-        self.factor_near(ceiling, job.into())?.values_below()
+        self.factor_near(ceiling, Purpose::Counting, job.into())?.values_below()
     }
 
     /// `found`, with any pair that was skipped below its highest value filled in. That value may

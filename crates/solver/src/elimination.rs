@@ -11,8 +11,7 @@ use crate::Error;
 use crate::block::{LANES, Row, gather};
 use crate::layout::PIECE;
 
-/// Turns a panel that has had all its sources subtracted into the inverse of its square of L, and
-/// then its rows of −L. Returns its pivots.
+/// Turns a panel that has had all its sources subtracted into −L. Returns its pivots.
 pub(crate) fn eliminate(panel: &mut [f64], width: usize) -> Result<Vec<f64>, Error> {
     let (square, below) = panel.split_at_mut(width * width);
     let [pivots, scales] = Arch::new().dispatch(Square { square, width })?;
@@ -20,8 +19,12 @@ pub(crate) fn eliminate(panel: &mut [f64], width: usize) -> Result<Vec<f64>, Err
     below.par_chunks_mut(PIECE * width).for_each(|rows| {
         Arch::new().dispatch(Below { square, scales: &scales, rows });
     });
-    Arch::new().dispatch(Inverse { square, width });
     Ok(pivots)
+}
+
+/// Turns an eliminated panel's square into the inverse of L, which only a solve needs.
+pub(crate) fn invert(panel: &mut [f64], width: usize) {
+    Arch::new().dispatch(Inverse { square: &mut panel[..width * width], width });
 }
 
 /// Solves L x = b in place, given the rows of −L, which lie `width` apart.
@@ -184,6 +187,7 @@ mod tests {
 
             let mut by_rows = panel.transpose();
             let found = eliminate(by_rows.as_mut_slice(), width).unwrap();
+            invert(by_rows.as_mut_slice(), width);
             assert!((DVector::from(found) - pivots).norm() < 1e-10);
             assert!((by_rows.transpose() - expected).norm() < 1e-9, "{width} and {below}");
         }

@@ -7,7 +7,7 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
-use crate::elimination::eliminate;
+use crate::elimination::{eliminate, invert};
 use crate::layout::{PIECE, Panel};
 use crate::{Error, Job, SymmetricMatrix};
 
@@ -23,11 +23,20 @@ pub(crate) struct Factor<'a> {
     springs: usize,
 }
 
+/// What a factor is made for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Solving,
+    /// Only its pivots are of use.
+    Counting,
+}
+
 impl<'a> Factor<'a> {
     pub(crate) fn new(
         panels: &'a [Panel],
         [stiffness, mass]: [&SymmetricMatrix; 2],
         shift: f64,
+        purpose: Purpose,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let size = stiffness.size();
@@ -62,6 +71,9 @@ impl<'a> Factor<'a> {
                 )?;
             }
             pivots.extend(eliminate(panel_values, width)?);
+            if purpose == Purpose::Solving {
+                invert(panel_values, width);
+            }
         }
         Ok(Self { shift, panels, values, pivots, springs: size - mass.size() })
     }

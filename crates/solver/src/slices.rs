@@ -13,6 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
+use crate::factor::Purpose;
 use crate::lanczos::{self, LanczosRequest};
 use crate::{Eigenpairs, Eigensolver, Error, Job, Search};
 
@@ -48,7 +49,7 @@ impl Eigensolver {
         let done = AtomicUsize::new(0);
         let solve = |shift: f64, request: LanczosRequest| {
             let factor = match request.radius {
-                Some(_) => self.factor_near(shift, job.quiet())?,
+                Some(_) => self.factor_near(shift, Purpose::Solving, job.quiet())?,
                 None => self.definite_factor(shift, job.quiet())?,
             };
             let start = lanczos::random_blocks(&self.mass, blocks, shift.to_bits());

@@ -5,7 +5,7 @@
 //! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
 
 use eigentone_solver::{Job, SymmetricMatrix};
-use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
+use nalgebra::{DMatrix, DVector, Matrix3};
 use nalgebra_sparse::pattern::SparsityPattern;
 
 use super::space::Space;
@@ -177,24 +177,27 @@ impl Integrals {
     /// ∫ Dα u_f · Dβ u_g for a motion, from which `Form::of` gives any energy.
     pub fn moments(&self, motion: &DMatrix<f64>) -> Form {
         let fields = motion.nrows();
-        // Row (β, α, f) of column j holds Σᵢ u_f[i] · ∫ Dα Nᵢ · Dβ Nⱼ over the lower triangle.
+        // Row (f, β, α) of column j holds Σᵢ u_f[i] · ∫ Dα Nᵢ · Dβ Nⱼ over the lower triangle.
         let mut sums = DMatrix::<f64>::zeros(9 * fields, motion.ncols());
         for ((j, neighbours), sum) in
             self.columns.iter().enumerate().zip(sums.as_mut_slice().chunks_mut(9 * fields))
         {
+            let sum = sum.as_chunks_mut::<9>().0;
             for (i, integral) in neighbours {
                 let share = if *i == j { 0.5 } else { 1.0 };
                 let at_node = &motion.as_slice()[i * fields..][..fields];
-                for (part, weight) in sum.chunks_mut(fields).zip(integral) {
-                    part.iter_mut()
-                        .zip(at_node)
-                        .for_each(|(sum, value)| *sum += share * weight * value);
+                let weights: [f64; 9] = std::array::from_fn(|term| share * integral[term]);
+                // A node of high degree has only the first few fields.
+                for (terms, value) in
+                    sum.iter_mut().zip(at_node).filter(|(_, value)| **value != 0.0)
+                {
+                    *terms = std::array::from_fn(|term| terms[term] + weights[term] * value);
                 }
             }
         }
         let products = sums * motion.transpose();
         let lower = DMatrix::from_fn(3 * fields, 3 * fields, |row, column| {
-            products[(column / fields * 3 * fields + row, column % fields)]
+            products[(row % fields * 9 + column / fields * 3 + row / fields, column % fields)]
         });
         Form(&lower + lower.transpose())
     }
@@ -207,15 +210,16 @@ fn reference_integrals(
     points: impl IntoIterator<Item = ([f64; 2], f64)>,
 ) -> Vec<Matrix3<f64>> {
     let count = triangle::function_count(order);
-    let mut integrals = vec![Matrix3::zeros(); count * count];
-    for (place, weight) in points {
-        let jets: Vec<_> = triangle::shape_functions(order, place)
-            .iter()
-            .map(|jet| Vector3::from(jet.0))
-            .collect();
-        for (pair, sum) in integrals.iter_mut().enumerate() {
-            *sum += 2.0 * weight * jets[pair / count] * jets[pair % count].transpose();
-        }
-    }
-    integrals
+    let (places, weights): (Vec<_>, Vec<_>) = points.into_iter().unzip();
+    let at_place =
+        |&place| triangle::shape_functions(order, place).into_iter().flat_map(|jet| jet.0);
+    let jets =
+        DMatrix::from_vec(3 * count, places.len(), places.iter().flat_map(at_place).collect());
+    let weighted = DMatrix::from_fn(places.len(), 3 * count, |place, row| {
+        2.0 * weights[place] * jets[(row, place)]
+    });
+    let products = jets * weighted;
+    (0..count * count)
+        .map(|pair| products.fixed_view::<3, 3>(3 * (pair / count), 3 * (pair % count)).into())
+        .collect()
 }

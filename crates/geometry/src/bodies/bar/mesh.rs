@@ -133,10 +133,17 @@ impl Mesh {
     pub(crate) fn locate(&self, point: [f64; 2]) -> (usize, [f64; 2]) {
         let coordinates = |triangle: usize| (triangle, self.coordinates(triangle, point));
         let depth = |[u, v]: [f64; 2]| u.min(v).min(1.0 - u - v);
-        let deepest = (0..self.triangles.len())
-            .map(coordinates)
-            .max_by(|a, b| depth(a.1).total_cmp(&depth(b.1)));
-        deepest.expect("a mesh has triangles")
+        let spans_x = |&triangle: &usize| {
+            let [a, b, c] = self.triangles[triangle].map(|corner| self.points[corner][0]);
+            (a.min(b).min(c)..=a.max(b).max(c)).contains(&point[0])
+        };
+        let deepest = |triangles: &mut dyn Iterator<Item = usize>| {
+            triangles.map(coordinates).max_by(|a, b| depth(a.1).total_cmp(&depth(b.1)))
+        };
+        // A point on the outline may lie outside by rounding.
+        let holder = deepest(&mut (0..self.triangles.len()).filter(spans_x));
+        let holder = holder.filter(|holder| depth(holder.1) > -1e-9);
+        holder.or_else(|| deepest(&mut (0..self.triangles.len()))).expect("a mesh has triangles")
     }
 }
 

@@ -247,9 +247,9 @@ impl Model for BarModel {
             .map(|motion| motion.component_mul(&factors))
             .collect();
         let at_node = |(node, value): (usize, f64)| {
-            across.iter().enumerate().filter_map(move |(field, motion)| {
-                Some((self.unknowns.place((node, field))?, motion * value))
-            })
+            let (places, fields) = self.unknowns.at_rank(self.unknowns.ranks()[node]);
+            let across = &across;
+            places.zip(fields).map(move |(place, &field)| (place, across[field] * value))
         };
         let values_at = |point_m: Point| self.side.space.values_at(point_m.into());
         // A hole moves as its rim does, since an element's polynomials mean nothing beyond the material.
