@@ -157,6 +157,19 @@ fn a_tubes_hole_moves_each_kind_of_mode_as_ngsolve_finds() {
 }
 
 #[test]
+fn the_air_of_the_highest_tuned_partial_is_solved_and_not_estimated() {
+    let folder = Folder::new();
+    folder.save("plank.json", bar("rosewood", [330.0, 55.0, 24.0]).to_string());
+    for (note, hz) in [("D4", 293.665), ("E4", 329.628)] {
+        folder.report(&format!("tune plank.json --note {note} --ratios 1:4:10 -o bar.json"));
+        // With more modes, the air's facets are sized for a higher one.
+        let third = &modes(&folder, "solve bar.json --modes 10", "vertical")[2];
+        assert!(third["radiation"] == "solved", "{third}");
+        assert!(cents(number(&third["hz_in_air"]), 10.0 * hz).abs() < 1.0, "{third}");
+    }
+}
+
+#[test]
 fn a_short_wooden_beam_is_tuned_with_its_holes_meshed() {
     let folder = Folder::new();
     let mut beam = bar("maple", [300.0, 35.0, 18.0]);

@@ -19,6 +19,8 @@ use crate::cache::{CacheKey, cached};
 pub(crate) const MAX_PANELS: f64 = 4000.0;
 /// The highest frequency that facets are sized for.
 const FINEST_HZ: f64 = 9000.0;
+/// The margin on facets that were found too large.
+const SHRINKING: f64 = 0.9;
 /// A mode that the air moves further than this is solved again at its new pitch.
 const MOVED_CENTS: f64 = 10.0;
 /// Points whose motion is found at once.
@@ -196,11 +198,19 @@ impl Radiation {
         cache_key: Option<CacheKey>,
         job: Job<'_>,
     ) -> Result<OpenAir, Error> {
-        let size_m = OpenAir::facet_size_m(self.modes[count - 1].hz.min(FINEST_HZ));
-        let mut air = OpenAir::new(match &vibration.drum {
-            Some(drum) => drum.hull(&vibration.parts),
-            None => vibration.parts[self.part].shape.hull(size_m),
-        });
+        let top_hz = self.modes[count - 1].hz.min(FINEST_HZ);
+        let air_of = |size_m: f64| {
+            OpenAir::new(match &vibration.drum {
+                Some(drum) => drum.hull(&vibration.parts),
+                None => vibration.parts[self.part].shape.hull(size_m),
+            })
+        };
+        let size_m = OpenAir::facet_size_m(top_hz);
+        let mut air = air_of(size_m);
+        if air.reach_hz() < top_hz {
+            // A graded hull's largest facets are larger than was asked, and the top mode may be a tuned one.
+            air = air_of(SHRINKING * size_m * air.reach_hz() / top_hz);
+        }
         let reach_hz = air.reach_hz();
         let reached = self.modes[..count].iter().take_while(|mode| mode.hz <= reach_hz);
         let masses = known.iter().map(|load| load.added_mass).chain(std::iter::repeat(0.0));

@@ -204,7 +204,7 @@ fn graded_marks_m(
         (Some(_), Motion::Oval(_)) => (breadth_m * wall_m).sqrt(),
         _ => breadth_m,
     };
-    let held_m = |grip: Grip| wall_m * if grip == Grip::Clamped { 0.03 } else { 0.4 };
+    let held_m = |grip: Grip| wall_m * if grip == Grip::Clamped { 0.1 } else { 0.4 };
     let centres = (beam.supports.iter().map(|&(x, grip)| (x, held_m(grip))))
         .chain(masses_m.iter().map(|&x| (x, free_m / 2.0)))
         .chain([0.0, beam.length_m].map(|x| (x, free_m)));
