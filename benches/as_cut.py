@@ -7,8 +7,6 @@ from pathlib import Path
 
 from product import PEERS, Json, bar, cents, measured, run
 
-# The peers' air is itself good to about this.
-PEER_CENTS = 0.7
 FORK = [[0, 8], [40, 8], [40, 0], [140, 0], [140, 5], [50, 5]]
 
 
@@ -73,4 +71,4 @@ def as_cut(folder: Path) -> bool:
             f"| {name} | {note}, {ratios} | {report['air_cents_estimate']} | {listed} |", flush=True
         )
         worst_cents = max(worst_cents, *map(abs, misses))
-    return worst_cents <= 1 + PEER_CENTS
+    return worst_cents <= 1
