@@ -108,6 +108,20 @@ fn every_tool_is_about_as_loud_as_a_blow_on_a_heavy_body_and_a_light_one() {
 }
 
 #[test]
+fn a_preview_has_the_note_even_where_that_is_a_high_mode() {
+    for (name, hz) in [("church-bell", 1046.5), ("gong", 415.3), ("tubular-bell", 1046.5)] {
+        let (mut solver, design) =
+            (Waiting::new(), editing::open(Path::new(name), &on_cpu()).unwrap().contents);
+        solver.0.edit(&design, false);
+        for solved in solver.answers() {
+            let instrument = Instrument::new(solved.unwrap(), &design, Technique::default());
+            let found_hz = instrument.solved().modes[instrument.pitch_mode()].hz;
+            assert!(cents(found_hz, hz).abs() < 100.0, "{name}: {found_hz}");
+        }
+    }
+}
+
+#[test]
 fn an_invalid_shape_is_answered_with_its_place() {
     let mut solver = Waiting::new();
     solver.0.edit(

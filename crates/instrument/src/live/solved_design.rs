@@ -17,6 +17,10 @@ use crate::{ModeShapes, numbering, staleness, striking};
 const PREVIEWED: usize = 6;
 /// How many of the lowest modes are refined to a cent, for a design in one piece.
 const REFINED: usize = 12;
+/// How many modes above the note's are solved, since they may cross it.
+const PAST_NOTE: usize = 3;
+/// The place that is allowed for a note that is given by name. It is that of a bell's nominal.
+const NAMED_PLACE: usize = 9;
 /// How many more modes each further piece adds.
 const FOR_EACH_PART: usize = 3;
 /// The most modes that are previewed or refined, however many pieces there are.
@@ -63,7 +67,7 @@ pub struct SolvedDesign {
 impl SolvedDesign {
     /// Solves a validated design with a shape, at the first stage. `parts` are its [`Part::all_of`].
     pub fn preview(design: &Design, parts: &[Part], job: Job<'_>) -> Result<Self, Error> {
-        let request = Request::preview(count(PREVIEWED, parts));
+        let request = Request::preview(count(PREVIEWED, design, parts));
         let solved = Solved::new(design, parts, &request, job)?;
         Self::new(design, parts, vec![solved.into()], Stage::Preview, job)
     }
@@ -75,7 +79,7 @@ impl SolvedDesign {
         previous_refinement: Option<&PreviousRefinement>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let request = Request::lowest(count(REFINED, parts), 1.0);
+        let request = Request::lowest(count(REFINED, design, parts), 1.0);
         let solved = Solved::after(previous_refinement, design, parts, &request, job)?;
         Self::new(design, parts, vec![solved.into()], Stage::Refined, job)
     }
@@ -246,6 +250,10 @@ impl SolvedDesign {
     }
 }
 
-fn count(for_one: usize, parts: &[Part]) -> usize {
-    (for_one + FOR_EACH_PART * (parts.len() - 1)).min(MAX_REFINED)
+/// The modes to solve at a stage, which reach past the one that is the note.
+fn count(for_one: usize, design: &Design, parts: &[Part]) -> usize {
+    let target = design.contacts.first().and_then(|contact| contact.targets.first());
+    let named = design.note_mode.map(|note| note.mode.number().unwrap_or(NAMED_PLACE));
+    let note = target.map(|target| target.mode).or(named).unwrap_or(1);
+    (for_one.max(note + PAST_NOTE) + FOR_EACH_PART * (parts.len() - 1)).min(MAX_REFINED)
 }
