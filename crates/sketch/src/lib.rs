@@ -4,6 +4,7 @@
 //! Each edit is a plain function of a design. It may leave a shape that is invalid, since a drag
 //! often passes through one; `geometry` is the judge of that.
 
+mod anchors;
 mod attaching;
 mod bending;
 mod chain;
@@ -23,6 +24,7 @@ mod scaling;
 mod slits;
 mod tongues;
 
+pub use anchors::Anchors;
 pub use attaching::{Fixture, attach, hold_rim};
 pub use bending::bent;
 pub use chain::{Bend, Chain, Piece};

@@ -4,8 +4,8 @@ use eigentone_model::{Circle, Contour, Design, Rectangle, Role};
 use nalgebra::Matrix2;
 
 use crate::{
-    Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, keep_notes_on_tongues, rounded,
-    stored,
+    Anchors, Bend, Chain, ContourId, Handle, Mm, Piece, Plan, figures, keep_notes_on_tongues,
+    rounded, stored,
 };
 
 /// An affine map of the plane.
@@ -115,11 +115,15 @@ pub fn resize(design: &mut Design, plan: &Plan, id: ContourId, size: Mm, is_mirr
     keep_notes_on_tongues(&before, design);
 }
 
-/// Sets the size along x, y or z of a body that has that parameter. Its undercut, tunnels, supports
-/// and masses keep their share of it.
+/// Sets the size along x, y or z of a body that has that parameter. Its undercut and tunnels keep
+/// their share of it, and its supports go as their [`Anchors`] say.
 pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
+    let before = design.clone();
+    let anchors = Anchors::of(design, 0);
     let Some(mut extent) = design.body.parameter(Role::Extent(axis)) else { return };
-    let mm = rounded(mm).clamp(*extent.bounds.start(), *extent.bounds.end());
+    let least_mm =
+        anchors.as_ref().map_or(0.0, |anchors| anchors.least_factor(axis)) * extent.value();
+    let mm = rounded(mm.max(least_mm)).clamp(*extent.bounds.start(), *extent.bounds.end());
     let factor = mm / extent.value();
     extent.set(mm);
     let stretch = |value: &mut f64| *value = rounded(*value * factor);
@@ -133,5 +137,9 @@ pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
         places.filter(|place| place.0 == axis).for_each(|place| stretch(place.1));
     }
     let factors = Mm::from_fn(|row, _| if row == axis { factor } else { 1.0 });
-    Transform::stretch(Mm::zeros(), factors).apply_to_fixtures(design, 0);
+    let transform = Transform::stretch(Mm::zeros(), factors);
+    transform.apply_to_fixtures(design, 0);
+    if let Some(anchors) = anchors {
+        anchors.restore(design, &before, 0, |point| transform.of(point));
+    }
 }

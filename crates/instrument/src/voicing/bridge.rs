@@ -6,6 +6,7 @@ use eigentone_acoustics::AIR_DENSITY_KG_M3;
 use eigentone_geometry::{BridgedLine, Part};
 use eigentone_modal::{Error, Kind, Mode, Request, Solved, Wanted};
 use eigentone_model::{self as model, Design, Note};
+use eigentone_sketch::{Anchors, set_extent};
 use eigentone_solver::Job;
 use eigentone_synth::{Base, ClampedModes, Load, Partial, Voice};
 use nalgebra::Vector3;
@@ -157,11 +158,9 @@ fn sympathetic_string(
     let mut design = played.clone();
     let hz = note.default_hz();
     let power = if line.tension_n > 0.0 { 1.0 } else { 0.5 };
-    eigentone_sketch::set_extent(
-        &mut design,
-        0,
-        1e3 * line.length_m * (played_hz / hz).powf(power),
-    );
+    let length_mm = 1e3 * line.length_m;
+    let free_mm = Anchors::of(played, 0).map_or(length_mm, |anchors| anchors.free_length_mm());
+    set_extent(&mut design, 0, length_mm + free_mm * ((played_hz / hz).powf(power) - 1.0));
     design.bridge = None;
     let Ok(parts) = Part::validated(&design) else { return Ok(None) };
     let wanted = Wanted::Below { hz: AUDIBLE_HZ, max_count: SYMPATHETIC_MODES };

@@ -7,7 +7,7 @@
 //! Damped steps come first. Where they stall, one parameter is swept and several are explored.
 
 mod air;
-mod anchors;
+
 mod beam;
 mod contours;
 mod dimension;
@@ -25,6 +25,9 @@ mod trial;
 mod tuned;
 mod variation;
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use beam::BeamSearch;
 pub use dimension::{Dimension, Varied};
 use eigentone_instrument::{Error, SettingFault};
@@ -39,6 +42,10 @@ use trial::Trial;
 pub use tuned::{PartFigure, Tuned};
 
 use crate::{CENT, Obstacle, Picking, Search};
+
+/// The first note of each group of this many starts from that of the group below. The rest start from
+/// their group's first, side by side.
+const NOTES_IN_GROUP: usize = 6;
 
 impl Tuner<'_> {
     /// Finds any fault of the problem that would otherwise end the search.
@@ -66,7 +73,7 @@ impl Tuner<'_> {
         Ok(Tuned { solves: earlier.solves + tuned.solves, ..tuned })
     }
 
-    /// A body for each of some rising notes, each of which learns from those below it.
+    /// A body for each of some rising notes, each of which learns from one below it.
     pub fn build(self, notes_hz: &[f64]) -> Result<Vec<Tuned>, Error> {
         let progress = |done: usize| self.job.report("Tuning", done as u64, notes_hz.len() as u64);
         progress(0);
@@ -78,16 +85,27 @@ impl Tuner<'_> {
         }
         let blank = &self.drilled_blank()?;
         let drilled = Tuner { blank, ..self };
-        let mut bodies: Vec<Tuned> = Vec::new();
-        for &note_hz in notes_hz {
+        let done = AtomicUsize::new(0);
+        let after = |earlier: &[Tuned], note_hz: f64| {
             let targets_hz = self.problem.targets_hz(note_hz);
             let is_alike = |body: &&Tuned| {
                 body.obstacles.is_empty() && body.partials.len() == targets_hz.len()
             };
-            bodies.push(drilled.in_vacuum(&targets_hz, bodies.iter().rfind(is_alike))?);
-            progress(bodies.len());
+            let body = drilled.in_vacuum(&targets_hz, earlier.iter().rfind(is_alike));
+            body.inspect(|_| progress(done.fetch_add(1, Relaxed) + 1))
+        };
+        let mut leaders = Vec::new();
+        for group in notes_hz.chunks(NOTES_IN_GROUP) {
+            leaders.push(after(&leaders, group[0])?);
         }
-        bodies.into_par_iter().map(|body| drilled.as_made(body)).collect()
+        let made = |(note, &note_hz): (usize, &f64)| {
+            let leaders = &leaders[..=note / NOTES_IN_GROUP];
+            drilled.as_made(match note % NOTES_IN_GROUP {
+                0 => leaders[leaders.len() - 1].clone(),
+                _ => after(leaders, note_hz)?,
+            })
+        };
+        notes_hz.par_iter().enumerate().with_max_len(1).map(made).collect()
     }
 
     fn tune_without_proxy(self, notes_hz: &[f64]) -> Result<Tuned, Error> {

@@ -3,9 +3,8 @@
 
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Contour, Design, Layout, Section, Stiffness};
-use eigentone_sketch::{Chain, is_slit};
+use eigentone_sketch::{Anchors, Chain, is_slit};
 
-use super::anchors::Anchors;
 use super::slits::{is_branched, length_mm, notch_ends, tips};
 use super::{Dimension, Varied};
 

@@ -4,10 +4,10 @@ use eigentone_geometry::{Block, Morph, Part, Zone, undercut_layers_m};
 use eigentone_instrument::Error;
 use eigentone_modal::Change;
 use eigentone_model::{Design, Layout};
+use eigentone_sketch::Anchors;
 use nalgebra::{DMatrix, DVector, Vector3};
 
 use super::BodySearch;
-use super::anchors::Anchors;
 use super::parameters::Quantity;
 use super::trial::Trial;
 

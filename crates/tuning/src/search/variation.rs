@@ -3,11 +3,10 @@
 use std::f64::consts::PI;
 
 use eigentone_model::{Contour, Design, Role, Section, Sheet, Undercut};
-use eigentone_sketch::{Chain, Mm, Piece, bent, holes_of, is_slit};
+use eigentone_sketch::{Anchors, Chain, Mm, Piece, bent, holes_of, is_slit};
 use nalgebra::{DVector, Vector3};
 use serde_json::Value;
 
-use super::anchors::Anchors;
 use super::contours::{has_arcs, moved};
 use super::parameters::{Parameter, Quantity};
 use super::slits::{is_branched, lengthened, notch_ends, tips};
@@ -100,12 +99,8 @@ impl Variation<'_> {
         anchors: &Anchors,
         carry: impl Fn(Mm) -> Mm,
     ) {
-        for (support, before) in design.supports.iter_mut().zip(&blank.supports) {
-            if before.part.unwrap_or(0) != part {
-                continue;
-            }
-            *support = before.clone();
-            anchors.carry(support, &carry);
+        anchors.restore(design, blank, part, &carry);
+        for before in blank.supports.iter().filter(|support| support.part.unwrap_or(0) == part) {
             if let (Some(index), Some(sheet), Some(blank)) =
                 (before.hole, design.body.sheet_mut(), blank.body.sheet())
             {
@@ -117,20 +112,6 @@ impl Variation<'_> {
                 holes_of(sheet, part)[index] =
                     moved(hole, size, |point| place + (point - centre) * size);
             }
-        }
-        // A sheet stretches evenly under its supports, and any other body only between them.
-        if blank.body.sheet().is_some() || anchors.keep_proportions() {
-            return;
-        }
-        if design.contacts.is_empty() {
-            design.strike = design.default_strike();
-        }
-        let strikes = design.contacts.iter_mut().map(|contact| &mut contact.strike);
-        for strike in strikes.chain(&mut design.strike) {
-            strike.at[0] = anchors.moved_share(strike.at[0], &carry);
-        }
-        for (mass, before) in design.masses.iter_mut().zip(&blank.masses) {
-            mass.at_mm = before.at_mm.moved(|point| anchors.moved(point.into(), &carry).into());
         }
     }
 

@@ -4,7 +4,8 @@
 //! axis the longest free span takes the whole change, and all else keeps its distance from its end.
 
 use eigentone_model::{Design, Grip, Layout, SortByValue, Support};
-use eigentone_sketch::{Chain, ContourId, Mm, rounded};
+
+use crate::{Chain, ContourId, Mm, rounded, stored};
 
 /// An overhang rings about as low as a span between supports that is this many times as long.
 const OVERHANG_WEIGHT: f64 = 2.0;
@@ -24,7 +25,7 @@ struct Span {
 }
 
 /// What the supports of one part of a blank keep their distances from.
-pub(super) struct Anchors {
+pub struct Anchors {
     bounds: [Mm; 2],
     places: Vec<Mm>,
     /// For x and for y, the spans that change, each with its share of the change.
@@ -42,7 +43,7 @@ impl Span {
 impl Anchors {
     /// `None` if the supports keep their share of the shape: in a frame that holds the whole rim, on a
     /// body that is stretched or revolved, and where pins lie on the nodes.
-    pub(super) fn of(blank: &Design, part: usize) -> Option<Self> {
+    pub fn of(blank: &Design, part: usize) -> Option<Self> {
         let supports: Vec<_> =
             blank.supports.iter().filter(|support| support.part.unwrap_or(0) == part).collect();
         let is_framed = supports.iter().any(|support| support.edge.is_some());
@@ -73,13 +74,48 @@ impl Anchors {
     }
 
     /// Where a point that is fixed among the supports goes, when `carry` takes the shape along.
-    pub(super) fn moved(&self, point: Mm, carry: impl Fn(Mm) -> Mm) -> Mm {
+    pub fn moved(&self, point: Mm, carry: impl Fn(Mm) -> Mm) -> Mm {
         let anchor = self.anchor(point);
         carry(anchor) + (point - anchor)
     }
 
-    /// The same for a share of the length of a body that starts at the origin, as a strike has.
-    pub(super) fn moved_share(&self, share: f64, carry: impl Fn(Mm) -> Mm) -> f64 {
+    /// Puts back the supports of a part that `carry` has taken from its `blank`, with the strikes and masses
+    /// that lie among them.
+    pub fn restore(
+        &self,
+        design: &mut Design,
+        blank: &Design,
+        part: usize,
+        carry: impl Fn(Mm) -> Mm,
+    ) {
+        let supports = design.supports.iter_mut().zip(&blank.supports);
+        for (support, before) in supports.filter(|(_, before)| before.part.unwrap_or(0) == part) {
+            *support = before.clone();
+            self.carry(support, &carry);
+        }
+        // A sheet stretches evenly under its supports, and any other body only between them.
+        if blank.body.sheet().is_some() || self.keep_proportions() {
+            return;
+        }
+        if design.contacts.is_empty() {
+            design.strike = design.default_strike();
+        }
+        let strikes = design.contacts.iter_mut().map(|contact| &mut contact.strike);
+        for strike in strikes.chain(&mut design.strike) {
+            strike.at[0] = self.moved_share(strike.at[0], &carry);
+        }
+        for (mass, before) in design.masses.iter_mut().zip(&blank.masses) {
+            mass.at_mm = before.at_mm.moved(|point| self.moved(point.into(), &carry).into());
+        }
+    }
+
+    /// The length along x that takes any change of size, such as a tine's beyond its bridge.
+    pub fn free_length_mm(&self) -> f64 {
+        self.spans[0].iter().map(|(span, _)| span.length_mm).sum()
+    }
+
+    /// Where a share of the length goes, as for a strike on a body that starts at the origin.
+    fn moved_share(&self, share: f64, carry: impl Fn(Mm) -> Mm) -> f64 {
         let end = self.bounds[1];
         rounded(self.moved(end * share, &carry).x / carry(end).x).clamp(0.0, 1.0)
     }
@@ -99,8 +135,8 @@ impl Anchors {
     }
 
     /// Moves one support of the blank. A held stretch keeps its length, unless it is a whole side.
-    pub(super) fn carry(&self, support: &mut Support, carry: impl Fn(Mm) -> Mm) {
-        let moved = |point: [f64; 2]| self.moved(point.into(), &carry).into();
+    fn carry(&self, support: &mut Support, carry: impl Fn(Mm) -> Mm) {
+        let moved = |point: [f64; 2]| stored(self.moved(point.into(), &carry));
         support.at_mm = support.at_mm.map(|place| place.moved(moved));
         let Some((from, to)) = support.from_mm.zip(support.to_mm) else { return };
         let before = [from, to].map(Mm::from);
@@ -117,17 +153,18 @@ impl Anchors {
     }
 
     /// Whether every support is where keeping its share of the shape would also put it.
-    pub(super) fn keep_proportions(&self) -> bool {
+    pub fn keep_proportions(&self) -> bool {
         self.places.iter().all(|&place| (self.anchor(place) - place).norm() < WELD_MM)
     }
 
     /// The least factor on the size along an axis that leaves room for the supports.
-    pub(super) fn least_factor(&self, axis: usize) -> f64 {
+    pub fn least_factor(&self, axis: usize) -> f64 {
+        let Some(spans) = self.spans.get(axis) else { return 0.0 };
         let extent_mm = (self.bounds[1] - self.bounds[0])[axis];
         let least = |&(span, share): &(Span, f64)| {
             1.0 - (1.0 - LEAST_SPAN) * span.length_mm / (share * extent_mm)
         };
-        self.spans.get(axis).into_iter().flatten().map(least).fold(0.0, f64::max)
+        spans.iter().map(least).fold(0.0, f64::max)
     }
 }
 
@@ -234,6 +271,15 @@ mod tests {
             assert!(moved.iter().map(|centre| &centre[0]).eq(after), "{moved:?}");
         }
         assert!(Anchors::of(&beam("pinned", &[22.4, 77.6]), 0).is_none());
+    }
+
+    #[test]
+    fn a_tine_keeps_its_bridge_when_its_length_is_set() {
+        let mut tine = beam("pinned", &[3.0, 13.0, 23.0]);
+        crate::set_extent(&mut tine, 0, 60.0);
+        assert_eq!(centres(&tine.supports), [[3.0, 0.0], [13.0, 0.0], [23.0, 0.0]]);
+        crate::set_extent(&mut tine, 0, 10.0);
+        assert!(tine.body.layout().line_length_mm() > Some(23.0));
     }
 
     #[test]
