@@ -200,11 +200,22 @@ fn outlines_profiles_and_slits_reach_their_chords_by_a_finer_solve() {
 #[test]
 fn in_air_a_drumhead_is_tightened_until_its_pitch_there_is_the_note() {
     let folder = Folder::new();
-    folder.report("tune drumhead --note C3 -o out.json");
+    let report = folder.report("tune drumhead --note C3 -o out.json");
+    assert_eq!(report["partials"][0]["verdict"], "tuned");
     let mode = &folder.report("solve out.json --modes 1")["modes"][0];
     let [in_air, in_vacuum] =
         ["hz_in_air", "hz"].map(|key| cents(mode[key].as_f64().unwrap(), key_hz(48)));
     assert!(in_air.abs() < 1.0 && in_vacuum > 200.0);
+}
+
+#[test]
+fn a_drum_whose_air_is_over_a_cent_in_doubt_is_not_called_tuned() {
+    let output = Folder::new().run("tune kettledrum --note D3 -o out.json");
+    let said = crate::folder::text(&output.stdout);
+    assert!(
+        output.status.success() && said.contains("D3 in doubt") && !said.contains("tuned"),
+        "{said}"
+    );
 }
 
 #[test]

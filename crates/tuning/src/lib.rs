@@ -17,7 +17,7 @@ pub use notes::{
     BodyTuning, BuildReport, Clash, FAINT, Figure, FreeReport, NoteReport, PartialReport,
     RangeTuning, Register, TuneOptions,
 };
-pub use outcome::{Obstacle, TunedPartial};
+pub use outcome::{Obstacle, TunedPartial, Verdict};
 pub use problem::{Partial, Picking, Search, TuningProblem};
 pub use search::{
     Dimension, PartFigure, Tuned, Tuner, Varied, Watch, default_dimensions, possible_dimensions,

@@ -14,9 +14,31 @@ const TRUE_CENTS: f64 = 1.0;
 /// trimming the bar once more costs less than a higher order would.
 pub(crate) const CONFIRMING_CENTS: f64 = TRUE_CENTS - SOLVED_CENTS / 2.0;
 
-/// No search can narrow the air's error bar, so no more than this of it counts against one. A report says
-/// when the rest matters.
+/// No search can narrow the air's error bar, so no more than this of it counts against one. Where the
+/// rest matters, the partial is [`Verdict::InDoubt`].
 const NARROW_AIR_CENTS: f64 = 0.4;
+
+/// What may be said of a tuning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The real piece is within a cent.
+    Tuned,
+    /// The solve is on its target, but the air's mass is too uncertain to put the real piece within a cent.
+    InDoubt,
+    /// The solve is off its target, or its error bar is too wide.
+    Missed,
+}
+
+impl Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Tuned => "tuned",
+            Self::InDoubt => "in doubt",
+            Self::Missed => "missed",
+        })
+    }
+}
 
 /// One partial against its target.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -104,9 +126,13 @@ impl TunedPartial {
         self.error_cents.hypot(self.air_error_cents)
     }
 
-    /// Whether the air's error bar lets the real partial be more than a cent from its target.
-    pub fn is_in_doubt(&self) -> bool {
-        self.reached() && self.cents().abs() + self.whole_error_cents() > TRUE_CENTS
+    /// What may be said of the real partial.
+    pub fn verdict(&self) -> Verdict {
+        match self.reached() {
+            false => Verdict::Missed,
+            true if self.cents().abs() + self.whole_error_cents() > TRUE_CENTS => Verdict::InDoubt,
+            true => Verdict::Tuned,
+        }
     }
 }
 
@@ -135,5 +161,8 @@ mod tests {
         assert!(partial(-0.29, 0.7).reached());
         assert!(!partial(-0.31, 0.0).reached());
         assert!(!partial(0.1, 0.95).reached());
+        let in_air =
+            |air_error_cents| TunedPartial { air_error_cents, ..partial(0.1, 0.3) }.verdict();
+        assert_eq!([0.8, 0.9].map(in_air), [Verdict::Tuned, Verdict::InDoubt]);
     }
 }

@@ -199,7 +199,7 @@ fn inverse_root(z: Complex64) -> Complex64 {
 /// What a wavenumber adds to [`static_kernel`].
 fn wave_kernel(phase: f64, at: [usize; 2]) -> Complex64 {
     let distance = ((at[0].pow(2) + at[1].pow(2)) as f64).sqrt();
-    let KernelTerms { rest: [real, imaginary], .. } = KernelTerms::at(phase * distance);
+    let [real, imaginary] = KernelTerms::at((phase * distance) as f32).rest.map(f64::from);
     let mean_inverse_distance = if at == [0, 0] { SELF_INTEGRAL } else { distance.recip() };
     -phase * phase / (4.0 * PI) * Complex64::new(mean_inverse_distance * real, phase * imaginary)
 }

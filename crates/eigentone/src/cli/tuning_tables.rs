@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use eigentone_instrument::{Message, Warnings};
 use eigentone_model::Resonator;
-use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport};
+use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport, Verdict};
 
 use super::report::{Report, counted, error_bar, signed, table};
 
@@ -25,15 +25,14 @@ fn is_tuned_by_bending(note: &NoteReport) -> bool {
 impl Report for NoteReport {
     fn paragraphs(&self) -> Vec<String> {
         let tuned = |partial: &PartialReport| {
-            let PartialReport { mode, name, target_hz, hz, cents, error_cents, reached, .. } =
-                *partial;
+            let PartialReport { mode, name, target_hz, hz, cents, error_cents, .. } = *partial;
             vec![
                 name.map_or(mode.to_string(), |name| name.to_string()),
                 format!("{target_hz:.2}"),
                 format!("{hz:.2}"),
                 signed(cents, 2),
                 error_bar(error_cents),
-                verdict(reached).into(),
+                verdict(partial.verdict),
             ]
         };
         let free = self.free.iter().map(|free| {
@@ -93,7 +92,7 @@ impl Report for NoteReport {
             format!(
                 "{} {}: {}after {}",
                 self.title().replacen("the", "The", 1),
-                verdict(self.reached),
+                verdict(self.verdict()),
                 whole.collect::<String>(),
                 counted(self.solves, "solve")
             ),
@@ -143,12 +142,12 @@ impl Report for BuildReport {
                 error_bar(
                     note.partials.iter().map(|partial| partial.error_cents).fold(0.0, f64::max),
                 ),
-                verdict(note.reached).into(),
+                verdict(note.verdict()),
             ]);
             row.extend(note.resonators.first().map(resonator));
             row
         };
-        let tuned = self.notes.iter().filter(|note| note.reached).count();
+        let tuned = self.notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
         let mut summary = format!(
             "{tuned} of {} tuned. Partials and errors are in cents.",
             counted(self.notes.len(), "note")
@@ -235,8 +234,8 @@ fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> Str
     }
 }
 
-fn verdict(reached: bool) -> &'static str {
-    if reached { "tuned" } else { "MISSED" }
+fn verdict(verdict: Verdict) -> String {
+    if verdict == Verdict::Missed { "MISSED".into() } else { verdict.to_string() }
 }
 
 /// Each figure that describes a tuned body, with its name and its unit.

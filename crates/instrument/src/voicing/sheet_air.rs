@@ -3,6 +3,7 @@
 
 use eigentone_acoustics::{AirLoad, FlatSheet};
 use eigentone_geometry::Part;
+use eigentone_model::cents;
 use eigentone_solver::{Error, Job};
 use rayon::prelude::*;
 
@@ -12,6 +13,10 @@ use super::Vibration;
 pub(crate) const FINE_CELLS: f64 = 2000.0;
 /// The cells of a lattice for a preview.
 pub(crate) const COARSE_CELLS: f64 = 300.0;
+/// Any of the lowest few modes whose air is in more doubt than this, as a drumhead's is, is solved again on
+/// four times the cells.
+const DOUBTFUL_CENTS: f64 = 0.6;
+const PITCH_MODES: usize = 4;
 /// A sheet is thin up to this share of its breadth.
 const THIN: f64 = 0.1;
 /// The share of a mode's added mass m, over m, that may be missed because the air also changes the mode's
@@ -21,6 +26,25 @@ const RESHAPING: f64 = 0.0015;
 /// The loads on some of a part's rising modes, as far as the lattice reaches. It is `None` for a part that
 /// is not a thin, flat sheet with air on both sides.
 pub(super) fn loads(
+    vibration: &Vibration,
+    part: usize,
+    modes: &[usize],
+    cells: f64,
+    job: Job<'_>,
+) -> Result<Option<Vec<AirLoad>>, Error> {
+    let Some(mut loads) = on_lattice(vibration, part, modes, cells, job)? else { return Ok(None) };
+    let is_doubtful = |load: &AirLoad| {
+        cents((1.0 + load.doubt / (1.0 + load.added_mass)).sqrt(), 1.0) > DOUBTFUL_CENTS
+    };
+    let last = loads.iter().take(PITCH_MODES).rposition(is_doubtful);
+    if let Some(last) = last.filter(|_| cells >= FINE_CELLS) {
+        let finer = on_lattice(vibration, part, &modes[..=last], 4.0 * cells, job)?;
+        loads.iter_mut().zip(finer.into_iter().flatten()).for_each(|(load, finer)| *load = finer);
+    }
+    Ok(Some(loads))
+}
+
+fn on_lattice(
     vibration: &Vibration,
     part: usize,
     modes: &[usize],

@@ -12,7 +12,7 @@ use eigentone_model::{Contact, Design, Resonator, ResonatorKind, Strike, Target,
 use super::inspecting::{self, CLASH_CENTS, Excitations, FAINT};
 use super::run::TuningRun;
 use super::{Key, NoteReport, PartialReport};
-use crate::{PartFigure, Tuned, TunedPartial, Tuner};
+use crate::{PartFigure, Tuned, TunedPartial, Tuner, Verdict};
 
 const ESTIMATE_PANELS: f64 = 600.0;
 
@@ -41,7 +41,7 @@ impl TuningRun<'_> {
             (tuned.solved.clone(), tuned.modes.clone())
         };
         report.warnings.extend(self.warnings.clone());
-        report.warnings.extend(tuned.heard().iter().find(|partial| partial.is_in_doubt()).map(|partial| {
+        report.warnings.extend(tuned.heard().iter().find(|partial| partial.verdict() == Verdict::InDoubt).map(|partial| {
             format!(
                 "the air's mass is only known well enough to put the partial at {:.0} Hz within {:.1} cents; finish it by ear",
                 partial.hz,

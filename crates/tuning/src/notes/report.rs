@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Key;
 use super::run::TuningRun;
-use crate::{Obstacle, Partial, Tuned, TunedPartial};
+use crate::{Obstacle, Partial, Tuned, TunedPartial, Verdict};
 
 /// A set of bodies.
 #[derive(Debug, Clone, Serialize)]
@@ -124,6 +124,8 @@ pub struct PartialReport {
     pub error_cents: f64,
     /// Whether the partial is on its target.
     pub reached: bool,
+    /// What may be said of the real partial.
+    pub verdict: Verdict,
     /// After a miss, the least and the most that any shape of the search gave it, in vacuum and roughly.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span_hz: Option<[f64; 2]>,
@@ -261,6 +263,12 @@ impl NoteReport {
         }));
     }
 
+    /// What may be said of the real piece, which is the worst that may be said of any partial.
+    pub fn verdict(&self) -> Verdict {
+        let each = self.partials.iter().map(|partial| partial.verdict);
+        each.max().filter(|_| self.reached).unwrap_or(Verdict::Missed)
+    }
+
     /// How far off a miss is, and what was in the way.
     pub fn miss(&self) -> String {
         let worst = self.partials.iter().map(|partial| partial.cents.abs()).fold(0.0, f64::max);
@@ -322,6 +330,7 @@ impl PartialReport {
             cents: partial.cents(),
             error_cents: partial.whole_error_cents(),
             reached: partial.reached(),
+            verdict: partial.verdict(),
             span_hz,
             level_db: None,
             t60_s: None,

@@ -3,12 +3,13 @@
 use eframe::egui::{Button, Context, RichText, ScrollArea, Ui};
 use eigentone_model::{Design, Ensemble, Member};
 use eigentone_tuning::BuildReport;
+use eigentone_tuning::Verdict;
 use eigentone_workflow::TuneRequest;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::Role;
 
 use super::form::Form;
-use super::report::note_ui;
+use super::report::{colour_of, note_ui};
 use crate::document::{Backup, OpenDocument, Saveable};
 use crate::notice::Notice;
 use crate::session::Session;
@@ -151,7 +152,8 @@ impl Range {
             ui.label(match reports {
                 None => "Recovered. Click a note to solve and hear it.".into(),
                 Some(notes) if is_current => {
-                    let tuned = notes.iter().filter(|note| note.reached).count();
+                    let tuned =
+                        notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
                     format!("{tuned} of {} tuned. Click one to hear it.", notes.len())
                 }
                 Some(_) => "Out of date: the design or the settings have changed.".into(),
@@ -171,11 +173,12 @@ impl Range {
                 for (index, member) in self.members().iter().enumerate() {
                     let report = reports.map(|notes| &notes[index]);
                     let (verdict, colour) = match report {
-                        None => ("recovered", theme::FAINT),
-                        Some(_) if !is_current => ("out of date", theme::FAINT),
-                        Some(report) if !report.reached => ("missed", theme::RED),
-                        Some(report) if !report.clashes.is_empty() => ("may beat", theme::AMBER),
-                        Some(_) => ("tuned", theme::GREEN),
+                        None => ("recovered".into(), theme::FAINT),
+                        Some(_) if !is_current => ("out of date".into(), theme::FAINT),
+                        Some(report) if report.reached && !report.clashes.is_empty() => {
+                            ("may beat".into(), theme::AMBER)
+                        }
+                        Some(report) => (report.verdict().to_string(), colour_of(report.verdict())),
                     };
                     let note = member.note.map(|note| note.to_string()).unwrap_or_default();
                     let label = RichText::new(format!("{note} {verdict}")).color(colour);

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, RichText, Ui};
 use eigentone_model::in_figures;
-use eigentone_tuning::{Figure, NoteReport};
+use eigentone_tuning::{Figure, NoteReport, Verdict};
 
 use crate::fields::length_text;
 use crate::{labels, theme};
@@ -15,6 +15,14 @@ pub(super) fn mode_label(listed_number: Option<usize>) -> String {
     listed_number.map_or("Partial".into(), |number| format!("Mode {number}"))
 }
 
+pub(super) fn colour_of(verdict: Verdict) -> Color32 {
+    match verdict {
+        Verdict::Tuned => theme::GREEN,
+        Verdict::InDoubt => theme::AMBER,
+        Verdict::Missed => theme::RED,
+    }
+}
+
 /// Shows the result of tuning one note. `listed_number` takes a target's mode to its number in the
 /// list of modes.
 pub(super) fn note_ui(
@@ -23,8 +31,8 @@ pub(super) fn note_ui(
     listed_number: impl Fn(usize) -> Option<usize>,
     inches: bool,
 ) {
-    let (verdict, colour) =
-        if report.reached { ("tuned", theme::GREEN) } else { ("missed", theme::RED) };
+    let verdict = report.verdict();
+    let colour = colour_of(verdict);
     let in_vacuum = report.air_cents_estimate.filter(|_| !report.in_air);
     let air = in_vacuum.map_or("in air".into(), |cents| {
         let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
