@@ -6,7 +6,7 @@ use std::f64::consts::{PI, TAU};
 use dxf::entities::EntityType;
 use serde_json::{Value, json};
 
-use crate::folder::{Folder, text};
+use crate::folder::{Folder, text, tongue};
 use crate::listening::key_hz;
 
 const TANK: &str = include_str!("faults/designs/tank-drum.json");
@@ -42,21 +42,6 @@ fn cut_lines(folder: &Folder, flags: &str) -> Vec<EntityType> {
 
 fn rectangle(origin_mm: [f64; 2], width_mm: f64, height_mm: f64) -> Value {
     json!({ "shape": "rectangle", "origin_mm": origin_mm, "width_mm": width_mm, "height_mm": height_mm })
-}
-
-/// A slit 2 mm wide round a tongue that stands on y = 20.
-fn tongue(x: f64, tip: f64) -> Value {
-    let points = [
-        [0.0, 20.0],
-        [2.0, 20.0],
-        [2.0, tip],
-        [28.0, tip],
-        [28.0, 20.0],
-        [30.0, 20.0],
-        [30.0, tip + 2.0],
-        [0.0, tip + 2.0],
-    ];
-    json!({ "shape": "polygon", "points_mm": points.map(|[across, up]| [x + across, up]) })
 }
 
 fn lid(thickness_mm: f64, side_mm: f64, holes: &[Value]) -> Value {

@@ -97,3 +97,18 @@ pub fn table(modes: &[(f64, f64)]) -> Value {
     let row = |(hz, t60_s): &(f64, f64)| json!({ "hz": hz, "t60_s": t60_s, "gain": 1 });
     json!({ "version": 1, "body": { "type": "table", "modes": modes.iter().map(row).collect::<Vec<_>>() } })
 }
+
+/// A slit 2 mm wide round a tongue that stands on y = 20.
+pub fn tongue(x: f64, tip: f64) -> Value {
+    let points = [
+        [0.0, 20.0],
+        [2.0, 20.0],
+        [2.0, tip],
+        [28.0, tip],
+        [28.0, 20.0],
+        [30.0, 20.0],
+        [30.0, tip + 2.0],
+        [0.0, tip + 2.0],
+    ];
+    json!({ "shape": "polygon", "points_mm": points.map(|[across, up]| [x + across, up]) })
+}

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use serde_json::{Value, json};
 
-use crate::folder::{Folder, bar};
+use crate::folder::{Folder, bar, tongue};
 
 fn numbers(list: &Value) -> Vec<f64> {
     list.as_array().unwrap().iter().map(|item| item.as_f64().unwrap()).collect()
@@ -241,21 +241,8 @@ fn advice_is_for_the_notes_own_body_and_the_mode_that_it_was_tuned_by() {
 #[test]
 fn a_miscut_drum_comes_to_its_notes_by_cutting_on_at_the_roots() {
     let folder = Folder::new();
-    let slit = |x: f64, tip: f64| {
-        let points = [
-            [0.0, 20.0],
-            [2.0, 20.0],
-            [2.0, tip],
-            [28.0, tip],
-            [28.0, 20.0],
-            [30.0, 20.0],
-            [30.0, tip + 2.0],
-            [0.0, tip + 2.0],
-        ];
-        json!({ "shape": "polygon", "points_mm": points.map(|[across, up]| [x + across, up]) })
-    };
     let drum = |tips: [f64; 2]| {
-        let body = json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "holes": [slit(15.0, tips[0]), slit(60.0, tips[1])],
+        let body = json!({ "type": "plate", "theory": "thin", "thickness_mm": 2, "holes": [tongue(15.0, tips[0]), tongue(60.0, tips[1])],
             "outline": { "shape": "rectangle", "width_mm": 105, "height_mm": 105 } });
         json!({ "version": 1, "material": "steel", "body": body, "supports": [{ "type": "clamped", "edge": "outer" }] })
     };
