@@ -9,7 +9,8 @@ use std::f64::consts::{PI, TAU};
 
 use eigentone_geometry::Panel;
 use nalgebra::Vector3;
-use num_complex::Complex64;
+use num_complex::{Complex32, Complex64};
+use pulp::{Arch, Simd, WithSimd};
 
 use crate::wave::phasor;
 use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, Source, wavenumber};
@@ -20,7 +21,7 @@ pub struct MovingSurface {
     /// A closed surface.
     pub panels: Vec<Panel>,
     /// For each panel, each mode's outward displacement.
-    pub outward: Vec<Vec<f64>>,
+    pub outward: Vec<Vec<f32>>,
     /// Each mode's frequency.
     pub hz: Vec<f64>,
 }
@@ -31,33 +32,30 @@ pub struct DipoleEstimate {
     surface: MovingSurface,
     /// The depth of air that each face carries along.
     layer_m: f64,
+    /// ∫φ² dA, for each mode's outward displacement φ.
+    squares: Vec<f64>,
 }
 
 impl DipoleEstimate {
     /// The estimate for a body as broad as a strip. Its added mass is ρπw²/4 a metre, shared by two
     /// faces, and the air that the bar displaces radiates in step with it.
     pub fn new(surface: MovingSurface, [width_m, thickness_m]: [f64; 2]) -> Self {
-        Self { surface, layer_m: PI * width_m / 8.0 + thickness_m / 2.0 }
+        let mut squares = vec![f64::MIN_POSITIVE; surface.hz.len()];
+        for (panel, outward) in surface.panels.iter().zip(&surface.outward) {
+            let each = squares.iter_mut().zip(outward);
+            each.for_each(|(sum, &motion)| *sum += panel.area_m2 * f64::from(motion).powi(2));
+        }
+        Self { surface, layer_m: PI * width_m / 8.0 + thickness_m / 2.0, squares }
     }
 
     /// The potential at a point, for each mode from the `first`.
     pub fn potentials(&self, point_m: Vector3<f64>, first: usize) -> Vec<Complex64> {
-        let MovingSurface { panels, outward, hz } = &self.surface;
-        let wavenumbers: Vec<_> = hz[first..].iter().map(|&hz| wavenumber(hz)).collect();
-        let mut sums = vec![Complex64::ZERO; wavenumbers.len()];
-        for (panel, outward) in panels.iter().zip(outward) {
-            let offset_m = point_m - panel.centre.position_m;
-            // Nearer than its own size, a panel is no longer a point.
-            let range_m = offset_m.norm().max(0.5 * panel.area_m2.sqrt());
-            let spread =
-                panel.area_m2 * panel.centre.normal.dot(&offset_m) / (4.0 * PI * range_m * range_m);
-            // A force F gives F·cos θ·(ik + 1/r)·e^(−ikr)/(4πr).
-            for ((sum, &k), motion) in sums.iter_mut().zip(&wavenumbers).zip(&outward[first..]) {
-                *sum +=
-                    Complex64::new(range_m.recip(), k) * (phasor(-k * range_m) * (spread * motion));
-            }
-        }
-        sums.into_iter().zip(wavenumbers).map(|(sum, k)| sum * self.on_surface(k)).collect()
+        let wavenumbers = self.surface.hz[first..].iter().map(|&hz| wavenumber(hz));
+        let single: Vec<_> = wavenumbers.clone().map(|k| k as f32).collect();
+        let [re, im] =
+            Arch::new().dispatch(Dipoles { surface: &self.surface, wavenumbers: &single, point_m });
+        let sums = re.into_iter().zip(im).map(|(re, im)| Complex64::new(re.into(), im.into()));
+        sums.zip(wavenumbers).map(|(sum, k)| sum * self.on_surface(k)).collect()
     }
 
     /// The point sources that make one mode's sound.
@@ -69,7 +67,7 @@ impl DipoleEstimate {
             dipole: panel
                 .centre
                 .normal
-                .map(|part| potential * (part * outward[mode] * panel.area_m2)),
+                .map(|part| potential * (part * f64::from(outward[mode]) * panel.area_m2)),
         })
     }
 
@@ -78,7 +76,7 @@ impl DipoleEstimate {
     pub fn decays(&self, known: &[f64]) -> Vec<f64> {
         let hz = &self.surface.hz;
         let plane_wave =
-            |mode: usize| AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * self.squares(mode) / 2.0;
+            |mode: usize| AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * self.squares[mode] / 2.0;
         // Efficiency e is taken to have e/(1 − e) in step with the square of the frequency.
         let slope = |mode: usize| {
             let efficiency = (known[mode] / plane_wave(mode)).min(0.9);
@@ -95,7 +93,7 @@ impl DipoleEstimate {
     pub fn added_masses(&self, known: &[f64]) -> Vec<f64> {
         let hz = &self.surface.hz;
         let layer = |mode: usize| {
-            AIR_DENSITY_KG_M3 * self.squares(mode) * self.on_surface(wavenumber(hz[mode])).re
+            AIR_DENSITY_KG_M3 * self.squares[mode] * self.on_surface(wavenumber(hz[mode])).re
         };
         let share = late_median(known.len(), |mode| (known[mode] / layer(mode)).clamp(0.0, 1.0))
             .unwrap_or(1.0);
@@ -106,16 +104,46 @@ impl DipoleEstimate {
             .collect()
     }
 
-    /// ∫φ² dA, for one mode's outward displacement φ.
-    fn squares(&self, mode: usize) -> f64 {
-        let panels = self.surface.panels.iter().zip(&self.surface.outward);
-        panels.map(|(panel, outward)| panel.area_m2 * outward[mode].powi(2)).sum::<f64>()
-            + f64::MIN_POSITIVE
-    }
-
     /// The potential on a panel that moves at unit speed.
     fn on_surface(&self, k: f64) -> Complex64 {
         self.layer_m / Complex64::new(1.0, k * self.layer_m)
+    }
+}
+
+/// The kernel that sums the panels' dipoles at a point, for the highest modes.
+struct Dipoles<'a> {
+    surface: &'a MovingSurface,
+    wavenumbers: &'a [f32],
+    point_m: Vector3<f64>,
+}
+
+impl WithSimd for Dipoles<'_> {
+    /// The real and the imaginary parts.
+    type Output = [Vec<f32>; 2];
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+        let Self { surface, wavenumbers, point_m } = self;
+        let [mut re, mut im] = [(); 2].map(|()| vec![0.0; wavenumbers.len()]);
+        for (panel, outward) in surface.panels.iter().zip(&surface.outward) {
+            let offset_m = point_m - panel.centre.position_m;
+            // Nearer than its own size, a panel is no longer a point.
+            let range_m = offset_m.norm().max(0.5 * panel.area_m2.sqrt());
+            let spread =
+                panel.area_m2 * panel.centre.normal.dot(&offset_m) / (4.0 * PI * range_m * range_m);
+            let [range_m, spread] = [range_m as f32, spread as f32];
+            let motions = &outward[outward.len() - wavenumbers.len()..];
+            for ((re, im), (&k, motion)) in
+                re.iter_mut().zip(&mut im).zip(wavenumbers.iter().zip(motions))
+            {
+                // A force F gives F·cos θ·(ik + 1/r)·e^(−ikr)/(4πr).
+                let term =
+                    Complex32::new(range_m.recip(), k) * (phasor(-k * range_m) * (spread * motion));
+                *re += term.re;
+                *im += term.im;
+            }
+        }
+        [re, im]
     }
 }
 
@@ -142,7 +170,7 @@ mod tests {
             undercut_mm: Vec::new(),
         })
         .panels(0.005);
-        let outward = panels.iter().map(|panel| vec![panel.centre.normal.z]).collect();
+        let outward = panels.iter().map(|panel| vec![panel.centre.normal.z as f32]).collect();
         let estimate =
             DipoleEstimate::new(MovingSurface { panels, outward, hz: vec![hz] }, [0.02, 0.001]);
         ears_m.map(|ear_m| estimate.potentials(ear_m, 0)[0])
@@ -158,7 +186,7 @@ mod tests {
             let [above, beside] =
                 heard(hz, [Vector3::new(0.1, 0.0, range_m), Vector3::new(0.1, range_m, -0.0005)]);
             assert!((above / exact - 1.0).norm() < 0.03, "{above} at {hz} Hz, not {exact}");
-            assert!(beside.norm() < 1e-9 * above.norm());
+            assert!(beside.norm() < f64::from(f32::EPSILON) * above.norm());
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The sound of some point sources, far away.
 
 use nalgebra::Vector3;
-use num_complex::Complex64;
+use num_complex::{Complex32, Complex64};
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::wave::{LANES, phasor};
@@ -13,11 +13,11 @@ pub(crate) struct FarField {
 
 #[derive(Default)]
 struct Batch {
-    centres_m: [[f64; LANES]; 3],
-    normals: [[f64; LANES]; 3],
-    flows: [f64; LANES],
+    centres_m: [[f32; LANES]; 3],
+    normals: [[f32; LANES]; 3],
+    flows: [f32; LANES],
     /// The real and the imaginary parts.
-    dipoles: [[f64; LANES]; 2],
+    dipoles: [[f32; LANES]; 2],
 }
 
 impl FarField {
@@ -30,24 +30,24 @@ impl FarField {
             batches.resize_with(index / LANES + 1, Batch::default);
             let (batch, lane) = (&mut batches[index / LANES], index % LANES);
             for axis in 0..3 {
-                batch.centres_m[axis][lane] = centre_m[axis];
-                batch.normals[axis][lane] = normal[axis];
+                batch.centres_m[axis][lane] = centre_m[axis] as f32;
+                batch.normals[axis][lane] = normal[axis] as f32;
             }
-            batch.flows[lane] = flow;
-            (batch.dipoles[0][lane], batch.dipoles[1][lane]) = (dipole.re, dipole.im);
+            batch.flows[lane] = flow as f32;
+            (batch.dipoles[0][lane], batch.dipoles[1][lane]) = (dipole.re as f32, dipole.im as f32);
         }
         Self { batches }
     }
 
     /// Σ (flow + i·κ·n·dipole)·e^(iκ·x), for a wave vector κ.
     pub(crate) fn towards(&self, wave: Vector3<f64>) -> Complex64 {
-        Arch::new().dispatch(Sum { batches: &self.batches, wave: wave.into() })
+        Arch::new().dispatch(Sum { batches: &self.batches, wave: wave.cast().into() })
     }
 }
 
 struct Sum<'a> {
     batches: &'a [Batch],
-    wave: [f64; 3],
+    wave: [f32; 3],
 }
 
 impl WithSimd for Sum<'_> {
@@ -59,11 +59,11 @@ impl WithSimd for Sum<'_> {
         let [mut re, mut im] = [[0.0; LANES]; 2];
         for Batch { centres_m, normals, flows, dipoles } in self.batches {
             for lane in 0..LANES {
-                let along = |all: &[[f64; LANES]; 3]| {
+                let along = |all: &[[f32; LANES]; 3]| {
                     x * all[0][lane] + y * all[1][lane] + z * all[2][lane]
                 };
                 let facing = along(normals);
-                let strength = Complex64::new(
+                let strength = Complex32::new(
                     flows[lane] - facing * dipoles[1][lane],
                     facing * dipoles[0][lane],
                 );
@@ -72,6 +72,6 @@ impl WithSimd for Sum<'_> {
                 im[lane] += term.im;
             }
         }
-        Complex64::new(re.iter().sum(), im.iter().sum())
+        Complex64::new(re.iter().sum::<f32>().into(), im.iter().sum::<f32>().into())
     }
 }

@@ -1,70 +1,194 @@
-//! What one facet does at one point, through G = e^(−ikr)/(4πr).
+//! What some facets do at one point, through G = e^(−ikr)/(4πr).
 //!
 //! The part that does not depend on k is singular, and is integrated exactly when the point is near.
 //! The rest is smooth, or smooth times 1/r, so the facet's centre serves for it.
 
-use std::array::from_fn;
 use std::f64::consts::PI;
 
 use eigentone_geometry::Facet;
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::wave::{KernelTerms, LANES, SMALL};
+use crate::wave::{KernelTerms, LANES};
 
-/// Beyond this many of its sides, a facet is a point to within about 1 %.
-const NEAR_SIDES: f64 = 3.0;
-/// [`NEAR_SIDES`] for a slope, whose terms nearly cancel each other.
+/// Beyond this many of its longest side, a facet's area and second moments give its layers to within
+/// 3 %, and far better on the whole.
+const NEAR_SIDES: f64 = 1.6;
+/// The same for a slope, which takes the area alone, and whose terms nearly cancel each other.
 const NEAR_SIDES_FOR_SLOPE: f64 = 10.0;
 
-/// The influences of some facets at one point.
-pub(crate) struct Influences {
-    batches: Vec<Batch>,
+/// One figure of each of some facets, side by side so that a loop over them is vectorised.
+type Lanes = [f32; LANES];
+
+/// Some facets, each with the same number of images.
+pub(crate) struct Facets<'a> {
+    /// For each [`LANES`] facets, a batch for each image.
+    batches: Vec<FacetBatch<'a>>,
 }
 
-/// The fields of some [`Influence`]s side by side, so that a loop over them is vectorised.
 #[derive(Default)]
-struct Batch {
-    ranges_m: [f64; LANES],
-    spreads_m2: [f64; LANES],
-    static_layers: [[f64; LANES]; 2],
-    facings: [f64; LANES],
-    slants: [f64; LANES],
+struct FacetBatch<'a> {
+    facets: Vec<(&'a Facet, f64)>,
+    centres_m: [[f64; LANES]; 3],
+    normals: [Lanes; 3],
+    sizes_m: Lanes,
+    /// Each facet's area over 4π.
+    spreads_m2: Lanes,
+    /// The means of xx, yy, zz, 2xy, 2xz and 2yz over each facet, from its centre.
+    moments_m2: [Lanes; 6],
 }
 
-impl FromIterator<Influence> for Influences {
-    fn from_iter<Each: IntoIterator<Item = Influence>>(each: Each) -> Self {
-        let each = each.into_iter();
-        let mut batches = Vec::with_capacity(each.size_hint().0.div_ceil(LANES));
-        for (index, influence) in each.enumerate() {
-            if index % LANES == 0 {
-                batches.push(Batch::default());
+/// The influences of some [`Facets`] at one point, batch by batch.
+pub(crate) struct Influences(Vec<InfluenceBatch>);
+
+#[derive(Default)]
+struct InfluenceBatch {
+    ranges_m: Lanes,
+    /// The single and the double layer at k = 0.
+    static_layers: [Lanes; 2],
+    /// What multiplies the two moving parts of the double layer.
+    facings: Lanes,
+    slants: Lanes,
+}
+
+impl<'a> Facets<'a> {
+    /// Takes the first few `images` of each facet, from a list that has `all_images` of each in turn.
+    pub(crate) fn new(whole: &'a [Facet], all_images: usize, images: usize) -> Self {
+        let of_images = |facets: &'a [Facet]| {
+            (0..images)
+                .map(move |image| FacetBatch::new(facets[image..].iter().step_by(all_images)))
+        };
+        Self { batches: whole.chunks(LANES * all_images).flat_map(of_images).collect() }
+    }
+
+    /// The influences at a point. With a direction, the double layer's slope along that takes the place
+    /// of its value.
+    pub(crate) fn at(&self, point_m: Vector3<f64>, along: Option<Vector3<f64>>) -> Influences {
+        let mut batches = Arch::new().dispatch(Distant { batches: &self.batches, point_m, along });
+        let near_sides = if along.is_some() { NEAR_SIDES_FOR_SLOPE } else { NEAR_SIDES };
+        for (influences, FacetBatch { facets, sizes_m, .. }) in
+            batches.iter_mut().zip(&self.batches)
+        {
+            for (lane, &(facet, size_m)) in facets.iter().enumerate() {
+                if influences.ranges_m[lane] <= near_sides as f32 * sizes_m[lane] {
+                    let height_m = (point_m - facet.centre_m).dot(&facet.normal);
+                    let height_m = if height_m.abs() < 1e-10 * size_m { 0.0 } else { height_m };
+                    let integrals = exactly(facet, point_m, height_m, along);
+                    for (layer, integral) in influences.static_layers.iter_mut().zip(integrals) {
+                        layer[lane] = (integral / (4.0 * PI)) as f32;
+                    }
+                }
             }
-            let (batch, lane) = (&mut batches[index / LANES], index % LANES);
-            batch.ranges_m[lane] = influence.range_m;
-            batch.spreads_m2[lane] = influence.spread_m2;
-            [batch.static_layers[0][lane], batch.static_layers[1][lane]] = influence.static_layers;
-            batch.facings[lane] = influence.facing;
-            batch.slants[lane] = influence.slant;
         }
-        Self { batches }
+        Influences(batches)
     }
-}
 
-impl Influences {
     /// Sets the real and the imaginary part of each facet's single layer, and then those of its double
-    /// layer. Zeros may follow the last facet.
-    pub(crate) fn layers(&self, k: f64, layers: &mut [Vec<f64>; 4]) {
-        layers.iter_mut().for_each(|parts| parts.resize(LANES * self.batches.len(), 0.0));
-        Arch::new().dispatch(Layers { batches: &self.batches, k, layers });
+    /// layer, summed over its images by some `weights`. Zeros may follow the last facet.
+    pub(crate) fn layers(
+        &self,
+        influences: &Influences,
+        k: f64,
+        weights: &[f64],
+        layers: &mut [Vec<f32>; 4],
+    ) {
+        layers.iter_mut().for_each(Vec::clear);
+        let kernel = Layers {
+            facets: &self.batches,
+            influences: &influences.0,
+            k: k as f32,
+            weights,
+            layers,
+        };
+        Arch::new().dispatch(kernel);
     }
 }
 
-/// The kernel of [`Influences::layers`].
+impl<'a> FacetBatch<'a> {
+    fn new(facets: impl Iterator<Item = &'a Facet>) -> Self {
+        let mut batch = Self::default();
+        for (lane, facet) in facets.enumerate() {
+            let [a, b, c, d] = facet.corners_m.map(|corner_m| corner_m - facet.centre_m);
+            let of_triangle = |[a, b, c]: [Vector3<f64>; 3]| {
+                let squares = [a, b, c, a + b + c].map(|offset_m| offset_m * offset_m.transpose());
+                squares.iter().sum::<Matrix3<f64>>() * (b - a).cross(&(c - a)).dot(&facet.normal)
+                    / 24.0
+            };
+            let moments_m2 = (of_triangle([a, b, c]) + of_triangle([a, c, d])) / facet.area_m2;
+            for (axis, pair) in [(0, 1), (0, 2), (1, 2)].into_iter().enumerate() {
+                batch.centres_m[axis][lane] = facet.centre_m[axis];
+                batch.normals[axis][lane] = facet.normal[axis] as f32;
+                batch.moments_m2[axis][lane] = moments_m2[(axis, axis)] as f32;
+                batch.moments_m2[3 + axis][lane] = 2.0 * moments_m2[pair] as f32;
+            }
+            let size_m = facet.size_m();
+            batch.sizes_m[lane] = size_m as f32;
+            batch.spreads_m2[lane] = (facet.area_m2 / (4.0 * PI)) as f32;
+            batch.facets.push((facet, size_m));
+        }
+        batch
+    }
+}
+
+/// The kernel that finds every influence as if its facet were far from the point.
+struct Distant<'a> {
+    batches: &'a [FacetBatch<'a>],
+    point_m: Vector3<f64>,
+    along: Option<Vector3<f64>>,
+}
+
+impl WithSimd for Distant<'_> {
+    type Output = Vec<InfluenceBatch>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+        let Self { batches, point_m, along } = self;
+        let [along_x, along_y, along_z]: [f32; 3] = along.unwrap_or_default().cast().into();
+        let of_value = f32::from(along.is_none());
+        let mut all = Vec::with_capacity(batches.len());
+        for FacetBatch { centres_m, normals: [nx, ny, nz], spreads_m2, moments_m2, .. } in batches {
+            let mut found = InfluenceBatch::default();
+            let [xx, yy, zz, xy, xz, yz] = moments_m2;
+            for lane in 0..LANES {
+                let x = (point_m.x - centres_m[0][lane]) as f32;
+                let y = (point_m.y - centres_m[1][lane]) as f32;
+                let z = (point_m.z - centres_m[2][lane]) as f32;
+                // A picometre keeps a facet's own centre from dividing by zero.
+                let range_m = (x * x + y * y + z * z + 1e-24).sqrt();
+                let over = range_m.recip();
+                let [x, y, z] = [x * over, y * over, z * over];
+                let rise = x * nx[lane] + y * ny[lane] + z * nz[lane];
+                let facing = of_value * rise * range_m
+                    + (along_x * nx[lane] + along_y * ny[lane] + along_z * nz[lane]);
+                let slant = rise * (along_x * x + along_y * y + along_z * z);
+                let lengthwise = x * (xx[lane] * x + xy[lane] * y + xz[lane] * z)
+                    + y * (yy[lane] * y + yz[lane] * z)
+                    + z * zz[lane] * z;
+                let whole = xx[lane] + yy[lane] + zz[lane];
+                let single = spreads_m2[lane] * over;
+                let square = over * over;
+                let widening = of_value * (7.5 * lengthwise - 1.5 * whole) * square;
+                found.ranges_m[lane] = range_m;
+                found.facings[lane] = facing;
+                found.slants[lane] = slant;
+                found.static_layers[0][lane] =
+                    single * (1.0 + (1.5 * lengthwise - 0.5 * whole) * square);
+                found.static_layers[1][lane] =
+                    single * square * (facing - 3.0 * slant) * (1.0 + widening);
+            }
+            all.push(found);
+        }
+        all
+    }
+}
+
+/// The kernel of [`Facets::layers`].
 struct Layers<'a> {
-    batches: &'a [Batch],
-    k: f64,
-    layers: &'a mut [Vec<f64>; 4],
+    facets: &'a [FacetBatch<'a>],
+    influences: &'a [InfluenceBatch],
+    k: f32,
+    weights: &'a [f64],
+    layers: &'a mut [Vec<f32>; 4],
 }
 
 impl WithSimd for Layers<'_> {
@@ -72,87 +196,29 @@ impl WithSimd for Layers<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) {
-        let Self { batches, k, layers } = self;
-        for (index, batch) in batches.iter().enumerate() {
-            let is_small = batch.ranges_m.map(|range_m| k * range_m < SMALL);
-            let parts = match (is_small.contains(&true), is_small.contains(&false)) {
-                (_, false) => batch.layers::<true>(k),
-                (false, _) => batch.layers::<false>(k),
-                _ => {
-                    let (series, closed) = (batch.layers::<true>(k), batch.layers::<false>(k));
-                    from_fn(|part| {
-                        from_fn(|lane| if is_small[lane] { series } else { closed }[part][lane])
-                    })
+        let Self { facets, influences, k, weights, layers } = self;
+        for (facets, influences) in
+            facets.chunks(weights.len()).zip(influences.chunks(weights.len()))
+        {
+            let mut sums = [Lanes::default(); 4];
+            for ((facets, batch), &weight) in facets.iter().zip(influences).zip(weights) {
+                let weight = weight as f32;
+                for (lane, range_m) in batch.ranges_m.iter().enumerate() {
+                    let KernelTerms { cos, sinc, cosc, rest } = KernelTerms::at(k * range_m);
+                    let single = weight * batch.static_layers[0][lane];
+                    let double = weight * batch.static_layers[1][lane];
+                    let [facing, slant] = [batch.facings[lane], batch.slants[lane]];
+                    let spread = facets.spreads_m2[lane] * (weight * k);
+                    sums[0][lane] += single + spread * cosc;
+                    sums[1][lane] -= spread * sinc;
+                    sums[2][lane] += double
+                        + k * k * single * (facing * rest[0] - slant * (3.0 * rest[0] - cos));
+                    sums[3][lane] +=
+                        k * k * spread * (facing * rest[1] - slant * (3.0 * rest[1] + sinc));
                 }
-            };
-            for (all, part) in layers.iter_mut().zip(&parts) {
-                all[LANES * index..][..LANES].copy_from_slice(part);
             }
+            layers.iter_mut().zip(&sums).for_each(|(all, part)| all.extend_from_slice(part));
         }
-    }
-}
-
-impl Batch {
-    /// ∫G, and ∫∂G/∂n or its slope, each as its real and its imaginary part.
-    #[inline(always)]
-    fn layers<const IS_SMALL: bool>(&self, k: f64) -> [[f64; LANES]; 4] {
-        let [mut single_re, mut single_im, mut double_re, mut double_im] = [[0.0; LANES]; 4];
-        for lane in 0..LANES {
-            let x = k * self.ranges_m[lane];
-            let KernelTerms { cos, sinc, cosc, rest } =
-                if IS_SMALL { KernelTerms::by_series(x) } else { KernelTerms::in_closed_form(x) };
-            let [single, double] = [self.static_layers[0][lane], self.static_layers[1][lane]];
-            let [facing, slant] = [self.facings[lane], self.slants[lane]];
-            let spread = self.spreads_m2[lane] * k;
-            single_re[lane] = single + spread * cosc;
-            single_im[lane] = -spread * sinc;
-            double_re[lane] =
-                double + k * k * single * (facing * rest[0] - slant * (3.0 * rest[0] - cos));
-            double_im[lane] = k * k * spread * (facing * rest[1] - slant * (3.0 * rest[1] + sinc));
-        }
-        [single_re, single_im, double_re, double_im]
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Influence {
-    range_m: f64,
-    /// The facet's area over 4π.
-    spread_m2: f64,
-    /// The single and the double layer at k = 0.
-    static_layers: [f64; 2],
-    /// What multiplies the two moving parts of the double layer.
-    facing: f64,
-    slant: f64,
-}
-
-impl Influence {
-    /// The influence of a facet at a point. With a direction, the double layer's slope along that
-    /// takes the place of its value.
-    pub(crate) fn new(
-        facet: &Facet,
-        size_m: f64,
-        point_m: Vector3<f64>,
-        along: Option<Vector3<f64>>,
-    ) -> Self {
-        let offset_m = point_m - facet.centre_m;
-        let range_m = offset_m.norm();
-        let height_m = offset_m.dot(&facet.normal);
-        let spread_m2 = facet.area_m2 / (4.0 * PI);
-        let (facing, slant) = along.map_or((height_m, 0.0), |along| {
-            (
-                along.dot(&facet.normal),
-                height_m * along.dot(&offset_m) / range_m.max(1e-9 * size_m).powi(2),
-            )
-        });
-        let near_sides = if along.is_some() { NEAR_SIDES_FOR_SLOPE } else { NEAR_SIDES };
-        let static_layers = if range_m > near_sides * size_m {
-            [spread_m2 / range_m, spread_m2 * (facing - 3.0 * slant) / range_m.powi(3)]
-        } else {
-            let height_m = if height_m.abs() < 1e-10 * size_m { 0.0 } else { height_m };
-            exactly(facet, point_m, height_m, along).map(|integral| integral / (4.0 * PI))
-        };
-        Self { range_m, spread_m2, static_layers, facing, slant }
     }
 }
 

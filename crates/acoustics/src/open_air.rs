@@ -8,15 +8,15 @@ use std::f64::consts::PI;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use eigentone_geometry::{Facet, Hull};
-use faer::Mat;
 use faer::linalg::solvers::{Solve, SolveLstsq};
+use faer::{Col, Mat, MatRef, RowRef};
 use nalgebra::Vector3;
-use num_complex::Complex64;
+use num_complex::{Complex32, Complex64};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::far_field::FarField;
-use crate::influence::{Influence, Influences};
+use crate::influence::{Facets, Influences};
 use crate::patterns::{self, Pattern};
 
 use crate::{AIR_DENSITY_KG_M3, SOUND_SPEED_M_S, Source, wavenumber};
@@ -44,7 +44,7 @@ pub struct Field {
 struct Term {
     pattern: usize,
     outward: Vec<f64>,
-    potential: Vec<(f64, f64)>,
+    potential: Vec<(f32, f32)>,
 }
 
 /// The sound of some modes of one body.
@@ -74,9 +74,14 @@ impl OpenAir {
         }
     }
 
-    /// The size of facet that a frequency needs.
-    pub fn facet_size_m(hz: f64) -> f64 {
-        SOUND_SPEED_M_S / (FACETS_A_WAVE * hz)
+    /// The air round a hull that is fine enough for a frequency, if `hull_of_size` can make one.
+    pub fn reaching(hz: f64, hull_of_size: impl Fn(f64) -> Hull) -> Self {
+        const MARGIN: f64 = 0.9;
+        let size_m = SOUND_SPEED_M_S / (FACETS_A_WAVE * hz);
+        let air = Self::new(hull_of_size(size_m));
+        // A graded hull's largest facets are larger than was asked.
+        let share = air.reach_hz() / hz;
+        if share < 1.0 { Self::new(hull_of_size(MARGIN * share * size_m)) } else { air }
     }
 
     /// The highest frequency that the hull's facets can follow.
@@ -101,7 +106,10 @@ impl OpenAir {
         if hz.is_empty() {
             return Some(Vec::new());
         }
-        let rows = self.rows();
+        let symmetry = self.hull.symmetry;
+        let sources =
+            Facets::new(&self.whole, symmetry.count(), patterns::weights(symmetry, 0).len());
+        let rows = self.rows(&sources);
         let modes = (0..hz.len()).collect::<Vec<_>>();
         // Twins share their matrices.
         let twins: Vec<_> = modes.chunk_by(|&a, &b| hz[a] == hz[b]).collect();
@@ -114,7 +122,9 @@ impl OpenAir {
                 all.chunk_by_mut(|a, b| {
                     self.patterns[a.pattern].class == self.patterns[b.pattern].class
                 })
-                .for_each(|alike| self.solve_class(&rows, wavenumber(hz[twins[0]]), alike));
+                .for_each(|alike| {
+                    self.solve_class(&sources, &rows, wavenumber(hz[twins[0]]), alike)
+                });
                 terms.into_iter().map(|terms| self.field(hz[twins[0]], terms)).collect::<Vec<_>>()
             })
         };
@@ -123,15 +133,15 @@ impl OpenAir {
 
     /// Each solved mode's potential at a point in the air.
     pub fn potentials(&self, point_m: Vector3<f64>) -> Vec<Complex64> {
-        let influence = |facet: &Facet| Influence::new(facet, facet.size_m(), point_m, None);
-        let influences: Influences =
-            self.whole.iter().filter(|_| !self.fields.is_empty()).map(influence).collect();
+        let sources = Facets::new(if self.fields.is_empty() { &[] } else { &self.whole }, 1, 1);
+        let influences = sources.at(point_m, None);
         let mut layers = Default::default();
         let potential = |field: &Field| {
-            influences.layers(wavenumber(field.hz), &mut layers);
+            sources.layers(&influences, wavenumber(field.hz), &[1.0], &mut layers);
             let each = |(facet, (outward, potential)): (usize, (f64, Complex64))| {
-                let [single, double] =
-                    [0, 2].map(|re| Complex64::new(layers[re][facet], layers[re + 1][facet]));
+                let [single, double] = [0, 2].map(|re| {
+                    Complex64::new(layers[re][facet].into(), layers[re + 1][facet].into())
+                });
                 single * self.flow(outward) + double * potential
             };
             self.on_surface(&field.terms).into_iter().enumerate().map(each).sum()
@@ -154,24 +164,13 @@ impl OpenAir {
         if self.hull.is_thin { 0.0 } else { outward }
     }
 
-    /// For each facet's centre and then each point within, the influences of the facets, image by image.
-    fn rows(&self) -> Vec<Influences> {
-        let Hull { facets, symmetry, is_thin, within_m, .. } = &self.hull;
-        let images = patterns::weights(*symmetry, 0).len();
-        let sources: Vec<_> = (0..images)
-            .flat_map(|image| self.whole.iter().skip(image).step_by(symmetry.count()))
-            .map(|facet| (facet, facet.size_m()))
-            .collect();
+    /// For each facet's centre and then each point within, the influences of some facets.
+    fn rows(&self, sources: &Facets<'_>) -> Vec<Influences> {
+        let Hull { facets, is_thin, within_m, .. } = &self.hull;
         let centres = facets.iter().map(|facet| (facet.centre_m, is_thin.then_some(facet.normal)));
         let points: Vec<_> =
             centres.chain(within_m.iter().map(|&point_m| (point_m, None))).collect();
-        let row = |(point_m, along)| {
-            sources
-                .iter()
-                .map(|&(facet, size_m)| Influence::new(facet, size_m, point_m, along))
-                .collect()
-        };
-        points.into_par_iter().map(row).collect()
+        points.into_par_iter().map(|(point_m, along)| sources.at(point_m, along)).collect()
     }
 
     /// The patterns that make up a motion, the strongest first.
@@ -200,42 +199,47 @@ impl OpenAir {
             .collect()
     }
 
-    fn solve_class(&self, rows: &[Influences], k: f64, terms: &mut [&mut Term]) {
+    fn solve_class(
+        &self,
+        sources: &Facets<'_>,
+        rows: &[Influences],
+        k: f64,
+        terms: &mut [&mut Term],
+    ) {
         let Hull { facets, symmetry, is_thin, girth_m, .. } = &self.hull;
         let class = self.patterns[terms[0].pattern].class;
         let weights = patterns::weights(*symmetry, class);
         let size = facets.len();
         // Nothing resonates inside until about half a wave fits across it.
         let rows = if k * girth_m > 0.8 * PI { rows } else { &rows[..size] };
-        let mut matrix = Mat::<Complex64>::zeros(rows.len(), size);
-        let mut known = Mat::<Complex64>::zeros(rows.len(), terms.len());
-        let mut layers = Default::default();
-        let mut sums: [Vec<f64>; 4] = Default::default();
+        let mut matrix = Vec::with_capacity(rows.len() * size);
+        let mut known = Mat::<Complex32>::zeros(rows.len(), terms.len());
+        let mut layers: [Vec<f32>; 4] = Default::default();
+        let single = |term: &&mut Term| Col::from_fn(size, |facet| term.outward[facet] as f32);
+        let motions: Vec<_> = terms.iter().map(single).collect();
         for (row, influences) in rows.iter().enumerate() {
-            influences.layers(k, &mut layers);
-            for (sums, layers) in sums.iter_mut().zip(&layers) {
-                sums.clear();
-                sums.resize(size, 0.0);
-                for (image, weight) in layers.chunks(size).zip(&weights) {
-                    sums.iter_mut().zip(image).for_each(|(sum, layer)| *sum += weight * layer);
-                }
-            }
-            for (column, (re, im)) in sums[2].iter().zip(&sums[3]).enumerate() {
-                matrix[(row, column)] = -Complex64::new(*re, *im);
-            }
+            sources.layers(influences, k, &weights, &mut layers);
+            matrix.extend(
+                layers[2][..size].iter().zip(&layers[3]).map(|(&re, &im)| Complex32::new(-re, -im)),
+            );
             if row < size && !is_thin {
-                matrix[(row, row)] += 0.5;
+                matrix[row * size + row] += 0.5;
             }
-            for (index, Term { outward, .. }) in terms.iter().map(|term| &**term).enumerate() {
-                let load = |parts: &[f64]| {
-                    parts.iter().zip(outward).map(|(part, motion)| part * motion).sum()
-                };
+            for (index, motion) in motions.iter().enumerate() {
+                let load = |parts: &[f32]| RowRef::from_slice(&parts[..size]) * motion;
                 known[(row, index)] = match is_thin {
-                    true => outward.get(row).copied().unwrap_or(0.0).into(),
-                    false => Complex64::new(load(&sums[0]), load(&sums[1])),
+                    true => {
+                        if row < size {
+                            motion[row].into()
+                        } else {
+                            Complex32::ZERO
+                        }
+                    }
+                    false => Complex32::new(load(&layers[0]), load(&layers[1])),
                 };
             }
         }
+        let matrix = MatRef::from_row_major_slice(&matrix, rows.len(), size);
         let found = if rows.len() > size {
             matrix.qr().solve_lstsq(&known)
         } else {
@@ -256,7 +260,10 @@ impl OpenAir {
                 surface.chunks_mut(factors.len()).zip(outward).zip(potential)
             {
                 for (sum, factor) in images.iter_mut().zip(factors) {
-                    *sum = (sum.0 + outward * factor, sum.1 + Complex64::new(re, im) * factor);
+                    *sum = (
+                        sum.0 + outward * factor,
+                        sum.1 + Complex64::new(re.into(), im.into()) * factor,
+                    );
                 }
             }
         }
