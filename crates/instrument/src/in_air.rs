@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eigentone_geometry::Part;
 use eigentone_modal::{Error, Mode, Request, Solved, Wanted};
-use eigentone_model::Design;
+use eigentone_model::{Design, Resonator};
 use eigentone_solver::Job;
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ pub fn reports_without_tubes(
     job: Job<'_>,
 ) -> Result<Vec<AirReport>, Error> {
     let mut bare = design.clone();
-    bare.resonators.retain(eigentone_model::Resonator::is_sealed);
+    bare.resonators.retain(Resonator::is_sealed);
     reports(&bare, parts, solved, job)
 }
 
@@ -89,15 +89,22 @@ pub fn reports(
             Solved::new(design, parts, &Request { wanted, part: None, ..request }, job)?.into();
     }
     let vibration = Vibration::new(design, parts, vec![solved], job)?;
-    let is_coupled = design.is_loaded() || !design.resonators.is_empty();
+    let all = vibration.modes.len();
+    let mut indices =
+        vibration.drum.as_ref().map_or((0..all).collect(), |drum| drum.mixed_indices(all));
+    indices.truncate(count);
+    // Tubes, boxes and bridges join each mode to all the rest. A cavity is in the modes already.
+    let is_coupled = design.bridge.is_some() || !design.resonators.iter().all(Resonator::is_sealed);
+    let needed = if is_coupled { all } else { indices.iter().max().map_or(0, |last| last + 1) };
     let radiation_detail = RadiationDetail {
-        modes: Some(MAX_SOLVED),
+        modes: Some(MAX_SOLVED.min(needed)),
         effort: if is_coupled { Effort::Fields } else { Effort::Loads },
         moves_pitch: !design.has_air_in_moduli(),
         cache_key: None,
     };
-    let panels = if is_coupled { MAX_PANELS } else { MAX_PANELS.min(PANELS_A_MODE * count as f64) };
-    let mut reports = vec![None; vibration.modes.len()];
+    let panels =
+        if is_coupled { MAX_PANELS } else { MAX_PANELS.min(PANELS_A_MODE * needed as f64) };
+    let mut reports = vec![None; all];
     for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
         let radiation = Radiation::estimated(&vibration, part, panels).solved(
             &vibration,
@@ -122,8 +129,5 @@ pub fn reports(
             });
         }
     }
-    let mixed_indices = vibration
-        .drum
-        .map_or((0..reports.len()).collect(), |drum| drum.mixed_indices(reports.len()));
-    Ok(mixed_indices.into_iter().take(count).filter_map(|mode| reports[mode]).collect())
+    Ok(indices.into_iter().filter_map(|mode| reports[mode]).collect())
 }

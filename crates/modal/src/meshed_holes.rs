@@ -2,17 +2,16 @@
 //!
 //! Such a beam is a bar with no undercut, and a bar's holes are meshed. The modes keep their shapes and decays.
 
-use eigentone_geometry::{Kind, MAX_MODES, Part, Request, SolveError, Wanted};
+use eigentone_geometry::{Kind, Part, Request, SolveError};
 use eigentone_model::{Body, Design, Flat, Section, Theory};
 use eigentone_solver::Job;
 
 use crate::mode::Mode;
 use crate::solved::Solved;
+use crate::stand_in::wanted_again;
 
 /// Only this many of the lowest modes are solved again.
 const LOWEST_MODES: usize = 12;
-/// The bar's modes are sought up to this ratio above the beam's.
-const HEADROOM: f64 = 1.05;
 
 impl Solved {
     /// The solve with a bar's frequencies for those low modes whose error bars are too wide.
@@ -35,7 +34,7 @@ impl Solved {
             return Ok(self);
         };
         let lowest = Request {
-            wanted: Wanted::Below { hz: HEADROOM * self.modes[top].hz, max_count: MAX_MODES },
+            wanted: wanted_again(self.modes[top].hz),
             loosens_above_hz: request.loosens_above_hz,
             even_across_width: unfit
                 .iter()
@@ -64,9 +63,8 @@ fn as_bar(design: &Design, part: &Part) -> Option<Design> {
     let Section::Rectangle(Flat { width_mm, thickness_mm }) = design.body.section()? else {
         return None;
     };
-    let is_plain = !design.cord_holes.as_ref()?.drilled().is_empty()
-        && design.theory() == Some(Theory::Elasticity)
-        && part.loads.is_empty();
+    let is_plain =
+        design.is_drilled() && design.theory() == Some(Theory::Elasticity) && part.loads.is_empty();
     let length_mm = 1e3 * part.shape.bounds_m()[1].x;
     let body = Body::bar([length_mm, width_mm, thickness_mm]);
     let mut bar = Design::new(body, design.material.clone());

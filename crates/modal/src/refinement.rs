@@ -34,6 +34,10 @@ pub(crate) fn refine(
             only.expected_modes = count + 1;
             true
         }
+        ([only], Wanted::Below { max_count, .. }) => {
+            only.expected_modes = only.expected_modes.min(max_count + 1);
+            false
+        }
         _ => false,
     };
     let first = classes.iter().map(|class| ClassRefinement::first_order(class, request)).max();
@@ -107,7 +111,9 @@ pub(crate) fn refine(
             return Ok((tracks, chosen));
         } else {
             let unproven = tracks.iter_mut().filter(|track| !track.current.is_proven);
-            map_with_progress(unproven, job, PROVING, |track, job| track.prove(request, job))?;
+            map_with_progress(unproven, job, PROVING, |track, job| {
+                track.prove(ceiling_hz, request, job)
+            })?;
         }
     }
 }
@@ -161,10 +167,12 @@ fn excess(modes: &[RankedMode], wanted: usize, ceiling_hz: f64, request: &Reques
         let is_judged = mode.error_cents.is_finite() || modes[0].error_cents.is_infinite();
         is_judged && eigentone_model::cents(mode.hz, ceiling_hz) < mode.error_cents
     };
+    // A sound does not mind which of two modes is its last.
+    let max_cents = if request.loosens_above_hz.is_finite() { f64::INFINITY } else { 100.0 };
     let next = modes
         .get(wanted)
         .filter(could_fall)
-        .map(|mode| mode.error_cents / tolerance(mode).min(100.0));
+        .map(|mode| mode.error_cents / tolerance(mode).min(max_cents));
     // `max` passes over the NaN of an unknown error that has no tolerance to meet.
     modes[..wanted]
         .iter()

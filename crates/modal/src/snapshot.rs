@@ -12,6 +12,9 @@ use crate::placement::Placement;
 use crate::refinement::ModeIndex;
 use crate::solved::{Solved, SolvedClass};
 
+/// A snapshot of more would take 128 MB, and is not worth copying.
+const MAX_NUMBERS: usize = 16_000_000;
+
 /// All of a [`Solved`] but its meshes, which are quick to make again, and its steps. It is only
 /// good for the build that made it.
 #[derive(Serialize, Deserialize)]
@@ -23,17 +26,19 @@ pub struct Snapshot {
 }
 
 impl Solved {
-    /// The solve as plain numbers, from which [`Self::restore`] makes it again.
-    pub fn snapshot(&self) -> Snapshot {
+    /// The solve as plain numbers, from which [`Self::restore`] makes it again, unless there are more
+    /// than `MAX_NUMBERS` of them.
+    pub fn snapshot(&self) -> Option<Snapshot> {
         let numbers = |class: &SolvedClass| {
             let numbers = [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec());
             (class.level, numbers, class.material_losses.clone())
         };
-        Snapshot {
+        let count: usize = self.classes.iter().map(|class| class.vectors.len()).sum();
+        (count <= MAX_NUMBERS).then(|| Snapshot {
             classes: self.classes.iter().map(numbers).collect(),
             chosen: self.chosen.clone(),
             modes: self.modes.clone(),
-        }
+        })
     }
 
     /// Makes a solve again from the snapshot of one with the same arguments.

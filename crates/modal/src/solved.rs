@@ -9,7 +9,7 @@ use nalgebra::{DMatrix, Vector3};
 use rayon::prelude::*;
 
 use crate::classes::symmetry_classes;
-use crate::displacement::displacements;
+use crate::displacement::Displacements;
 use crate::mode::{Mode, Step, t60_s};
 use crate::placement::Placement;
 use crate::previous::{LastStep, PreviousRefinement};
@@ -42,14 +42,9 @@ pub(crate) struct SolvedClass {
 }
 
 impl SolvedClass {
-    fn displacements(
-        &self,
-        rows: &DMatrix<f64>,
-        points_m: &[Vector3<f64>],
-    ) -> Vec<Vec<[Vector3<f64>; 2]>> {
-        let points_m: Vec<_> =
-            points_m.iter().map(|&point| self.placement.in_model(point)).collect();
-        displacements(&*self.model, self.harmonic, rows, &points_m)
+    fn displacements(&self, rows: &DMatrix<f64>, points_m: &[Vector3<f64>]) -> Displacements {
+        let points_m = points_m.iter().map(|&point| self.placement.in_model(point));
+        Displacements::new(&*self.model, self.harmonic, rows, points_m)
     }
 }
 
@@ -217,41 +212,46 @@ impl Solved {
     /// The speed that each N·s of a force gives its place, by moving the part as a whole.
     pub fn recoil_per_kg(&self, force: Force) -> f64 {
         let classes = self.classes.iter().filter(|class| class.part == force.part);
-        let motions =
-            classes.flat_map(|class| class.displacements(&class.rigid, &[force.position_m]));
-        motions.flatten().flatten().map(|motion| motion.dot(&force.direction).powi(2)).sum()
+        let of_class = |class: &SolvedClass| {
+            let motions = class.displacements(&class.rigid, &[force.position_m]);
+            (0..class.rigid.nrows())
+                .map(|row| motions.square_along(row, force.direction))
+                .sum::<f64>()
+        };
+        classes.filter(|class| class.rigid.nrows() > 0).map(of_class).sum()
     }
 
     /// For each of some points of one part, each mode's mass-normalised displacement, in 1/√kg.
     pub fn displacements(&self, part: usize, points_m: &[Vector3<f64>]) -> Vec<Vec<Vector3<f64>>> {
-        let mut all = vec![vec![Vector3::zeros(); self.modes.len()]; points_m.len()];
-        let kinetic_shares = self
-            .classes
-            .iter()
-            .enumerate()
-            .filter(|(_, class)| class.part == part && class.vectors.nrows() > 0);
-        for (index, class) in kinetic_shares {
-            let in_class: Vec<_> =
-                self.chosen.iter().enumerate().filter(|mode| mode.1.class == index).collect();
-            for (at_point, by_rank) in
-                all.iter_mut().zip(class.displacements(&class.vectors, points_m))
-            {
-                in_class
-                    .iter()
-                    .for_each(|&(place, mode)| at_point[place] = by_rank[mode.rank][mode.copy]);
-            }
-        }
-        all
+        let of_class = |class: &SolvedClass| {
+            (class.part == part && class.vectors.nrows() > 0)
+                .then(|| class.displacements(&class.vectors, points_m))
+        };
+        let by_class: Vec<_> = self.classes.iter().map(of_class).collect();
+        let at_point = |point: usize| {
+            let motion = |&ModeIndex { class, rank, copy }: &ModeIndex| {
+                by_class[class]
+                    .as_ref()
+                    .map_or(Vector3::zeros(), |motions| motions.at(point, rank, copy))
+            };
+            self.chosen.iter().map(motion).collect()
+        };
+        (0..points_m.len()).map(at_point).collect()
     }
 }
 
 /// A matrix's transpose, which can be gigabytes and so can be cancelled.
 fn transposed(matrix: &DMatrix<f64>, job: Job<'_>) -> Result<DMatrix<f64>, SolveError> {
-    let rows = matrix.nrows();
-    let mut entries = Vec::with_capacity(matrix.len());
-    for row in 0..rows {
+    /// The rows that are moved together, so that each line of the cache is read once.
+    const BAND: usize = 32;
+    let (rows, columns) = matrix.shape();
+    let mut entries = vec![0.0; matrix.len()];
+    for (band, first) in entries.chunks_mut((BAND * columns).max(1)).zip((0..).step_by(BAND)) {
         job.check_cancelled()?;
-        entries.extend(matrix.as_slice().iter().skip(row).step_by(rows));
+        for (column, values) in matrix.as_slice().chunks(rows).enumerate() {
+            let each = band[column..].iter_mut().step_by(columns).zip(&values[first..]);
+            each.for_each(|(entry, &value)| *entry = value);
+        }
     }
-    Ok(DMatrix::from_vec(matrix.ncols(), rows, entries))
+    Ok(DMatrix::from_vec(columns, rows, entries))
 }

@@ -12,8 +12,6 @@ use crate::refinement::ModeIndex;
 use crate::solved::Solved;
 use crate::track::ClassRefinement;
 
-/// A stand-in theory is softer than 3-D, so the modes are sought up to this ratio above its pitches.
-const HEADROOM: f64 = 1.05;
 /// The lowest modes of a sound, which carry its pitch. Above them a stand-in may take all of the
 /// tolerance.
 const PITCH_MODES: usize = 16;
@@ -28,6 +26,11 @@ pub(crate) struct Unfit {
     is_solved_again: bool,
 }
 
+/// What a truer model is asked for, to find again the modes up to a frequency. It may be a little stiffer.
+pub(crate) fn wanted_again(top_hz: f64) -> Wanted {
+    Wanted::Below { hz: 1.05 * top_hz, max_count: MAX_MODES }
+}
+
 /// The unfit modes among the `chosen`, in rising order.
 pub(crate) fn unfit_modes(
     tracks: &[ClassRefinement],
@@ -40,7 +43,8 @@ pub(crate) fn unfit_modes(
         let cents = track.class.stand_in_cents.as_ref()?(hz);
         let missing_cents = cents - request.stand_in_cents_at(hz);
         let is_colour = request.loosens_above_hz.is_finite() && place >= PITCH_MODES;
-        let is_solved_again = !is_colour || cents > request.cents_at(hz, false);
+        let is_solved_again =
+            hz > request.known_below_hz && (!is_colour || cents > request.cents_at(hz, false));
         (missing_cents > 0.0).then_some(Unfit { place, missing_cents, is_solved_again })
     };
     chosen.iter().enumerate().filter_map(excess).collect()
@@ -64,10 +68,7 @@ impl Solved {
             || unfit.iter().filter(|mode| mode.is_solved_again).map(|mode| self.modes[mode.place]);
         let cents = request.pitch_cents();
         let lowest = Request {
-            wanted: Wanted::Below {
-                hz: HEADROOM * again().next_back().map_or(0.0, |mode| mode.hz),
-                max_count: MAX_MODES,
-            },
+            wanted: wanted_again(again().next_back().map_or(0.0, |mode| mode.hz)),
             cents,
             other_cents: cents,
             allows_stand_in: false,

@@ -11,7 +11,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use crate::convergence;
-use crate::displacement::displacements;
+use crate::displacement::Displacements;
 use crate::mode::Step;
 use crate::previous::LastStep;
 use crate::ranked::RankedMode;
@@ -61,7 +61,7 @@ impl State {
         before: Option<&Self>,
         job: Job<'_>,
     ) -> Result<Self, SolveError> {
-        let [stiffness, mass] = model.matrices(job)?;
+        let solver = model.eigensolver(job)?;
         let is_useful = |before: &&Self| {
             before.level.mesh == level.mesh && before.pairs.values.len() <= 2 * MAX_GUESSES
         };
@@ -72,7 +72,7 @@ impl State {
         Ok(Self {
             level,
             model,
-            solver: Eigensolver::new(stiffness, mass)?,
+            solver,
             pairs: Eigenpairs::unsolved(vectors),
             modes: Vec::new(),
             earlier: before
@@ -129,7 +129,7 @@ impl ClassRefinement {
             class.model(Level { order: second, ..level }, count)?;
         }
         let current = State::new(model, level, None, job)?;
-        Ok(Self { current, count, is_final: false, best: None, class, previous: None })
+        Ok(Self { current, count, is_final: !class.is_refined, best: None, class, previous: None })
     }
 
     /// The class's model at a later level, assembled.
@@ -140,7 +140,8 @@ impl ClassRefinement {
     /// Whether the modes were first solved above the lowest order, and so have no error bars yet.
     pub(crate) fn has_skipped_orders(&self) -> bool {
         let State { level, earlier, modes, .. } = &self.current;
-        level.order > *ORDERS.start()
+        self.class.is_refined
+            && level.order > *ORDERS.start()
             && earlier.is_empty()
             && !modes.is_empty()
             && self.previous.is_none()
@@ -157,30 +158,22 @@ impl ClassRefinement {
         let orders = level.order.saturating_sub(2).max(*ORDERS.start())..level.order;
         let elastic = pairs.vectors.columns(self.class.rigid_modes, modes.len());
         let at_order = |order: usize| {
-            let level = Level { order, ..level };
-            let coarse = State::new(self.class.model(level, 0)?, level, None, job.quiet())?;
-            let places = coarse.model.unknowns().places_in(model.unknowns());
-            let values = coarse.solver.coarse_eigenvalues(
-                solver,
-                elastic,
-                &places,
-                self.class.shift,
-                job,
-            )?;
-            let step = |(value, mode): (f64, &RankedMode)| Step {
-                order,
-                unknowns: places.len(),
-                hz: hz_of(value),
-                ..mode.steps[0]
-            };
-            Ok(values.into_iter().zip(modes).map(step).collect())
+            let coarse = self.class.model(Level { order, ..level }, 0)?;
+            Ok((coarse.eigensolver(job.quiet())?, coarse.unknowns().places_in(model.unknowns())))
         };
-        let each: Vec<Vec<_>> =
-            orders.into_par_iter().map(at_order).collect::<Result<_, SolveError>>()?;
-        self.current.earlier =
-            (0..modes.len()).map(|rank| each.iter().map(|steps| steps[rank]).collect()).collect();
+        let coarser: Vec<_> =
+            orders.clone().into_par_iter().map(at_order).collect::<Result<_, SolveError>>()?;
+        let values = solver.coarse_eigenvalues(&coarser, elastic, self.class.shift, job)?;
+        let steps =
+            |(rank, mode): (usize, &RankedMode)| {
+                let step = |((order, (_, places)), values): ((usize, &(_, Vec<_>)), &Vec<f64>)| {
+                    Step { order, unknowns: places.len(), hz: hz_of(values[rank]), ..mode.steps[0] }
+                };
+                orders.clone().zip(&coarser).zip(&values).map(step).collect()
+            };
+        self.current.earlier = modes.iter().enumerate().map(steps).collect();
         let pairs = self.take_pairs();
-        self.keep(pairs, request, false);
+        self.keep(pairs, request);
         Ok(())
     }
 
@@ -216,16 +209,23 @@ impl ClassRefinement {
             self.current = self.next(level, job)?;
             return self.solve(request, job);
         }
-        self.keep(pairs, request, false);
+        self.keep(pairs, request);
         Ok(())
     }
 
-    /// Proves that no mode below those found was skipped, or finds it.
-    pub(crate) fn prove(&mut self, request: &Request, job: Job<'_>) -> Result<(), SolveError> {
+    /// Proves that no mode below a ceiling was skipped, or finds it.
+    pub(crate) fn prove(
+        &mut self,
+        ceiling_hz: f64,
+        request: &Request,
+        job: Job<'_>,
+    ) -> Result<(), SolveError> {
         let search = self.search(request, self.current.modes.len());
-        let found = self.take_pairs();
-        let pairs = self.current.solver.complete(found, search, job)?;
-        self.keep(pairs, request, true);
+        let State { solver, pairs, .. } = &self.current;
+        if let Some(pairs) = solver.complete(pairs, (TAU * ceiling_hz).powi(2), search, job)? {
+            self.keep(pairs, request);
+        }
+        self.current.is_proven = true;
         Ok(())
     }
 
@@ -241,7 +241,7 @@ impl ClassRefinement {
         if self.previous.take().is_some() {
             // It is judged again, by its own steps.
             let pairs = self.take_pairs();
-            self.keep(pairs, request, false);
+            self.keep(pairs, request);
             return Ok(());
         }
         let Level { mesh, order } = self.current.level;
@@ -275,34 +275,26 @@ impl ClassRefinement {
     fn search(&self, request: &Request, elastic: usize) -> Search<'static> {
         let residual = RESIDUAL * request.cents.min(10.0);
         Search {
-            count: self.class.rigid_modes + elastic,
-            shift: self.class.shift,
-            residual,
-            start: None,
+            loosens_above: (TAU * request.loosens_above_hz).powi(2),
+            ..Search::new(self.class.rigid_modes + elastic, self.class.shift, residual)
         }
     }
 
-    fn keep(&mut self, pairs: Eigenpairs, request: &Request, is_proven: bool) {
+    fn keep(&mut self, pairs: Eigenpairs, request: &Request) {
         let State { level: Level { mesh, order }, ref model, ref solver, ref earlier, .. } =
             self.current;
         let probed = request.probe.filter(|probe| probe.part == self.class.part).map(|probe| {
-            let motions = displacements(
+            let motions = Displacements::new(
                 &**model,
                 self.class.harmonic,
                 &pairs.vectors.transpose(),
-                &[probe.position_m],
+                [probe.position_m].into_iter(),
             );
-            let square = |copies: &[nalgebra::Vector3<f64>; 2]| {
-                copies.iter().map(|motion| motion.dot(&probe.direction).powi(2)).sum::<f64>()
-            };
             // Modes of one frequency may be turned any way, so only their joint weight means anything.
             let joint = |value: &f64| {
-                let alike = pairs
-                    .values
-                    .iter()
-                    .zip(&motions[0])
-                    .filter(|other| (other.0 / value - 1.0).abs() < 1e-3);
-                alike.map(|other| square(other.1)).sum::<f64>().sqrt()
+                let alike = (0..pairs.values.len())
+                    .filter(|&row| (pairs.values[row] / value - 1.0).abs() < 1e-3);
+                alike.map(|row| motions.square_along(row, probe.direction)).sum::<f64>().sqrt()
             };
             pairs.values.iter().map(joint).collect::<Vec<_>>()
         });
@@ -341,6 +333,6 @@ impl ClassRefinement {
         });
         self.current.modes = modes;
         self.current.pairs = pairs;
-        self.current.is_proven = is_proven;
+        self.current.is_proven = false;
     }
 }

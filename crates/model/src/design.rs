@@ -170,6 +170,11 @@ impl Design {
         is_in_air || self.is_loaded()
     }
 
+    /// Whether the design has any cord hole or hang hole.
+    pub fn is_drilled(&self) -> bool {
+        self.cord_holes.as_ref().is_some_and(|holes| !holes.drilled().is_empty())
+    }
+
     /// Whether its material's moduli were fitted to a tap with no allowance for the air, and so hold the
     /// air's mass already. A calibration that names no medium did that to any body but a sheet.
     pub fn has_air_in_moduli(&self) -> bool {

@@ -2,7 +2,9 @@
 
 use std::slice;
 
-use faer::{Mat, MatRef, Side};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::evd::{self, ComputeEigenvectors, SelfAdjointEvdParams};
+use faer::{Auto, Col, Mat, MatRef, Par};
 
 use crate::block::{Block, LANES, Row, Weights, add_products, inner, multiply, products};
 use crate::{Error, SymmetricMatrix};
@@ -26,6 +28,7 @@ impl<'a> Basis<'a> {
     pub(crate) fn new(mass: &'a SymmetricMatrix) -> Self {
         Self {
             mass,
+
             blocks: Vec::new(),
             weighted: Vec::new(),
             recent: 0,
@@ -142,15 +145,28 @@ fn gram([columns, weighted]: &[Block; 2]) -> Weights {
     inner(slice::from_ref(weighted), columns)[0]
 }
 
-/// Diagonalises a scaled Gram matrix, and drops directions whose square is under `min_square`. Returns
-/// how many it kept, their least square, and the weights that make them.
+/// Factorises a scaled Gram matrix, and drops directions whose square is under `min_square`. Returns
+/// how many it kept, a bound under their least square, and the weights that make them.
 fn orthonormalising_weights(
     gram: &Weights,
     scales: [f64; LANES],
     min_square: f64,
 ) -> Result<(usize, f64, Weights), Error> {
-    let scaled = Mat::from_fn(LANES, LANES, |i, j| scales[i] * gram[(i, j)] * scales[j]);
-    let (squares, axes) = largest_first(scaled.as_ref())?;
+    let scaled = Weights::from_fn(|i, j| scales[i] * gram[(i, j)] * scales[j]);
+    // Columns that are far from dependent need only Cholesky's L. The squares' inverses sum to |L⁻¹|²,
+    // and no square is over the greatest sum of a row, which bounds the least of them.
+    if let Some(inverse) = scaled
+        .cholesky()
+        .and_then(|root| root.l_dirty().solve_lower_triangular(&Weights::identity()))
+        && let least =
+            (inverse.norm_squared() - (LANES - 1) as f64 / scaled.abs().row_sum().max()).recip()
+        && least > min_square.max(1e-5)
+    {
+        let weights = Weights::from_fn(|i, j| scales[i] * inverse[(j, i)]);
+        return Ok((LANES, least, weights));
+    }
+    let (squares, axes) =
+        largest_first(MatRef::from_column_major_slice(scaled.as_slice(), LANES, LANES))?;
     let kept = squares.iter().take_while(|&&square| square > min_square).count();
     let weights =
         Weights::from_fn(
@@ -165,11 +181,27 @@ fn orthonormalising_weights(
 pub(crate) fn largest_first(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), Error> {
     // On a large matrix faer deflates by an absolute tolerance, and θ can be as small as that.
     let scale = matrix.norm_max().max(f64::MIN_POSITIVE);
-    let eigen =
-        (matrix / scale).self_adjoint_eigen(Side::Upper).map_err(|_| Error::NotConverged)?;
-    let values = eigen.S().column_vector();
+    let size = matrix.nrows();
+    // Dividing and conquering is quicker than QR from far smaller sizes than faer's own 128.
+    let params = SelfAdjointEvdParams { recursion_threshold: 16, ..Auto::<f64>::auto() };
+    let scratch = evd::self_adjoint_evd_scratch::<f64>(
+        size,
+        ComputeEigenvectors::Yes,
+        Par::Seq,
+        params.into(),
+    );
+    let (mut values, mut vectors) = (Col::<f64>::zeros(size), Mat::zeros(size, size));
+    evd::self_adjoint_evd(
+        (matrix.transpose() / scale).as_ref(),
+        values.as_diagonal_mut(),
+        Some(vectors.as_mut()),
+        Par::Seq,
+        MemStack::new(&mut MemBuffer::new(scratch)),
+        params.into(),
+    )
+    .map_err(|_| Error::NotConverged)?;
     let mut order = Vec::from_iter(0..matrix.ncols());
     order.sort_by(|&a, &b| values[b].abs().total_cmp(&values[a].abs()));
-    let axes = Mat::from_fn(order.len(), order.len(), |i, j| eigen.U()[(i, order[j])]);
+    let axes = Mat::from_fn(order.len(), order.len(), |i, j| vectors[(i, order[j])]);
     Ok((order.iter().map(|&index| scale * values[index]).collect(), axes))
 }

@@ -9,18 +9,26 @@ use nalgebra::DMatrix;
 
 use crate::block::{self, LANES, Weights};
 use crate::factor::Factor;
-use crate::{DenseSolver, Eigenpairs, Search, SymmetricMatrix};
+use crate::{DenseSolver, Eigenpairs, Pencil, Search, SymmetricMatrix};
 
 /// Up to `search.count` pairs. `factor` is that of K − σM, and serves only to measure their residuals.
 pub(crate) fn lowest(
     dense: &dyn DenseSolver,
-    [stiffness, mass]: [&SymmetricMatrix; 2],
     factor: &Factor<'_>,
+    held: &[usize],
     search: Search<'_>,
 ) -> Result<Eigenpairs, String> {
+    let Pencil { stiffness, mass, .. } = factor.pencil;
     let size = mass.size();
-    let whole_mass = mass.to_dense();
-    let shifted = without_springs(stiffness, size) - &whole_mass * search.shift;
+    let mut whole_mass = mass.to_dense();
+    let mut shifted = without_springs(stiffness, size) - &whole_mass * search.shift;
+    for &unknown in held {
+        for matrix in [&mut whole_mass, &mut shifted] {
+            matrix.fill_row(unknown, 0.0);
+            matrix.fill_column(unknown, 0.0);
+        }
+        shifted[(unknown, unknown)] = 1.0;
+    }
     let (mus, columns) = dense.solve(whole_mass, shifted)?;
     if !mus.iter().chain(&columns).all(|number| number.is_finite()) {
         return Err("its answer holds a number that is not finite".into());

@@ -1,50 +1,49 @@
 //! The eigensolver: Lanczos on a shifted factor, with an inertia count as its proof.
 
-use std::slice;
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use nalgebra::{DMatrix, DMatrixView, DVectorView};
+use nalgebra::{DMatrix, DMatrixView, DVector, DVectorView};
 use rayon::prelude::*;
 
 use crate::block::{self, Block, LANES};
 use crate::factor::{Factor, Purpose};
 use crate::lanczos::{self, LanczosRequest};
-use crate::layout::{self, Panel};
-use crate::{Eigenpairs, Error, Job, Search, SymmetricMatrix, dense};
+
+use crate::{Eigenpairs, Error, Job, Pencil, Search, SymmetricMatrix, dense};
 
 /// A start of more columns is not used, since one block of noise reaches them with less work.
 pub const MAX_GUESSES: usize = 3 * LANES;
 
-/// K and M with their shared symbolic factorisation.
+/// One eigenproblem on a pencil.
 pub struct Eigensolver {
-    stiffness: SymmetricMatrix,
-    pub(crate) mass: SymmetricMatrix,
-    panels: Vec<Panel>,
+    pub(crate) pencil: Arc<Pencil>,
+    /// The unknowns that stay at zero, in rising order.
+    pub(crate) held: Vec<usize>,
 }
 
 impl Eigensolver {
-    /// Takes the lower triangles of K and M, in which M's pattern must lie inside K's.
-    /// Unknowns are eliminated as they are numbered; see [`crate::elimination_order`].
-    ///
-    /// K may have more rows than M. Each is the force in a spring: it holds the spring's stretch c
-    /// for each unknown, and minus its compliance 1/k on the diagonal. That acts as k·c·cᵀ would,
-    /// without joining all those unknowns to each other.
+    /// The problem on matrices of its own, as [`Pencil::new`] takes them.
     pub fn new(
         stiffness: impl Into<SymmetricMatrix>,
         mass: impl Into<SymmetricMatrix>,
     ) -> Result<Self, Error> {
-        let stiffness = stiffness.into();
-        let mass = mass.into();
-        let panels = layout::panels(&stiffness)?;
-        Ok(Self { stiffness, mass, panels })
+        Ok(Self::holding(Pencil::new(stiffness.into(), mass.into())?.into(), Vec::new()))
     }
 
-    /// The size of M.
+    /// The problem that holds some rising unknowns at zero. They lie beyond [`Pencil::sharing`].
+    pub fn holding(pencil: Arc<Pencil>, held: Vec<usize>) -> Self {
+        Self { pencil, held }
+    }
+
+    /// The size of M, which is the length of a vector.
+    pub(crate) fn size(&self) -> usize {
+        self.pencil.mass.size()
+    }
+
+    /// The unknowns that are not held.
     pub fn unknowns(&self) -> usize {
-        self.mass.size()
-    }
-
-    pub(crate) fn factor_entries(&self) -> usize {
-        self.panels.last().map_or(0, |last| last.entries().end)
+        self.size() - self.held.len()
     }
 
     /// The lowest pairs that the iteration finds. It can skip one; see [`Self::complete`].
@@ -54,8 +53,8 @@ impl Eigensolver {
         job: impl Into<Job<'a>>,
     ) -> Result<Eigenpairs, Error> {
         let job = job.into();
-        let size = self.unknowns();
-        let search = Search { count: search.count.min(size), ..search };
+        let size = self.size();
+        let search = Search { count: search.count.min(self.unknowns()), ..search };
         let dense = job.dense.filter(|dense| dense.takes(size));
         if search.count == 0 {
             return Ok(Eigenpairs::unsolved(DMatrix::zeros(size, 0)));
@@ -65,13 +64,12 @@ impl Eigensolver {
         let factor = job.within(0.0..0.5, |job| self.definite_factor(search.shift, job))?;
         let iterate = |known: Option<&DMatrix<f64>>| {
             let (start, is_warm) = self.start(known, search.count);
-            let Search { count, residual, .. } = search;
-            let request = LanczosRequest { count, radius: None, residual, is_warm };
-            job.within(0.5..1.0, |job| lanczos::run(&factor, &self.mass, start, request, job))
+            let request = LanczosRequest { is_warm, ..LanczosRequest::lowest(search) };
+            job.within(0.5..1.0, |job| lanczos::run(&factor, start, request, job))
         };
         let Some(dense) = dense else { return iterate(search.start) };
         let is_met = |residual: &&f64| **residual <= search.residual;
-        match dense::lowest(dense, [&self.stiffness, &self.mass], &factor, search) {
+        match dense::lowest(dense, &factor, &self.held, search) {
             Ok(pairs) if pairs.residuals.iter().filter(is_met).count() == search.count => Ok(pairs),
             Ok(pairs) => {
                 dense.fell_short();
@@ -99,9 +97,10 @@ impl Eigensolver {
         })
     }
 
-    /// The blocks to start from, and whether they hold a guess at every pair.
+    /// The blocks to start from, and whether they hold a guess at nearly every pair.
     fn start(&self, known: Option<&DMatrix<f64>>, count: usize) -> (Vec<Block>, bool) {
-        let mut noise = lanczos::random_blocks(&self.mass, 1, 0);
+        let mut noise = lanczos::random_blocks(&self.pencil.mass, 1, 0);
+        self.held.iter().for_each(|&unknown| noise[0][unknown] = Default::default());
         let Some(known) = known.filter(|known| (1..=MAX_GUESSES).contains(&known.ncols())) else {
             return (noise, false);
         };
@@ -110,12 +109,11 @@ impl Eigensolver {
         for (row, noise) in blocks.last_mut().into_iter().flatten().zip(noise.remove(0)) {
             row.0[taken..].copy_from_slice(&noise.0[taken..]);
         }
-        (blocks, known.ncols() >= count)
+        (blocks, known.ncols() + count / 6 >= count)
     }
 
     pub(crate) fn definite_factor(&self, shift: f64, job: Job<'_>) -> Result<Factor<'_>, Error> {
-        let factor =
-            Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, Purpose::Solving, job)?;
+        let factor = Factor::new(&self.pencil, &self.held, shift, Purpose::Solving, job)?;
         if factor.values_below()? > 0 { Err(Error::Singular) } else { Ok(factor) }
     }
 
@@ -126,8 +124,7 @@ impl Eigensolver {
         purpose: Purpose,
         job: Job<'_>,
     ) -> Result<Factor<'_>, Error> {
-        let factor =
-            |shift| Factor::new(&self.panels, [&self.stiffness, &self.mass], shift, purpose, job);
+        let factor = |shift| Factor::new(&self.pencil, &self.held, shift, purpose, job);
         factor(shift).or_else(|_| factor(shift * (1.0 + 1e-7)))
     }
 
@@ -135,41 +132,48 @@ impl Eigensolver {
     ///
     /// Its energy is a sum of terms that all but cancel, and each has its own rounding.
     pub fn rounding(&self, vectors: &DMatrix<f64>) -> Vec<f64> {
-        let diagonal =
-            Vec::from_iter((0..self.unknowns()).map(|at| self.stiffness.column(at).1[0]));
+        let diagonal = DVector::from_fn(self.size(), |at, _| self.pencil.stiffness.column(at).1[0]);
         let of_vector = |vector: DVectorView<'_, f64>| {
-            let terms = vector.as_slice().iter().zip(&diagonal).map(|(x, entry)| entry * x * x);
-            f64::EPSILON * terms.sum::<f64>()
+            let squares = vector.as_slice().iter().map(|x| x * x).collect();
+            f64::EPSILON * diagonal.dot(&DVector::from_vec(squares))
         };
         vectors.column_iter().map(of_vector).collect()
     }
 
-    /// The eigenvalue that each M-normalised vector of a `finer` model has in this one, to first
-    /// order in their difference, with no eigensolve. `places` gives each unknown's place there.
+    /// For each of some coarser models, the eigenvalue that each M-normalised vector of this one has
+    /// there, to first order in their difference, with no eigensolve. Each model comes with the place
+    /// here of each of its unknowns.
     ///
-    /// The vector's inertia f = M x is put on this model, whose compliance fᵀ(K − σM)⁻¹f is then
+    /// The vector's inertia f = M x is put on that model, whose compliance fᵀ(K − σM)⁻¹f is then
     /// 1/(λ − σ).
-    pub fn coarse_eigenvalues<'a>(
+    pub fn coarse_eigenvalues(
         &self,
-        finer: &Self,
+        coarser: &[(Self, Vec<Option<usize>>)],
         vectors: DMatrixView<'_, f64>,
-        places: &[Option<usize>],
         shift: f64,
-        job: impl Into<Job<'a>>,
-    ) -> Result<Vec<f64>, Error> {
-        let job = job.into().quiet();
-        let factor = self.definite_factor(shift, job)?;
+        job: Job<'_>,
+    ) -> Result<Vec<Vec<f64>>, Error> {
+        let job = job.quiet();
+        let factors = coarser.par_iter().map(|(solver, _)| solver.definite_factor(shift, job));
+        let factors = factors.collect::<Result<Vec<_>, _>>()?;
         let of_block = |first: usize| {
             let count = LANES.min(vectors.ncols() - first);
             let inertia =
-                block::multiply(&finer.mass, &block::split(vectors.columns(first, count))[0]);
+                block::multiply(&self.pencil.mass, &block::split(vectors.columns(first, count))[0]);
             let at = |place: &Option<usize>| place.map(|place| inertia[place]).unwrap_or_default();
-            let loads: Block = places.iter().map(at).collect();
-            let works = block::inner(slice::from_ref(&loads), &factor.solve(loads.clone(), job)?);
-            Ok((0..count).map(|lane| shift + works[0][(lane, lane)].recip()).collect())
+            let each = factors.iter().zip(coarser);
+            each.map(|(factor, (_, places))| {
+                factor.compliances(places.iter().map(at).collect(), job)
+            })
+            .collect()
         };
         let blocks = (0..vectors.ncols()).into_par_iter().step_by(LANES).map(of_block);
-        Ok(blocks.collect::<Result<Vec<Vec<_>>, Error>>()?.concat())
+        let blocks = blocks.collect::<Result<Vec<Vec<_>>, Error>>()?;
+        let of_model = |model: usize| {
+            let compliances = blocks.iter().flat_map(|block| block[model]).take(vectors.ncols());
+            compliances.map(|compliance| shift + compliance.recip()).collect()
+        };
+        Ok((0..coarser.len()).map(of_model).collect())
     }
 
     /// The number of eigenvalues below a positive `ceiling`, by Sylvester's law of inertia.
@@ -177,42 +181,51 @@ impl Eigensolver {
         self.factor_near(ceiling, Purpose::Counting, job.into())?.values_below()
     }
 
-    /// `found`, with any pair that was skipped below its highest value filled in. That value may
-    /// itself repeat more often than it is listed.
+    /// `found`, with any pair filled in that was skipped below a `ceiling`, or below its highest value
+    /// if that is lower. A value at the ceiling may itself repeat more often than it is listed.
+    /// It is `None` if no pair was skipped.
     pub fn complete<'a>(
         &self,
-        mut found: Eigenpairs,
+        found: &Eigenpairs,
+        ceiling: f64,
         search: Search<'_>,
         job: impl Into<Job<'a>>,
-    ) -> Result<Eigenpairs, Error> {
+    ) -> Result<Option<Eigenpairs>, Error> {
         const ATTEMPTS: usize = 6;
-        // The count is taken in the highest gap, clear of the rounding in the values either side.
+        // The count is taken in a gap, clear of the rounding in the values either side.
         let under = |value: f64| value - 1e-4 * (value - search.shift);
-        let clear = found.values.windows(2).rfind(|pair| pair[0] < under(under(pair[1])));
-        let Some(&highest) = clear.map(|pair| &pair[1]).or(found.values.first()) else {
-            return Ok(found);
+        let above = found.values.partition_point(|&value| value < ceiling);
+        let mut marks = found.values[..above].to_vec();
+        marks.extend((above < found.values.len()).then_some(ceiling));
+        let clear = marks.windows(2).rfind(|pair| pair[0] < under(under(pair[1])));
+        let Some(&highest) = clear.map(|pair| &pair[1]).or(marks.first()) else {
+            return Ok(None);
         };
         let ceiling = under(highest);
         let job = job.into();
         let exact = self.count_below(ceiling, job)?;
         let below = |found: &Eigenpairs| found.values.partition_point(|&value| value < ceiling);
-        let count = found.values.len() + exact.saturating_sub(below(&found));
+        if below(found) >= exact {
+            return Ok(None);
+        }
+        let count = found.values.len() + exact - below(found);
+        let mut found = Cow::Borrowed(found);
         for attempt in 0..ATTEMPTS {
-            if below(&found) >= exact {
-                return Ok(found);
-            }
-            let residual = search.residual / (1 << attempt) as f64;
-            found = if self.is_worth_slicing(count) {
-                self.sliced(Search { count, residual, ..search }, 2 << attempt, job)?
+            let search = Search::new(count, search.shift, search.residual / (1 << attempt) as f64);
+            let more = if self.is_worth_slicing(count) {
+                self.sliced(search, 2 << attempt, job)?
             } else {
                 let extra = (exact - below(&found) + attempt).div_ceil(LANES);
                 let mut start = block::split(found.vectors.as_view());
-                start.extend(lanczos::random_blocks(&self.mass, extra, attempt as u64 + 1));
-                let request = LanczosRequest { count, radius: None, residual, is_warm: false };
+                start.extend(lanczos::random_blocks(&self.pencil.mass, extra, attempt as u64 + 1));
                 let factor = self.definite_factor(search.shift, job)?;
-                lanczos::run(&factor, &self.mass, start, request, job)?
+                lanczos::run(&factor, start, LanczosRequest::lowest(search), job)?
             };
+            if below(&more) >= exact {
+                return Ok(Some(more));
+            }
+            found = Cow::Owned(more);
         }
-        if below(&found) >= exact { Ok(found) } else { Err(Error::NotConverged) }
+        Err(Error::NotConverged)
     }
 }

@@ -9,43 +9,59 @@ use rayon::prelude::*;
 
 use crate::elimination::{eliminate, invert};
 use crate::layout::{PIECE, Panel};
-use crate::{Error, Job, SymmetricMatrix};
+use crate::{Error, Job, Pencil};
+
+/// What multiplies the diagonal of a held unknown. Its motion is then far below rounding.
+const HELD_STIFFENING: f64 = 1e40;
 
 /// The factor at one shift.
 pub(crate) struct Factor<'a> {
+    pub(crate) pencil: &'a Pencil,
+    pub(crate) entries: Entries,
+}
+
+/// The numbers of a factor.
+#[derive(Default)]
+pub(crate) struct Entries {
     pub(crate) shift: f64,
-    pub(crate) panels: &'a [Panel],
+    purpose: Purpose,
     /// For each panel, the inverse of its square of L, and then its rows of −L.
     pub(crate) values: Vec<f64>,
     /// The diagonal D of LDLᵀ.
     pub(crate) pivots: Vec<f64>,
-    /// The last rows of K, which are forces.
-    springs: usize,
 }
 
 /// What a factor is made for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Purpose {
+    #[default]
     Solving,
     /// Only its pivots are of use.
     Counting,
 }
 
 impl<'a> Factor<'a> {
+    /// The factor with some rising unknowns `held` at zero.
     pub(crate) fn new(
-        panels: &'a [Panel],
-        [stiffness, mass]: [&SymmetricMatrix; 2],
+        pencil: &'a Pencil,
+        held: &[usize],
         shift: f64,
         purpose: Purpose,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let size = stiffness.size();
-        let entries = panels.last().map_or(0, |panel| panel.entries().end);
-        let mut values = Vec::with_capacity(entries);
-        let mut pivots = Vec::with_capacity(size);
-        let mut places = vec![0; size];
+        let Pencil { stiffness, mass, panels, shared_panels, spare } = pencil;
+        let spare = spare.lock().ok().and_then(|mut spare| spare.take()).unwrap_or_default();
+        let is_alike = (spare.shift, spare.purpose) == (shift, purpose) && !spare.pivots.is_empty();
+        let (known, unknown) = panels.split_at(if is_alike { *shared_panels } else { 0 });
+        let Entries { mut values, mut pivots, .. } = spare;
+        values.truncate(known.last().map_or(0, |panel| panel.entries().end));
+        pivots.truncate(known.last().map_or(0, |panel| panel.columns.end));
+        let entries = pencil.factor_entries();
+        values.reserve_exact(entries - values.len());
+        let mut places = vec![0; stiffness.size()];
         let mut scratch = Vec::new();
-        for panel in panels {
+        let mut held = held.iter().peekable();
+        for panel in unknown {
             job.report_fraction(panel.offset as f64 / entries as f64);
             values.resize(panel.entries().end, 0.0);
             let (done, panel_values) = values.split_at_mut(panel.offset);
@@ -62,6 +78,11 @@ impl<'a> Factor<'a> {
                 }
             }
 
+            while let Some(column) = held.next_if(|&&column| column < panel.columns.end) {
+                let diagonal = &mut panel_values[(column - panel.columns.start) * (width + 1)];
+                *diagonal = HELD_STIFFENING * stiffness.column(*column).1[0];
+            }
+
             let sources = Sources { panels, done, pivots: &pivots, places: &places, job };
             if panel_values.len() <= PIECE * width {
                 sources.subtract(panel, 0, panel_values, &mut scratch)?;
@@ -75,13 +96,26 @@ impl<'a> Factor<'a> {
                 invert(panel_values, width);
             }
         }
-        Ok(Self { shift, panels, values, pivots, springs: size - mass.size() })
+        Ok(Self { pencil, entries: Entries { shift, purpose, values, pivots } })
     }
 
     /// The eigenvalues below the shift. Each gives D a negative entry, as does each spring.
     pub(crate) fn values_below(&self) -> Result<usize, Error> {
-        let negative = self.pivots.iter().filter(|&&pivot| pivot < 0.0).count();
-        negative.checked_sub(self.springs).ok_or(Error::Singular)
+        let negative = self.entries.pivots.iter().filter(|&&pivot| pivot < 0.0).count();
+        let springs = self.pencil.stiffness.size() - self.pencil.mass.size();
+        negative.checked_sub(springs).ok_or(Error::Singular)
+    }
+}
+
+impl Drop for Factor<'_> {
+    /// Leaves the numbers for the next problem on the pencil. Nothing waits for them, so that two
+    /// threads each make a whole factor.
+    fn drop(&mut self) {
+        if let Some(mut spare) =
+            self.pencil.spare.lock().ok().filter(|_| self.pencil.shared_panels > 0)
+        {
+            *spare = Some(std::mem::take(&mut self.entries));
+        }
     }
 }
 

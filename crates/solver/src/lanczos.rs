@@ -12,11 +12,20 @@ use nalgebra::DMatrix;
 use crate::basis::{Basis, largest_first};
 use crate::block::{self, Block, LANES, Row};
 use crate::factor::Factor;
-use crate::{Eigenpairs, Error, Job, SymmetricMatrix};
+use crate::{Eigenpairs, Error, Job, Search, SymmetricMatrix};
 
 const MAX_STEPS: usize = 5000;
 /// The basis restarts at three times the wanted pairs, and this many columns more.
 const SPARE_COLUMNS: usize = 12 * LANES;
+
+/// An eigenvalue errs by r²/g, for a residual r and a relative gap g. So r may be this many times the
+/// residual that is asked, times √g. At 10⁻⁴ that costs 0.008 cent.
+const ISOLATED_EASE: f64 = 30.0;
+/// No residual is loosened beyond this, at which shapes are still good to a few per cent.
+const LOOSEST_RESIDUAL: f64 = 0.02;
+/// A factor with no more entries a column, as a string's or a beam's has, is too cheap for a looser
+/// residual to save anything.
+const NARROW_BAND: usize = 32;
 
 /// Which pairs nearest the shift to find.
 #[derive(Clone, Copy)]
@@ -26,8 +35,24 @@ pub(crate) struct LanczosRequest {
     /// Asks for all that lie this near.
     pub(crate) radius: Option<f64>,
     pub(crate) residual: f64,
+    /// As [`Search::loosens_above`].
+    pub(crate) loosens_above: f64,
     /// Whether the start is close to the answer.
     pub(crate) is_warm: bool,
+}
+
+impl LanczosRequest {
+    /// The request for a search's pairs, from a shift below them all and a start that is not known.
+    pub(crate) fn lowest(Search { count, residual, loosens_above, .. }: Search<'_>) -> Self {
+        Self { count, radius: None, residual, loosens_above, is_warm: false }
+    }
+
+    /// The residual that is accepted at an eigenvalue, whose nearest neighbour is a relative `gap` away.
+    fn residual_at(self, value: f64, gap: f64) -> f64 {
+        let loosened = self.residual * (value / self.loosens_above).max(1.0).powf(1.5);
+        let eased = loosened * (ISOLATED_EASE * gap.min(1.0).sqrt()).max(1.0);
+        eased.min(LOOSEST_RESIDUAL).max(self.residual)
+    }
 }
 
 /// Some blocks of seeded noise, with a like energy in each unknown. Otherwise a mode that moves only
@@ -46,11 +71,11 @@ pub(crate) fn random_blocks(mass: &SymmetricMatrix, blocks: usize, seed: u64) ->
 /// the start has columns may be skipped.
 pub(crate) fn run(
     factor: &Factor<'_>,
-    mass: &SymmetricMatrix,
     start: Vec<Block>,
     request: LanczosRequest,
     job: Job<'_>,
 ) -> Result<Eigenpairs, Error> {
+    let mass = &factor.pencil.mass;
     let mut krylov = Krylov {
         factor,
         mass,
@@ -61,7 +86,11 @@ pub(crate) fn run(
         applied: 0,
     };
     let spare = SPARE_COLUMNS + 2 * LANES * start.len();
-    start.into_iter().try_for_each(|block| krylov.seed(&block))?;
+    // A good start saves the solve that seeding takes, unless M has a null space to keep out.
+    let is_definite = (0..mass.size()).all(|column| !mass.column(column).0.is_empty());
+    for block in start {
+        if request.is_warm && is_definite { krylov.enqueue(block)? } else { krylov.seed(&block)? }
+    }
     // A check costs the cube of the basis, so none is made before it could pass.
     let likely = 2 * request.count + 2 * LANES;
     let mut next_check = if request.is_warm { request.count } else { likely };
@@ -80,7 +109,7 @@ pub(crate) fn run(
         }
 
         let ritz = krylov.ritz()?;
-        let (wanted, open) = ritz.count_unconverged(request, krylov.applied);
+        let (wanted, open) = ritz.count_unconverged(request, factor, krylov.applied);
         if open == 0 {
             return krylov.pairs(&ritz, wanted);
         }
@@ -119,7 +148,13 @@ impl Ritz {
     }
 
     /// How many pairs are wanted, and how many of those have yet to settle.
-    fn count_unconverged(&self, request: LanczosRequest, applied: usize) -> (usize, usize) {
+    fn count_unconverged(
+        &self,
+        request: LanczosRequest,
+        factor: &Factor<'_>,
+        applied: usize,
+    ) -> (usize, usize) {
+        let is_narrow = factor.pencil.factor_entries() <= NARROW_BAND * factor.pencil.mass.size();
         // One that lies outside the radius by less than its residual may yet come in.
         let is_near = |index: usize, slack: f64| {
             let size = self.thetas[index].abs() * (1.0 + slack);
@@ -127,7 +162,15 @@ impl Ritz {
         };
         let wanted = (0..applied).take_while(|&index| is_near(index, 0.0)).count();
         let is_open = |&index: &usize| {
-            self.residual(index) > request.residual && is_near(index, self.residual(index))
+            let theta = self.thetas[index];
+            let others = (0..applied).filter(|&other| other != index);
+            let gap =
+                others.map(|other| (self.thetas[other] / theta - 1.0).abs()).fold(1.0, f64::min);
+            let residual = self.residual(index);
+            let value = factor.entries.shift + theta.recip();
+            let accepted =
+                if is_narrow { request.residual } else { request.residual_at(value, gap) };
+            residual > accepted && is_near(index, residual)
         };
         (wanted, (0..applied.min(wanted + 2)).filter(is_open).count())
     }
@@ -136,8 +179,11 @@ impl Ritz {
 impl Krylov<'_> {
     /// Starting from the range of T keeps the null space of M out of the basis.
     fn seed(&mut self, block: &Block) -> Result<(), Error> {
-        let image = self.factor.solve(block::multiply(self.mass, block), self.job)?;
-        let (count, _) = self.basis.extend(image)?;
+        self.enqueue(self.factor.solve(block::multiply(self.mass, block), self.job)?)
+    }
+
+    fn enqueue(&mut self, block: Block) -> Result<(), Error> {
+        let (count, _) = self.basis.extend(block)?;
         self.queue.extend((count > 0).then_some((count, 0)));
         Ok(())
     }
@@ -183,18 +229,22 @@ impl Krylov<'_> {
         Ok(())
     }
 
-    /// Each vector is T V y/θ, which is one more inverse iteration at no cost.
+    /// Each vector is T V y/θ, which is one more inverse iteration at no cost. For a residual r, its square
+    /// norm is 1 + r², and its Rayleigh quotient is σ + 1/(θ(1 + r²)).
     fn pairs(&self, ritz: &Ritz, count: usize) -> Result<Eigenpairs, Error> {
-        let value = |index: usize| self.factor.shift + ritz.thetas[index].recip();
+        let squares: Vec<_> = (0..count).map(|index| 1.0 + ritz.residual(index).powi(2)).collect();
+        let value = |index: usize| {
+            self.factor.entries.shift + (ritz.thetas[index] * squares[index]).recip()
+        };
         let mut order = Vec::from_iter(0..count);
         let size = ritz.thetas.len();
         order.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
         let weights = Mat::from_fn(size + ritz.residual_vectors.nrows(), count, |i, j| {
-            if i < size {
-                ritz.eigenvectors[(i, order[j])]
-            } else {
-                ritz.residual_vectors[(i - size, order[j])]
-            }
+            let weight = match i.checked_sub(size) {
+                None => ritz.eigenvectors[(i, order[j])],
+                Some(i) => ritz.residual_vectors[(i, order[j])],
+            };
+            weight / squares[order[j]].sqrt()
         });
         let mut columns = Vec::with_capacity(self.mass.size() * count);
         for (index, block) in self.combinations(weights.as_ref()).enumerate() {

@@ -17,8 +17,10 @@ mod job;
 mod lanczos;
 mod layout;
 mod ordering;
+mod pencil;
 mod search;
 mod slices;
+pub mod small;
 mod substitution;
 mod symmetric;
 
@@ -28,5 +30,6 @@ pub use error::Error;
 pub use job::{Cache, Cancelled, Job, Progress};
 pub use layout::MAX_FACTOR_ENTRIES;
 pub use ordering::{elimination_order, factor_entries};
+pub use pencil::Pencil;
 pub use search::{Eigenpairs, Search};
 pub use symmetric::SymmetricMatrix;

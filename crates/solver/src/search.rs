@@ -10,10 +10,20 @@ pub struct Search<'a> {
     /// σ, below every eigenvalue. Minus the lowest non-zero one, roughly, is best.
     pub shift: f64,
     /// The relative residual at which a pair is accepted. Its eigenvalue's relative error is at
-    /// most this, and about its square when the eigenvalue is isolated.
+    /// most this. That of an isolated eigenvalue is the square over its relative gap, so such a pair may
+    /// have a greater residual.
     pub residual: f64,
+    /// The eigenvalue above which the residual may grow as the cube of the frequency.
+    pub loosens_above: f64,
     /// Columns that roughly span the answer, if any are known.
     pub start: Option<&'a DMatrix<f64>>,
+}
+
+impl Search<'_> {
+    /// A search for some pairs to one residual, from no known start.
+    pub fn new(count: usize, shift: f64, residual: f64) -> Self {
+        Self { count, shift, residual, loosens_above: f64::INFINITY, start: None }
+    }
 }
 
 /// Eigenvalues in rising order, with M-orthonormal vectors.

@@ -28,13 +28,13 @@ const WAVE_ENTRIES: usize = 250_000_000;
 impl Eigensolver {
     /// The pairs in one slice. A costlier factor is worth more of them.
     fn slice_size(&self) -> usize {
-        24 + self.factor_entries() / self.unknowns().max(1) / 3
+        24 + self.pencil.factor_entries() / self.size().max(1) / 3
     }
 
     /// Near the top of a spectrum, the values cannot be foreseen.
     pub(crate) fn is_worth_slicing(&self, count: usize) -> bool {
         let with_mass =
-            || (0..self.unknowns()).filter(|&at| !self.mass.column(at).0.is_empty()).count();
+            || (0..self.size()).filter(|&at| !self.pencil.mass.column(at).0.is_empty()).count();
         count > 2 * self.slice_size() && 2 * count < with_mass()
     }
 
@@ -52,27 +52,26 @@ impl Eigensolver {
                 Some(_) => self.factor_near(shift, Purpose::Solving, job.quiet())?,
                 None => self.definite_factor(shift, job.quiet())?,
             };
-            let start = lanczos::random_blocks(&self.mass, blocks, shift.to_bits());
-            let pairs = lanczos::run(&factor, &self.mass, start, request, job.quiet())?;
+            let start = lanczos::random_blocks(&self.pencil.mass, blocks, shift.to_bits());
+            let pairs = lanczos::run(&factor, start, request, job.quiet())?;
             done.fetch_add(pairs.values.len(), Relaxed);
             job.report_fraction(done.load(Relaxed) as f64 / search.count as f64);
             Ok::<_, Error>(pairs)
         };
-        let request =
-            LanczosRequest { count: size, radius: None, residual: search.residual, is_warm: false };
+        let request = LanczosRequest { count: size, ..LanczosRequest::lowest(search) };
         let first = solve(search.shift, request)?;
         let Some(&top) = first.values.last() else { return Ok(first) };
 
-        let mut found = Found::new(search, self.unknowns());
+        let mut found = Found::new(search, self.size());
         let mut edge = top;
         let mut known = first.values.clone();
         let span = (top - known[known.len() / 2]).max(1e-2 * (top - search.shift));
         found.take(&first, [top - OVERLAP * span, top]);
         for _ in 0..MAX_WAVES {
             if found.values.len() >= search.count {
-                return Ok(found.into_pairs(self.unknowns()));
+                return Ok(found.into_pairs(self.size()));
             }
-            let max_slices = (WAVE_ENTRIES / self.factor_entries()).max(1);
+            let max_slices = (WAVE_ENTRIES / self.pencil.factor_entries()).max(1);
             let (edges, count) = edges(&known, edge, search, size, max_slices);
             let joins: Vec<_> = edges
                 .windows(2)
@@ -87,7 +86,7 @@ impl Eigensolver {
                 let radius = Some(1.001 * radius);
                 let residual = ease * search.residual;
                 let mut pairs =
-                    solve(middle, LanczosRequest { count, radius, residual, is_warm: false })?;
+                    solve(middle, LanczosRequest { count, radius, residual, ..request })?;
                 pairs.residuals.iter_mut().for_each(|residual| *residual /= ease);
                 Ok(pairs)
             };

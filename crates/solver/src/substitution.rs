@@ -4,36 +4,54 @@ use std::array::from_fn;
 
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::block::{Block, Row, gather, scatter};
-use crate::factor::Factor;
+use crate::block::{Block, LANES, Row, gather, scatter};
+use crate::factor::{Entries, Factor};
 use crate::{Error, Job};
 
 impl Factor<'_> {
     /// (K − σM)⁻¹b for each column b.
     pub(crate) fn solve(&self, mut block: Block, job: Job<'_>) -> Result<Block, Error> {
         let size = block.len();
-        block.resize(self.pivots.len(), Row::default());
-        Arch::new().dispatch(Substitution { factor: self, block: &mut block, job })?;
+        block.resize(self.entries.pivots.len(), Row::default());
+        Arch::new().dispatch(Forward { factor: self, block: &mut block, job })?;
+        Arch::new().dispatch(Backward { factor: self, block: &mut block, job })?;
         block.truncate(size);
         Ok(block)
     }
+
+    /// bᵀ(K − σM)⁻¹b for each column b, which needs only the way forward.
+    pub(crate) fn compliances(
+        &self,
+        mut block: Block,
+        job: Job<'_>,
+    ) -> Result<[f64; LANES], Error> {
+        block.resize(self.entries.pivots.len(), Row::default());
+        Arch::new().dispatch(Forward { factor: self, block: &mut block, job })?;
+        let add = |sums: [f64; LANES], (Row(row), pivot): (&Row, &f64)| {
+            from_fn(|lane| sums[lane] + row[lane] * row[lane] * pivot)
+        };
+        Ok(block.iter().zip(&self.entries.pivots).fold([0.0; LANES], add))
+    }
 }
 
-struct Substitution<'a> {
+/// The kernel that takes b to D⁻¹L⁻¹b.
+struct Forward<'a> {
     factor: &'a Factor<'a>,
     block: &'a mut [Row],
     job: Job<'a>,
 }
 
-impl WithSimd for Substitution<'_> {
+impl WithSimd for Forward<'_> {
     type Output = Result<(), Error>;
 
     /// Four rows of a panel go at a time, which fills the registers.
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { factor: Factor { panels, values, pivots, .. }, block, job } = self;
+        let Self { factor, block, job } = self;
+        let Entries { values, pivots, .. } = &factor.entries;
+        let panels = &factor.pencil.panels;
         let mut panel_block = Vec::new();
-        for panel in *panels {
+        for panel in panels {
             job.check_cancelled()?;
             let width = panel.columns.len();
             let entries = &values[panel.entries()];
@@ -66,7 +84,26 @@ impl WithSimd for Substitution<'_> {
             }
         }
 
-        for panel in panels.iter().rev() {
+        Ok(())
+    }
+}
+
+/// The kernel that takes y to L⁻ᵀy.
+struct Backward<'a> {
+    factor: &'a Factor<'a>,
+    block: &'a mut [Row],
+    job: Job<'a>,
+}
+
+impl WithSimd for Backward<'_> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { factor, block, job } = self;
+        let values = &factor.entries.values;
+        let mut panel_block = Vec::new();
+        for panel in factor.pencil.panels.iter().rev() {
             job.check_cancelled()?;
             let width = panel.columns.len();
             let entries = &values[panel.entries()];

@@ -1,9 +1,12 @@
 //! The eigensolver against closed forms and a dense solver.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use eigentone_solver::{DenseSolver, Eigenpairs, Eigensolver, Error, Job, Search, factor_entries};
+use eigentone_solver::{
+    DenseSolver, Eigenpairs, Eigensolver, Error, Job, Pencil, Search, factor_entries, small,
+};
 use nalgebra::DMatrix;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 use proptest::prelude::*;
@@ -27,12 +30,13 @@ fn springs(size: usize, links: impl IntoIterator<Item = (usize, usize, f64)>) ->
 }
 
 fn search(count: usize) -> Search<'static> {
-    Search { count, shift: -0.01, residual: 1e-8, start: None }
+    Search::new(count, -0.01, 1e-8)
 }
 
 /// Lanczos's answer, which the dense route must share wherever that is quick.
 fn proven(solver: &Eigensolver, search: Search<'_>) -> Eigenpairs {
-    let pairs = solver.complete(solver.lowest(search, &GO_ON).unwrap(), search, &GO_ON).unwrap();
+    let found = solver.lowest(search, &GO_ON).unwrap();
+    let pairs = solver.complete(&found, f64::INFINITY, search, &GO_ON).unwrap().unwrap_or(found);
     if solver.unknowns() < 100 {
         let dense = OnCpu(|_, _| (), None).lowest(solver, search).unwrap();
         assert_agree(&pairs.values, &dense.values);
@@ -131,9 +135,14 @@ fn a_coarser_models_value_follows_from_a_finer_ones_vector() {
     let search = Search { shift: -1e-3, ..search(2) };
     let vectors = fine.lowest(search, &GO_ON).unwrap().vectors;
     let places: Vec<_> = (0..200).filter(|&i| i != 99).map(Some).collect();
-    let value = coarse
-        .coarse_eigenvalues(&fine, vectors.columns(1, 1), &places, search.shift, &GO_ON)
-        .unwrap()[0];
+    let value = fine
+        .coarse_eigenvalues(
+            &[(coarse, places)],
+            vectors.columns(1, 1),
+            search.shift,
+            (&GO_ON).into(),
+        )
+        .unwrap()[0][0];
     // The pieces have 99 and 100 nodes, and the mode is an even mixture of their lowest.
     let lowest = |nodes: f64| 2.0 - 2.0 * (PI / (nodes + 1.0)).cos();
     assert!((value / f64::midpoint(lowest(99.0), lowest(100.0)) - 1.0).abs() < 1e-3, "{value}");
@@ -168,7 +177,10 @@ fn a_skipped_pair_is_filled_in() {
     let mut values = all.values.clone();
     values.remove(2);
     let gapped = Eigenpairs { values, ..Eigenpairs::unsolved(all.vectors.remove_column(2)) };
-    assert_agree(&solver.complete(gapped, search(7), &GO_ON).unwrap().values, &exact[..8]);
+    assert_agree(
+        &solver.complete(&gapped, f64::INFINITY, search(7), &GO_ON).unwrap().unwrap().values,
+        &exact[..8],
+    );
 }
 
 #[test]
@@ -225,7 +237,14 @@ fn a_dense_answer_that_fails_or_is_wrong_is_never_passed_on() {
     ] {
         let pairs = spoilt.lowest(&solver, search(7)).unwrap();
         assert!(!pairs.is_dense);
-        assert_agree(&solver.complete(pairs, search(7), &GO_ON).unwrap().values, &exact[..7]);
+        assert_agree(
+            &solver
+                .complete(&pairs, f64::INFINITY, search(7), &GO_ON)
+                .unwrap()
+                .unwrap_or(pairs)
+                .values,
+            &exact[..7],
+        );
     }
     let fatal = OnCpu(|_, _| (), Some("fatal")).lowest(&solver, search(7));
     assert_eq!(fatal.unwrap_err(), Error::Device("fatal".into()));
@@ -264,5 +283,56 @@ proptest! {
         for (value, vector) in values.iter().zip(vectors.column_iter()) {
             prop_assert!((&k * vector - *value * &m * vector).amax() < 1e-5 * (1.0 + value));
         }
+    }
+}
+
+#[test]
+fn problems_that_share_a_pencil_each_hold_their_own_unknowns() {
+    for size in [60, 900] {
+        // A chain that is fixed at its first end. Holding its last mass fixes the other end too.
+        let links = (0..size - 1).map(|i| (i, i + 1, -1.0));
+        let diagonal = (0..size).map(|i| (i, i, if i + 1 < size { 2.0 } else { 1.0 }));
+        let matrices = [lower(size, diagonal.chain(links)), CscMatrix::identity(size)];
+        let [stiffness, mass] = matrices.map(Into::into);
+        let pencil = Arc::new(Pencil::new(stiffness, mass).unwrap().sharing(size - 1));
+        for is_held in [false, true, true, false] {
+            let solver =
+                Eigensolver::holding(pencil.clone(), Vec::from_iter(is_held.then_some(size - 1)));
+            let phase =
+                |k: f64| if is_held { k / size as f64 } else { (k - 0.5) / (size as f64 + 0.5) };
+            let exact: Vec<_> = (1..=6).map(|k| 2.0 - 2.0 * (PI * phase(k.into())).cos()).collect();
+            assert_agree(&solver.lowest(search(6), &GO_ON).unwrap().values, &exact);
+            let pairs = proven(&solver, search(6));
+            assert_eq!(pairs.vectors.row(size - 1).amax() < 1e-30, is_held);
+        }
+    }
+}
+
+#[test]
+fn a_value_that_is_skipped_above_the_ceiling_is_not_sought() {
+    let (solver, exact) = lattice(5);
+    let mut pairs = solver.lowest(search(8), &GO_ON).unwrap();
+    pairs.values.remove(5);
+    pairs.residuals.remove(5);
+    pairs.vectors = pairs.vectors.remove_column(5);
+    let complete = |ceiling: f64| solver.complete(&pairs, ceiling, search(7), &GO_ON).unwrap();
+    assert!(complete(0.9 * exact[5]).is_none());
+    assert_agree(&complete(1.1 * exact[5]).unwrap().values, &exact[..8]);
+}
+
+#[test]
+fn an_elements_algebra_agrees_with_nalgebras() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (size, count) in [(1, 1), (7, 3), (18, 29), (63, 46)] {
+        let [root, columns] =
+            [size, count].map(|count| DMatrix::from_fn(size, count, |_, _| random.f64() - 0.5));
+        let definite = root.tr_mul(&root) + DMatrix::identity(size, size);
+        let exact = columns.tr_mul(&definite.clone().cholesky().unwrap().solve(&columns));
+        assert!(
+            (small::inverse_gram(definite.upper_triangle(), &columns).unwrap() - exact).amax()
+                < 1e-12
+        );
+        assert!((small::product(&root, &columns) - &root * &columns).amax() < 1e-12);
+        assert!(small::inverse_gram(-definite, &columns).is_none());
     }
 }

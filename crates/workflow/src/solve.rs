@@ -196,9 +196,8 @@ impl SolveReport {
             steps: Vec::new(),
         };
         let converged = modes.iter().all(|mode| mode.error_cents <= cents);
-        let is_drilled =
-            design.cord_holes.as_ref().is_some_and(|holes| !holes.drilled().is_empty());
-        let limit = match is_drilled && design.body.section().is_some() {
+
+        let limit = match design.is_drilled() && design.body.section().is_some() {
             true => "what is known of the holes' effect",
             false => "the limits of size",
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_model::Thermal;
-use eigentone_solver::{Job, SymmetricMatrix};
+use eigentone_solver::{Eigensolver, Job};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::kind::Kind;
@@ -64,6 +64,8 @@ pub struct SymmetryClass {
     pub expected_modes: usize,
     /// The order at which it should meet the tolerance, if those below are not worth an eigensolve.
     pub expected_order: Option<usize>,
+    /// Whether it is refined until its error bars are met. If not, it has none.
+    pub is_refined: bool,
     /// The most cents by which a cheaper theory that stands in for 3-D elasticity may move a mode, at
     /// its frequency in Hz. It is added to the error bar.
     pub stand_in_cents: Option<Arc<dyn Fn(f64) -> f64 + Send + Sync>>,
@@ -92,8 +94,8 @@ pub trait Model: Send + Sync {
     /// The numbering of the rows of K and M.
     fn unknowns(&self) -> &Unknowns;
 
-    /// The lower triangles of K and M.
-    fn matrices(&self, job: Job<'_>) -> Result<[SymmetricMatrix; 2], SolveError>;
+    /// The eigenproblem, with K and M assembled.
+    fn eigensolver(&self, job: Job<'_>) -> Result<Eigensolver, SolveError>;
 
     /// The terms of its longest series, which is the one that each step lengthens least.
     fn terms(&self) -> usize;
@@ -140,8 +142,9 @@ pub trait Model: Send + Sync {
         Vector3::zeros()
     }
 
-    /// How each unknown moves a point. On a revolved body these are (r, z, 0) and amplitudes.
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)>;
+    /// For each point, a column of the motion of each row of `vectors` along x, then along y, and then
+    /// along z. On a revolved body these are (r, z, 0) and amplitudes.
+    fn displacements(&self, vectors: &DMatrix<f64>, points_m: &[Vector3<f64>]) -> DMatrix<f64>;
 
     /// Straight pieces of the elements' edges, over the whole body.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]>;

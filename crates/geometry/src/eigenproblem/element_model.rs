@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_model::{Material, OneOrThree, Thermal};
-use eigentone_solver::{self as solver, Job, MAX_FACTOR_ENTRIES, SymmetricMatrix};
+use eigentone_solver::{self as solver, Eigensolver, Job, MAX_FACTOR_ENTRIES};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::class::{Model, check_size};
@@ -13,6 +13,7 @@ use super::material::{Change, OrientedMaterial};
 use crate::eigenproblem::damping;
 use crate::error::SolveError;
 use crate::fem::assembly::{Connectivity, energies};
+use crate::fem::dense::add_scaled;
 use crate::fem::elasticity::Elasticity;
 use crate::fem::elements::{BasisFunction, Elements};
 use crate::fem::loads::Load;
@@ -89,12 +90,13 @@ impl Model for ElementModel {
         &self.unknowns
     }
 
-    fn matrices(&self, job: Job<'_>) -> Result<[SymmetricMatrix; 2], SolveError> {
+    fn eigensolver(&self, job: Job<'_>) -> Result<Eigensolver, SolveError> {
         let Self { elements, connectivity, unknowns, physics, .. } = self;
         let bare =
             connectivity.assemble(&**elements, unknowns, &physics.oriented.elasticity, job)?;
         let motions = |line: &[_]| self.placed(elements.line_motions(line));
-        Ok(Load::add_all(&self.physics.loads, bare, motions, job)?)
+        let [stiffness, mass] = Load::add_all(&self.physics.loads, bare, motions, job)?;
+        Ok(Eigensolver::new(stiffness, mass)?)
     }
 
     fn terms(&self) -> usize {
@@ -146,8 +148,8 @@ impl Model for ElementModel {
         let strained = |elasticity: &Elasticity| {
             energies(&*self.elements, &self.unknowns, elasticity, vectors, job)
         };
-        let [before, _] = strained(elasticity)?;
-        let [after, _] = strained(&Elasticity::new(&stiffer).turned(*grain_rad))?;
+        let [before] = strained(elasticity)?;
+        let [after] = strained(&Elasticity::new(&stiffer).turned(*grain_rad))?;
         let loss = |(before, after): (f64, f64)| {
             ((after / before - 1.0) * max_loss / STEP).clamp(along.min(across).min(shear), max_loss)
         };
@@ -177,7 +179,7 @@ impl Model for ElementModel {
             ..material.clone()
         };
         let isothermal = Elasticity::new(&isothermal);
-        let [after, _] = energies(&*self.elements, &self.unknowns, &isothermal, vectors, job)?;
+        let [after] = energies(&*self.elements, &self.unknowns, &isothermal, vectors, job)?;
         let share = |(after, hz): (f64, &f64)| {
             (((TAU * hz).powi(2) / after - 1.0) * (1.0 + STEP) / -STEP).max(0.0)
         };
@@ -205,7 +207,21 @@ impl Model for ElementModel {
         Ok(Some(energies(&**elements, &self.unknowns, &material, vectors, Job::default())?))
     }
 
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
-        self.placed(self.elements.motions(point_m))
+    fn displacements(&self, vectors: &DMatrix<f64>, points_m: &[Vector3<f64>]) -> DMatrix<f64> {
+        let count = vectors.nrows();
+        let mut all = Vec::with_capacity(3 * count * points_m.len());
+        // Points round one circle share their amplitudes.
+        for alike in points_m.chunk_by(|a, b| (a - b).norm() <= 1e-12) {
+            let first = all.len();
+            all.resize(first + 3 * count, 0.0);
+            for (place, motion) in self.placed(self.elements.motions(alike[0])) {
+                let weights = &vectors.as_slice()[place * count..][..count];
+                for axis in (0..3).filter(|&axis| motion[axis] != 0.0) {
+                    add_scaled(&mut all[first + axis * count..], motion[axis], weights);
+                }
+            }
+            alike[1..].iter().for_each(|_| all.extend_from_within(first..first + 3 * count));
+        }
+        DMatrix::from_vec(3 * count, points_m.len(), all)
     }
 }

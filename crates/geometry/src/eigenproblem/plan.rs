@@ -70,7 +70,7 @@ impl MeshPlan {
             shift: -(TAU * lowest_hz).powi(2),
             modes: modes.max(0.0),
             half_wave_m: (enlargement * PI / wavenumber(task.top_hz)).min(size_m / 3.0) * looseness,
-            cents: task.request.cents.min(10.0),
+            cents: task.request.cents_at(0.0, true).min(10.0),
         })
     }
 
@@ -89,6 +89,7 @@ impl MeshPlan {
             shift: self.shift,
             expected_modes: 1 + self.modes as usize,
             expected_order: None,
+            is_refined: true,
             stand_in_cents: None,
             discretise: Box::new(move |level| {
                 ElementModel::discretise(elements(&plan, level)?, &plan.physics, kind, level.order)

@@ -50,6 +50,8 @@ pub struct Request {
     pub other_cents: f64,
     /// Above this frequency the tolerance loosens as its cube.
     pub loosens_above_hz: f64,
+    /// Below this frequency another solve gives the modes, so the tolerance gets no tighter than it is here.
+    pub known_below_hz: f64,
     /// Leaves out a bar's torsion and lateral modes, which halves the work.
     pub even_across_width: bool,
     /// Leaves out the classes of a plate or a beam that hold no transverse modes.
@@ -74,6 +76,7 @@ impl Request {
             cents,
             other_cents: cents,
             loosens_above_hz: f64::INFINITY,
+            known_below_hz: 0.0,
             even_across_width: false,
             only_transverse: false,
             allows_stand_in: true,
@@ -113,6 +116,6 @@ impl Request {
     /// The tolerance for one mode.
     pub fn cents_at(&self, hz: f64, bends_lengthwise: bool) -> f64 {
         let cents = if bends_lengthwise { self.cents } else { self.other_cents };
-        cents * (hz / self.loosens_above_hz).max(1.0).powi(3)
+        cents * (hz.max(self.known_below_hz) / self.loosens_above_hz).max(1.0).powi(3)
     }
 }

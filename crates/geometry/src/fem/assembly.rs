@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 use nalgebra_sparse::pattern::SparsityPattern;
 use rayon::prelude::*;
 
+use super::dense::{columns, product};
 use super::elasticity::Elasticity;
 use super::elements::Elements;
 use super::unknowns::Unknowns;
@@ -135,23 +136,25 @@ impl Connectivity {
     }
 }
 
-/// φᵀKφ and φᵀMφ for each column φ of `vectors`, with nothing that is fixed to the body.
-pub fn energies(
+/// φᵀKφ and then, if `N` is 2, φᵀMφ for each column φ of `vectors`, with nothing that is fixed to the body.
+pub fn energies<const N: usize>(
     elements: &dyn Elements,
     unknowns: &Unknowns,
     material: &Elasticity,
     vectors: &DMatrix<f64>,
     job: Job<'_>,
-) -> Result<[Vec<f64>; 2], MeshError> {
-    let mut energies = [(); 2].map(|()| vec![0.0; vectors.ncols()]);
+) -> Result<[Vec<f64>; N], MeshError> {
+    let mut energies = [(); N].map(|()| vec![0.0; vectors.ncols()]);
     integrate(elements, unknowns, material, job, |(places, matrices)| {
-        let mut local = DMatrix::zeros(matrices[0].nrows(), vectors.ncols());
-        for &(place, index) in places {
-            local.set_row(index, &vectors.row(place));
+        let size = matrices[0].nrows();
+        let mut local = DMatrix::zeros(size, vectors.ncols());
+        for (local, vector) in local.as_mut_slice().chunks_mut(size).zip(columns(vectors)) {
+            places.iter().for_each(|&(place, index)| local[index] = vector[place]);
         }
         for (sums, matrix) in energies.iter_mut().zip(matrices) {
-            let products = (matrix * &local).component_mul(&local).row_sum();
-            sums.iter_mut().zip(&products).for_each(|(sum, product)| *sum += product);
+            let forces = product(&matrix, &local);
+            let each = sums.iter_mut().zip(forces.column_iter().zip(local.column_iter()));
+            each.for_each(|(sum, (forces, motions))| *sum += forces.dot(&motions));
         }
     })?;
     Ok(energies)

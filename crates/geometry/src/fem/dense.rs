@@ -1,19 +1,11 @@
-//! Products of the small dense matrices of one element.
+//! The rows and columns of the small dense matrices of one element.
 
-use nalgebra::{DMatrix, DMatrixView};
+pub(crate) use eigentone_solver::small::{gram, inverse_gram, product, product_from};
+use nalgebra::DMatrix;
 
-/// With no more rows than this, nalgebra leaves its blocked kernel for short sums that wait on each other.
-const FEW_ROWS: usize = 5;
-
-/// The matrix product AB.
-pub(crate) fn product(left: DMatrixView<'_, f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
-    if left.nrows() > FEW_ROWS { left * right } else { left.transpose().tr_mul(right) }
-}
-
-/// The Gram matrix BᵀB.
-pub(crate) fn gram(rows: &DMatrix<f64>) -> DMatrix<f64> {
-    // `tr_mul` would not use the blocked kernel.
-    rows.transpose() * rows
+/// Adds some terms, times a factor, to as many of the first sums.
+pub(crate) fn add_scaled(sums: &mut [f64], factor: f64, terms: &[f64]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
 }
 
 /// A matrix's first rows, each times its factor.

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 /// How a motion compares with its mirror image.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Parity {
     /// The motion equals its mirror image.
     Even,

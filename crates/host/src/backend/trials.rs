@@ -33,7 +33,7 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
         }
     }
     let solver = Eigensolver::new(CscMatrix::from(&stiffness), CscMatrix::from(&mass));
-    let search = Search { count: 13, shift: -PI * PI, residual: 1e-4, start: None };
+    let search = Search::new(13, -PI * PI, 1e-4);
     (solver.expect("a few thousand unknowns fit"), search)
 }
 

@@ -9,6 +9,7 @@ use eigentone_model::{Body, Design, Material, Sheet, library};
 use eigentone_outline::{Point, Region};
 use eigentone_sketch::Chain;
 use eigentone_solver::Job;
+use eigentone_solver::small::product;
 use nalgebra::{DMatrix, DVector, Vector3};
 
 /// The fewest and the most modes of a cavity's plan that are solved. Between those, the plan has as many as
@@ -76,7 +77,7 @@ impl CavityCoupling {
             let swept = |point: usize, mode: usize| {
                 motions[point][mode].dot(&panels[point].centre.normal) * panels[point].area_m2
             };
-            overlaps += shapes * DMatrix::from_fn(panels.len(), bare.len(), swept);
+            overlaps += product(&shapes, &DMatrix::from_fn(panels.len(), bare.len(), swept));
         }
         let depth_m = cavity.depth_mm.unwrap_or_default() / 1e3;
         let plan_hz: Vec<_> =
@@ -141,12 +142,17 @@ impl CavityCoupling {
             .sum()
     }
 
-    /// The mixed modes' motions at a point, from the bare modes' motions there.
-    pub(super) fn mixed(&self, motions: &[Vector3<f64>]) -> Vec<Vector3<f64>> {
-        let shapes = self.mixture.shapes.column_iter();
-        shapes
-            .map(|shape| motions.iter().zip(&shape).map(|(motion, share)| motion * *share).sum())
-            .collect()
+    /// The mixed modes' motions at some points, from the bare modes' motions there.
+    pub(super) fn mixed(&self, motions: &[Vec<Vector3<f64>>]) -> Vec<Vec<Vector3<f64>>> {
+        let shapes = &self.mixture.shapes;
+        let bare = DMatrix::from_fn(3 * motions.len(), shapes.nrows(), |row, mode| {
+            motions[row / 3][mode][row % 3]
+        });
+        let mixed = product(&bare, shapes);
+        let at_point = |point: usize| {
+            mixed.column_iter().map(|mode| mode.fixed_rows::<3>(3 * point).into()).collect()
+        };
+        (0..motions.len()).map(at_point).collect()
     }
 
     /// Adds the port's flow to the hull's `motions` in some modes, spread evenly over the lid.

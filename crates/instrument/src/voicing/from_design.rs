@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::couplings::Couplings;
 use super::radiation::{Effort, MAX_PANELS, Radiation, RadiationDetail};
-use super::request::{VoiceRequest, solve};
+use super::request::{VoiceRequest, as_made, solve_in_bands};
 use super::unsolved::default_pick;
 use super::vibration::Vibration;
 use super::voice::{PlacedVoice, TouchPlaces};
@@ -76,27 +76,16 @@ pub(super) fn of_parts(
     let force = |strike: &Option<&Strike>| {
         strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
     };
-    let (mut request, max_modes) =
+    let (request, max_modes) =
         request(parts, &asked.strikes.iter().map(force).collect::<Vec<_>>(), asked.max_modes);
     let part = request.part.unwrap_or(0);
-    let is_drum = design.cavity().is_some();
-    request.part.take_if(|_| is_drum);
-    if design.cord_holes.as_ref().is_some_and(|holes| !holes.drilled().is_empty()) {
-        // Round a hole the error is most of the error bar. High modes keep their tolerance.
-        let cents = request.cents.min(1.0);
-        request.loosens_above_hz *= (cents / request.cents).cbrt();
-        request.cents = cents;
-    }
-    // A tuned partial is part of the pitch, however high it is.
-    let targets_hz =
-        design.contacts.iter().flat_map(|contact| &contact.targets).map(|target| target.hz);
-    request.loosens_above_hz = targets_hz.fold(request.loosens_above_hz, f64::max);
+    let request = as_made(request, design);
 
-    let (solved, cache_key) = solve(design, parts, &request, job)?;
+    let (solves, cache_key) = solve_in_bands(design, parts, &request, job)?;
     job.begin("Solving the air");
     let job = job.quiet();
-    let capped_at_hz = solved.modes().get(max_modes - 1).map(|mode| mode.hz);
-    let mut vibration = Vibration::new(design, parts, vec![solved.into()], job)?;
+    let capped_at_hz = solves.iter().find_map(|solved| Some(solved.modes().get(max_modes - 1)?.hz));
+    let mut vibration = Vibration::new(design, parts, solves, job)?;
     // Each lobe of the highest mode needs a few panels.
     let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
     let detail = Detail { panels, effort: Effort::Fields, max_coupled: usize::MAX, cache_key };

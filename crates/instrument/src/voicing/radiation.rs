@@ -19,12 +19,13 @@ use crate::cache::{CacheKey, cached};
 pub(crate) const MAX_PANELS: f64 = 4000.0;
 /// The highest frequency that facets are sized for.
 const FINEST_HZ: f64 = 9000.0;
-/// The margin on facets that were found too large.
-const SHRINKING: f64 = 0.9;
+
 /// A mode that the air moves further than this is solved again at its new pitch.
 const MOVED_CENTS: f64 = 10.0;
 /// Points whose motion is found at once.
 pub(super) const BATCH: usize = 384;
+/// Fewer are taken of very many modes, so that their motions stay in the cache.
+const MOTIONS_IN_BATCH: usize = 40_000;
 /// The share of an added mass that boundary elements may miss. It is taken of the whole load,
 /// radiation included. It is empirical, and acoustics' `open_air` tests hold it against closed forms.
 const HULL_DOUBT: f64 = 0.04;
@@ -106,7 +107,9 @@ impl Radiation {
                 panels.extend(surface.side_panels(size_m));
             }
             let places: Vec<_> = panels.iter().map(|panel| panel.centre).collect();
-            moving.outward.extend(outward(vibration, index, &places, &indices));
+            moving
+                .outward
+                .extend(outward(vibration, index, &places, &indices, |motion| motion as f32));
             moving.panels.extend(panels);
         }
         let estimate = DipoleEstimate::new(moving, vibration.parts[part].shape.breadth_m());
@@ -199,18 +202,12 @@ impl Radiation {
         job: Job<'_>,
     ) -> Result<OpenAir, Error> {
         let top_hz = self.modes[count - 1].hz.min(FINEST_HZ);
-        let air_of = |size_m: f64| {
-            OpenAir::new(match &vibration.drum {
-                Some(drum) => drum.hull(&vibration.parts),
-                None => vibration.parts[self.part].shape.hull(size_m),
-            })
+        let mut air = match &vibration.drum {
+            Some(drum) => OpenAir::new(drum.hull(&vibration.parts)),
+            None => {
+                OpenAir::reaching(top_hz, |size_m| vibration.parts[self.part].shape.hull(size_m))
+            }
         };
-        let size_m = OpenAir::facet_size_m(top_hz);
-        let mut air = air_of(size_m);
-        if air.reach_hz() < top_hz {
-            // A graded hull's largest facets are larger than was asked, and the top mode may be a tuned one.
-            air = air_of(SHRINKING * size_m * air.reach_hz() / top_hz);
-        }
         let reach_hz = air.reach_hz();
         let reached = self.modes[..count].iter().take_while(|mode| mode.hz <= reach_hz);
         let masses = known.iter().map(|load| load.added_mass).chain(std::iter::repeat(0.0));
@@ -248,7 +245,7 @@ impl Radiation {
                     normal: facets[index].normal,
                 })
                 .collect();
-            let found = outward(vibration, part, &places, &self.indices[..hz.len()]);
+            let found = outward(vibration, part, &places, &self.indices[..hz.len()], f64::from);
             alike.iter().zip(found).for_each(|(&(_, index), motion)| motions[index] = motion);
         }
         if let Some(drum) = &vibration.drum {
@@ -297,20 +294,24 @@ impl Radiation {
     }
 }
 
-/// For each of some points with their normals, the outward motion of some modes.
-fn outward(
+/// For each of some points with their normals, the outward motion of some modes, as it is to be `stored`.
+fn outward<Number: Send>(
     vibration: &Vibration,
     part: usize,
     places: &[SurfacePoint],
     modes: &[usize],
-) -> Vec<Vec<f64>> {
+    stored: impl Fn(f64) -> Number + Sync,
+) -> Vec<Vec<Number>> {
     let batch = |places: &[SurfacePoint]| {
         let motions = vibration
             .displacements(part, &places.iter().map(|place| place.position_m).collect::<Vec<_>>());
         let along = |(motions, place): (Vec<Vector3<f64>>, &SurfacePoint)| {
-            modes.iter().map(|&mode| motions[mode].dot(&place.normal)).collect()
+            modes.iter().map(|&mode| stored(motions[mode].dot(&place.normal))).collect()
         };
         motions.into_iter().zip(places).map(along).collect::<Vec<_>>()
     };
-    places.par_chunks(BATCH).flat_map_iter(batch).collect()
+    places
+        .par_chunks(BATCH.min(MOTIONS_IN_BATCH / vibration.modes.len().max(1)).max(1))
+        .flat_map_iter(batch)
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! What is asked of a voice, and the solve that a voice needs.
 
+use std::sync::Arc;
+
 use eigentone_geometry::{Part, SoundBudget};
 use eigentone_modal::{Force, Request, Solved, Wanted};
 use eigentone_model::{Design, Strike};
@@ -10,6 +12,9 @@ use crate::striking::Region;
 
 /// The top of hearing.
 pub const AUDIBLE_HZ: f64 = 20_000.0;
+
+/// The modes that are solved apart, when twice as many or more are wanted.
+const LOWER_BAND_MODES: usize = 250;
 
 /// Where one part is played. Without a place, a strike lands where it excites the lowest modes.
 #[derive(Clone, Copy, Default)]
@@ -43,10 +48,38 @@ pub fn solve(
         return Ok((solved, cache_key));
     }
     let solved = Solved::new(design, parts, request, job)?;
-    let cache_key = cache_key
-        .filter(|_| !solved.is_dense())
-        .inspect(|cache_key| cache_key.store(&solved.snapshot(), job));
+    let cache_key = cache_key.filter(|_| !solved.is_dense());
+    if let Some((cache_key, snapshot)) = cache_key.and_then(|key| Some((key, solved.snapshot()?))) {
+        cache_key.store(&snapshot, job);
+    }
     Ok((solved, cache_key))
+}
+
+/// Solves a sound's modes, and gives the key in the cache of the last solve.
+///
+/// A mesh that is fine enough for very many modes costs too much to refine for the sake of the lowest, so
+/// those are solved apart.
+pub(super) fn solve_in_bands(
+    design: &Design,
+    parts: &[Part],
+    request: &Request,
+    job: Job<'_>,
+) -> Result<(Vec<Arc<Solved>>, Option<CacheKey>), eigentone_modal::Error> {
+    let mut solves = Vec::new();
+    let mut request = *request;
+    if let Wanted::Below { hz, max_count } = request.wanted
+        && max_count >= 2 * LOWER_BAND_MODES
+    {
+        let wanted = Wanted::Below { hz, max_count: LOWER_BAND_MODES };
+        let (lower, cache_key) = solve(design, parts, &Request { wanted, ..request }, job)?;
+        let top_hz = lower.modes().get(LOWER_BAND_MODES - 1).map(|mode| mode.hz);
+        solves.push(lower.into());
+        let Some(top_hz) = top_hz else { return Ok((solves, cache_key)) };
+        request.known_below_hz = top_hz;
+    }
+    let (solved, cache_key) = solve(design, parts, &request, job)?;
+    solves.push(solved.into());
+    Ok((solves, cache_key))
 }
 
 /// The request for the struck part's audible modes, and the cap on their number. The default cap keeps a
@@ -77,4 +110,20 @@ pub(crate) fn request(
         ..Request::lowest(max_modes, other_cents.min(3.0))
     };
     (request, max_modes)
+}
+
+/// A [`request`] for a solve that gives a design's pitches as well as its colour.
+pub(super) fn as_made(mut request: Request, design: &Design) -> Request {
+    // A cavity couples all the parts.
+    request.part.take_if(|_| design.cavity().is_some());
+    if design.is_drilled() {
+        // Round a hole the error is most of the error bar. High modes keep their tolerance.
+        let cents = request.cents.min(1.0);
+        request.loosens_above_hz *= (cents / request.cents).cbrt();
+        request.cents = cents;
+    }
+    // A tuned partial is part of the pitch, however high it is.
+    let targets_hz =
+        design.contacts.iter().flat_map(|contact| &contact.targets).map(|target| target.hz);
+    Request { loosens_above_hz: targets_hz.fold(request.loosens_above_hz, f64::max), ..request }
 }

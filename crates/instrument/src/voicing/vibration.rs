@@ -63,7 +63,7 @@ impl Vibration {
             .collect();
         let solved = points_m.iter().map(|_| stacked(each.iter_mut().flat_map(Iterator::next)));
         match &self.drum {
-            Some(drum) => solved.map(|motions| drum.mixed(&motions)).collect(),
+            Some(drum) => drum.mixed(&Vec::from_iter(solved)),
             None => solved.collect(),
         }
     }

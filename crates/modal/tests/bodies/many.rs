@@ -139,3 +139,34 @@ fn modes_that_would_not_fit_in_memory_are_refused_before_any_work() {
     let error = Solved::new(&design, &parts, &Request::lowest(3000, 0.01), job).err();
     assert!(matches!(error, Some(Error::TooLarge(_) | Error::TooManyModes(_))), "{error:?}");
 }
+
+#[test]
+fn an_upper_band_with_shear_as_inertia_has_mindlins_frequencies() {
+    let (sides_m, thickness_m, count) = ([0.4, 0.31], 2e-3_f64, 500);
+    let body = json!({ "type": "plate", "thickness_mm": 2, "outline": rectangle(400.0, 310.0) });
+    let (design, parts) = design(body, pinned());
+    let request = Request {
+        loosens_above_hz: 1000.0,
+        known_below_hz: 5000.0,
+        only_transverse: true,
+        ..Request::lowest(count, 3.0)
+    };
+    let solved = Solved::new(&design, &parts, &request, Job::default()).unwrap();
+    // Navier's solution: (κGk² − ρω²)(E′Ik² + κG − ρIω²) = (κGk)² for a unit of thickness.
+    let [shear, modulus] = [5.0 / 6.0 * YOUNG / 2.62, YOUNG / (1.0 - 0.31 * 0.31)];
+    let mindlin_hz = |at: u32| {
+        let square = (PI
+            * (f64::from(1 + at / 40) / sides_m[0]).hypot(f64::from(1 + at % 40) / sides_m[1]))
+        .powi(2);
+        let half = (12.0 * shear / thickness_m.powi(2) + (modulus + shear) * square) / 2.0;
+        let product = shear * modulus * square * square;
+        (product / (half + (half * half - product).sqrt()) / DENSITY).sqrt() / TAU
+    };
+    let mut exact_hz: Vec<_> = (0..1600).map(mindlin_hz).collect();
+    exact_hz.sort_by(f64::total_cmp);
+    // A thick plate would need twice as many, and a thin one would be 50 cents sharp of the last.
+    assert!(solved.modes().len() == count && solved.unknowns() < 9 * count);
+    for (mode, exact_hz) in solved.modes().iter().zip(exact_hz) {
+        assert_near(mode.hz, exact_hz, 15.0);
+    }
+}

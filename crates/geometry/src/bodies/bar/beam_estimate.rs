@@ -38,6 +38,7 @@ impl BeamEstimate {
         let beam = TimoshenkoBeam::new(shape, count);
         let [stiffness, mass] = beam.matrices(shape, material);
         let search = Search {
+            loosens_above: f64::INFINITY,
             count: RIGID_MODES + count,
             shift: shift_for(shape, material),
             residual: 1e-7,

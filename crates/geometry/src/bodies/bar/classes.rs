@@ -22,6 +22,7 @@ pub(crate) fn classes(shape: &BarShape, task: &PartTask<'_>) -> SymmetryClasses 
         oriented: oriented.clone(),
         resolution,
         sides: Default::default(),
+        pencils: Default::default(),
     });
     let class = |mirrors: Mirrors| {
         let plan = plan.clone();
@@ -32,6 +33,7 @@ pub(crate) fn classes(shape: &BarShape, task: &PartTask<'_>) -> SymmetryClasses 
             shift: shift_for(shape, &oriented.elasticity),
             expected_modes: 2 + (resolution.modes / 4.0) as usize * 4 / mirrors.class_count(),
             expected_order: None,
+            is_refined: true,
             stand_in_cents: None,
             discretise: Box::new(move |level| BarModel::discretise(&plan, mirrors, level)),
         }

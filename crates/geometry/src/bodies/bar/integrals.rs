@@ -5,13 +5,16 @@
 //! taken once, and each matrix is a sum of their Kronecker products with blocks of A.
 
 use eigentone_solver::{Job, SymmetricMatrix};
-use nalgebra::{DMatrix, DVector, Matrix3};
+use nalgebra::{DMatrix, Matrix3};
 use nalgebra_sparse::pattern::SparsityPattern;
+
+use pulp::{Arch, Simd, WithSimd};
 
 use super::space::Space;
 use crate::error::MeshError;
 use crate::fem::assembly::pattern;
 use crate::fem::basis::triangle;
+use crate::fem::dense::{columns, product};
 use crate::fem::unknowns::Unknowns;
 
 /// The constant coefficients A of one energy.
@@ -160,16 +163,12 @@ impl Integrals {
     }
 
     /// ∫ u_f² for each field of a motion (fields × nodes).
-    pub fn squares(&self, motion: &DMatrix<f64>) -> DVector<f64> {
-        let fields = motion.nrows();
-        let mut squares = DVector::zeros(motion.nrows());
-        let at = |node: usize| &motion.as_slice()[node * fields..][..fields];
-        for (j, neighbours) in self.columns.iter().enumerate() {
-            for (i, integral) in neighbours {
-                let weight = if *i == j { 1.0 } else { 2.0 } * integral[(0, 0)];
-                let terms = squares.as_mut_slice().iter_mut().zip(at(*i).iter().zip(at(j)));
-                terms.for_each(|(sum, (a, b))| *sum += weight * a * b);
-            }
+    pub fn squares(&self, motion: &DMatrix<f64>) -> Vec<f64> {
+        let sums = Arch::new().dispatch(NeighbourSums::<1> { integrals: self, motion });
+        let mut squares = vec![0.0; motion.nrows()];
+        for (sums, at_node) in columns(&sums).zip(columns(motion)) {
+            let terms = squares.iter_mut().zip(sums.iter().zip(at_node));
+            terms.for_each(|(square, (sum, value))| *square += 2.0 * sum * value);
         }
         squares
     }
@@ -177,29 +176,53 @@ impl Integrals {
     /// ∫ Dα u_f · Dβ u_g for a motion, from which `Form::of` gives any energy.
     pub fn moments(&self, motion: &DMatrix<f64>) -> Form {
         let fields = motion.nrows();
-        // Row (f, β, α) of column j holds Σᵢ u_f[i] · ∫ Dα Nᵢ · Dβ Nⱼ over the lower triangle.
-        let mut sums = DMatrix::<f64>::zeros(9 * fields, motion.ncols());
-        for ((j, neighbours), sum) in
-            self.columns.iter().enumerate().zip(sums.as_mut_slice().chunks_mut(9 * fields))
-        {
-            let sum = sum.as_chunks_mut::<9>().0;
-            for (i, integral) in neighbours {
-                let share = if *i == j { 0.5 } else { 1.0 };
-                let at_node = &motion.as_slice()[i * fields..][..fields];
-                let weights: [f64; 9] = std::array::from_fn(|term| share * integral[term]);
-                // A node of high degree has only the first few fields.
-                for (terms, value) in
-                    sum.iter_mut().zip(at_node).filter(|(_, value)| **value != 0.0)
-                {
-                    *terms = std::array::from_fn(|term| terms[term] + weights[term] * value);
-                }
-            }
-        }
-        let products = sums * motion.transpose();
+        let sums = Arch::new().dispatch(NeighbourSums::<9> { integrals: self, motion });
+        let products = product(&sums, &motion.transpose());
         let lower = DMatrix::from_fn(3 * fields, 3 * fields, |row, column| {
-            products[(row % fields * 9 + column / fields * 3 + row / fields, column % fields)]
+            let term = column / fields * 3 + row / fields;
+            products[(term * sums.nrows() / 9 + row % fields, column % fields)]
         });
         Form(&lower + lower.transpose())
+    }
+}
+
+/// The kernel whose row (β, α, f) of column j holds Σᵢ u_f[i] · ∫ Dα Nᵢ · Dβ Nⱼ over the lower triangle and
+/// half of the diagonal, for the first few pairs (β, α). The fields are padded to a multiple of four.
+struct NeighbourSums<'a, const TERMS: usize> {
+    integrals: &'a Integrals,
+    motion: &'a DMatrix<f64>,
+}
+
+impl<const TERMS: usize> WithSimd for NeighbourSums<'_, TERMS> {
+    type Output = DMatrix<f64>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+        let (fields, nodes) = self.motion.shape();
+        let fours = fields.div_ceil(4);
+        let mut padded = vec![[0.0; 4]; fours * nodes];
+        for (padded, at_node) in padded.chunks_mut(fours).zip(columns(self.motion)) {
+            padded.as_flattened_mut()[..fields].copy_from_slice(at_node);
+        }
+        let mut all = vec![[0.0; 4]; TERMS * fours * nodes];
+        for ((j, neighbours), column) in
+            self.integrals.columns.iter().enumerate().zip(all.chunks_mut(TERMS * fours))
+        {
+            for four in 0..fours {
+                let mut sums = [[0.0; 4]; TERMS];
+                for (i, integral) in neighbours {
+                    let share = if *i == j { 0.5 } else { 1.0 };
+                    let values = padded[i * fours + four];
+                    for (sums, weight) in sums.iter_mut().zip(integral.as_slice()) {
+                        for lane in 0..4 {
+                            sums[lane] += weight * (share * values[lane]);
+                        }
+                    }
+                }
+                (0..TERMS).for_each(|term| column[term * fours + four] = sums[term]);
+            }
+        }
+        DMatrix::from_vec(TERMS * 4 * fours, nodes, all.into_flattened())
     }
 }
 
@@ -218,7 +241,7 @@ fn reference_integrals(
     let weighted = DMatrix::from_fn(places.len(), 3 * count, |place, row| {
         2.0 * weights[place] * jets[(row, place)]
     });
-    let products = jets * weighted;
+    let products = product(&jets, &weighted);
     (0..count * count)
         .map(|pair| products.fixed_view::<3, 3>(3 * (pair / count), 3 * (pair % count)).into())
         .collect()

@@ -1,10 +1,11 @@
 //! One symmetry class of a bar, at one level.
 
-use eigentone_outline::Point;
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use eigentone_model::Thermal;
-use eigentone_solver::{Job, SymmetricMatrix};
+use eigentone_outline::Point;
+use eigentone_solver::{Eigensolver, Job, Pencil};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::integrals::Integrals;
@@ -19,6 +20,7 @@ use crate::eigenproblem::kind::Kind;
 use crate::eigenproblem::material::{Change, OrientedMaterial};
 use crate::error::SolveError;
 use crate::fem::basis::MAX_ORDER;
+use crate::fem::dense::add_scaled;
 use crate::fem::loads::Load;
 use crate::fem::mirror::{Mirrors, Parity};
 use crate::fem::unknowns::Unknowns;
@@ -27,19 +29,20 @@ use crate::fem::unknowns::Unknowns;
 pub(super) struct SideMesh {
     space: Space,
     integrals: Integrals,
-    /// The nodes in their order of elimination.
+    /// The nodes in their order of elimination, with any on the middle plane last.
     order: Vec<usize>,
+    /// For each node, whether it is on the plane where a halved mesh ends.
+    is_on_middle: Vec<bool>,
 }
 
 impl SideMesh {
-    pub(super) fn new(mesh: Mesh, order: usize) -> Result<Self, SolveError> {
+    fn new(mesh: Mesh, order: usize, middle_m: Option<f64>) -> Result<Self, SolveError> {
         let space = Space::new(mesh, order);
         let integrals = Integrals::new(&space);
-        Ok(Self {
-            order: eigentone_solver::elimination_order(&integrals.node_graph())?,
-            space,
-            integrals,
-        })
+        let is_on_middle = space.nodes_on(|[x, _]| Some(x) == middle_m);
+        let mut order = eigentone_solver::elimination_order(&integrals.node_graph())?;
+        order.sort_by_key(|&node| is_on_middle[node]);
+        Ok(Self { space, integrals, order, is_on_middle })
     }
 }
 
@@ -50,8 +53,13 @@ pub(super) struct BarModel {
     side: Arc<SideMesh>,
     sweep: Sweep,
     width_terms: usize,
+    /// The unknowns of both classes along the length. Each class holds some of those on the middle plane.
     unknowns: Unknowns,
+    pencil_key: PencilKey,
 }
+
+/// A level's mesh and order, and the parity across the width.
+type PencilKey = (usize, usize, Option<Parity>);
 
 impl BarModel {
     pub(super) fn discretise(
@@ -69,16 +77,17 @@ impl BarModel {
         check_size(mesh.triangle_count() * in_element.pow(2) / 2)?;
 
         let side = plan.sides[level.mesh][level.order]
-            .get_or_init(|| SideMesh::new(mesh, level.order).map(Arc::new))
+            .get_or_init(|| {
+                SideMesh::new(mesh, level.order, along.map(|_| shape.length_m / 2.0)).map(Arc::new)
+            })
             .clone()?;
         let space = &side.space;
         let along = Mirrors([along, None, None]);
-        let [first, middle, last] =
-            [0.0, 0.5, 1.0].map(|share| space.nodes_on(|[x, _]| x == share * shape.length_m));
+        let [first, last] =
+            [0.0, 1.0].map(|share| space.nodes_on(|[x, _]| x == share * shape.length_m));
         let axes: Vec<_> = sweep.fields().map(|(axis, _)| axis).collect();
         let is_held = |node: usize, axis: usize| {
-            (middle[node] && along.holds(0, axis))
-                || (first[node] && shape.faces.holds(0, 0, axis))
+            (first[node] && shape.faces.holds(0, 0, axis))
                 || (last[node] && shape.faces.holds(0, 1, axis))
         };
         let free = |node: usize| {
@@ -89,7 +98,77 @@ impl BarModel {
                 .filter(move |&field| degree <= orders[field] && !is_held(node, axes[field]))
         };
         let unknowns = Unknowns::of_slots(&side.order, free);
-        Ok(Box::new(Self { plan: plan.clone(), along, side, sweep, width_terms, unknowns }))
+        let pencil_key = (level.mesh, level.order, across);
+        Ok(Box::new(Self {
+            plan: plan.clone(),
+            along,
+            side,
+            sweep,
+            width_terms,
+            unknowns,
+            pencil_key,
+        }))
+    }
+
+    /// K and M. Those of a bar that carries nothing serve both of its classes along the length.
+    fn pencil(&self, job: Job<'_>) -> Result<Arc<Pencil>, SolveError> {
+        let BarPlan { loads, oriented, pencils, .. } = &*self.plan;
+        let shared =
+            || pencils.lock().ok().filter(|_| loads.is_empty() && self.along.0[0].is_some());
+        if let Some(pencil) = shared().and_then(|all| all.get(&self.pencil_key)?.upgrade()) {
+            return Ok(pencil);
+        }
+        let material = &oriented.elasticity;
+        let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
+        let bare = self.side.integrals.matrices(forms, &self.unknowns, job)?;
+        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
+            self.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
+        };
+        let motions = |line: &[_]| line.iter().flat_map(weighted).collect();
+        let [stiffness, mass] = Load::add_all(loads, bare, motions, job)?;
+        let pencil = Pencil::new(stiffness, mass)?;
+        let Some(mut all) = shared() else { return Ok(pencil.into()) };
+        let first_on_middle = self.on_middle().next().map_or(0, |(place, _)| place);
+        let pencil = Arc::new(pencil.sharing(first_on_middle));
+        all.insert(self.pencil_key, Arc::downgrade(&pencil));
+        Ok(pencil)
+    }
+
+    /// The place and the field of each unknown on the middle plane, in rising order.
+    fn on_middle(&self) -> impl Iterator<Item = (usize, usize)> {
+        let SideMesh { order, is_on_middle, .. } = &*self.side;
+        (order.partition_point(|&node| !is_on_middle[node])..order.len()).flat_map(|rank| {
+            let (places, fields) = self.unknowns.at_rank(rank);
+            places.zip(fields.iter().copied())
+        })
+    }
+
+    /// A point's image in the mesh's side view, and how each field moves the point.
+    fn folded(&self, point_m: Vector3<f64>) -> (Point, Vec<Vector3<f64>>) {
+        let [point_m, factors] =
+            self.along.fold(point_m, Vector3::x() * self.plan.shape.length_m / 2.0);
+        let mut across = self.sweep.motions(point_m.y);
+        across.iter_mut().for_each(|motion| motion.component_mul_assign(&factors));
+        (point_m.xz(), across)
+    }
+
+    /// The place and the field of each unknown that moves a point of the side view, and its value there.
+    fn values_at(&self, point_m: Point) -> impl Iterator<Item = (usize, usize, f64)> {
+        // A hole moves as its rim does, since an element's polynomials mean nothing beyond the material.
+        let rim = self.plan.shape.holes.iter().find_map(|hole| hole.rim_around(point_m));
+        let weighted = rim.into_iter().flatten().chain(rim.is_none().then_some((point_m, 1.0)));
+        weighted.flat_map(move |(at_m, weight)| {
+            self.side.space.values_at(at_m.into()).flat_map(move |(node, value)| {
+                let (places, fields) = self.unknowns.at_rank(self.unknowns.ranks()[node]);
+                places.zip(fields).map(move |(place, &field)| (place, field, weight * value))
+            })
+        })
+    }
+
+    /// How each unknown moves a point.
+    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
+        let (side_m, across) = self.folded(point_m);
+        self.values_at(side_m).map(|(place, field, value)| (place, across[field] * value)).collect()
     }
 
     fn coefficients(&self, vector: DVectorView<'_, f64>) -> DMatrix<f64> {
@@ -102,15 +181,10 @@ impl Model for BarModel {
         &self.unknowns
     }
 
-    fn matrices(&self, job: Job<'_>) -> Result<[SymmetricMatrix; 2], SolveError> {
-        let material = &self.plan.oriented.elasticity;
-        let forms = [&self.sweep.stiffness(material), &self.sweep.inertia(material)];
-        let bare = self.side.integrals.matrices(forms, &self.unknowns, job)?;
-        let weighted = |&(point_m, weight): &(Vector3<f64>, f64)| {
-            self.motions(point_m).into_iter().map(move |(place, motion)| (place, motion * weight))
-        };
-        let motions = |line: &[_]| line.iter().flat_map(weighted).collect();
-        Ok(Load::add_all(&self.plan.loads, bare, motions, job)?)
+    fn eigensolver(&self, job: Job<'_>) -> Result<Eigensolver, SolveError> {
+        let axes: Vec<_> = self.sweep.fields().map(|(axis, _)| axis).collect();
+        let held = self.on_middle().filter(|&(_, field)| self.along.holds(0, axes[field]));
+        Ok(Eigensolver::holding(self.pencil(job)?, held.map(|(place, _)| place).collect()))
     }
 
     fn terms(&self) -> usize {
@@ -237,31 +311,29 @@ impl Model for BarModel {
             .collect()
     }
 
-    fn motions(&self, point_m: Vector3<f64>) -> Vec<(usize, Vector3<f64>)> {
-        let [point_m, factors] =
-            self.along.fold(point_m, Vector3::x() * self.plan.shape.length_m / 2.0);
-        let across: Vec<_> = self
-            .sweep
-            .motions(point_m.y)
-            .iter()
-            .map(|motion| motion.component_mul(&factors))
-            .collect();
-        let at_node = |(node, value): (usize, f64)| {
-            let (places, fields) = self.unknowns.at_rank(self.unknowns.ranks()[node]);
-            let across = &across;
-            places.zip(fields).map(move |(place, &field)| (place, across[field] * value))
+    /// Points that lie side by side across the width, or mirror each other, share their fields' amplitudes.
+    fn displacements(&self, vectors: &DMatrix<f64>, points_m: &[Vector3<f64>]) -> DMatrix<f64> {
+        let count = vectors.nrows();
+        let amplitudes_at = |side_m: Point| {
+            let mut amplitudes = vec![0.0; self.sweep.fields().len() * count];
+            for (place, field, value) in self.values_at(side_m) {
+                let weights = &vectors.as_slice()[place * count..][..count];
+                add_scaled(&mut amplitudes[field * count..], value, weights);
+            }
+            amplitudes
         };
-        let values_at = |point_m: Point| self.side.space.values_at(point_m.into());
-        // A hole moves as its rim does, since an element's polynomials mean nothing beyond the material.
-        match self.plan.shape.holes.iter().find_map(|hole| hole.rim_around(point_m.xz())) {
-            None => values_at(point_m.xz()).flat_map(at_node).collect(),
-            Some(rim) => {
-                let weighted = |(rim_m, weight): (Point, f64)| {
-                    values_at(rim_m).map(move |(node, value)| (node, weight * value))
-                };
-                rim.into_iter().flat_map(weighted).flat_map(at_node).collect()
+        let mut known = HashMap::new();
+        let mut all = vec![0.0; 3 * count * points_m.len()];
+        for (&point_m, sums) in points_m.iter().zip(all.chunks_mut((3 * count).max(1))) {
+            let (side_m, across) = self.folded(point_m);
+            let picometres = side_m.map(|metres| (1e12 * metres).round() as i64);
+            let amplitudes = known.entry(picometres).or_insert_with(|| amplitudes_at(side_m));
+            let fields = self.sweep.fields().zip(across).zip(amplitudes.chunks(count));
+            for (((axis, _), motion), amplitudes) in fields {
+                add_scaled(&mut sums[axis * count..], motion[axis], amplitudes);
             }
         }
+        DMatrix::from_vec(3 * count, points_m.len(), all)
     }
 }
 
@@ -275,4 +347,6 @@ pub(super) struct BarPlan {
     pub(super) resolution: Resolution,
     /// The side view's integrals by mesh and order, made when they are first needed.
     pub(super) sides: [[OnceLock<SharedSide>; MAX_ORDER + 1]; MESHES],
+    /// The matrices that some class is solving.
+    pub(super) pencils: Mutex<HashMap<PencilKey, Weak<Pencil>>>,
 }

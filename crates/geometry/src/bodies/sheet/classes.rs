@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::annuli::{AnnularElements, RoundSheet};
 use super::shape::SheetShape;
-use super::theory_error::TheoryError;
+use super::theory_error::{TheoryError, edge_layer_cents};
 use crate::eigenproblem::class::{Level, SymmetryClass, SymmetryClasses};
 use crate::eigenproblem::element_model::Physics;
 use crate::eigenproblem::kind::Kind;
@@ -33,28 +33,52 @@ use crate::surface::Surface;
 /// With this many modes, a sheet's eigensolve costs more than its model does.
 const MANY_MODES: f64 = 24.0;
 
+/// Shear is taken as inertia only while that moves the highest mode by less than this.
+const MAX_INERTIAL_SHEAR_CENTS: f64 = 15.0;
+
 /// With this many modes, a sheet has room for a lattice of triangles.
 const EVEN_MODES: f64 = 80.0;
 
+/// How the strain through a sheet's thickness is modelled.
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    /// As its formulation has it.
+    Plain,
+    /// By polynomials through the thickness, which is 3-D elasticity.
+    Layered,
+    /// As in a thin plate, with the first effect of shear as more inertia. That takes half the unknowns.
+    ShearAsInertia,
+}
+
 pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> SymmetryClasses {
     if !sheet.is_3d {
-        return of_motion(sheet, sheet.formulation, false, task);
+        return of_motion(sheet, sheet.formulation, Section::Plain, task);
     }
     let request = task.request;
     let error = (!request.is_preview)
         .then(|| Arc::new(TheoryError::new(sheet, task.loads, &task.oriented.elasticity)));
     let in_3d = |formulation: Formulation| {
-        let Some(error) = error.clone() else { return of_motion(sheet, formulation, false, task) };
+        let Some(error) = error.clone() else {
+            return of_motion(sheet, formulation, Section::Plain, task);
+        };
         // Where the tolerance is tighter for the lowest modes, the solve corrects those afterward.
         let is_fit =
             error.cents(formulation, task.top_hz) <= request.stand_in_cents_at(task.top_hz);
         if !(is_fit && request.allows_stand_in) {
-            return of_motion(sheet, formulation, true, task);
+            return of_motion(sheet, formulation, Section::Layered, task);
         }
-        let SymmetryClasses { first, further } = of_motion(sheet, formulation, false, task);
+        let is_inertial = formulation.shears()
+            && !task.oriented.material.has_grain()
+            && can_omit_edge_layers(sheet, task)
+            && error.inertial_shear_cents(task.top_hz) <= MAX_INERTIAL_SHEAR_CENTS;
+        let section = if is_inertial { Section::ShearAsInertia } else { Section::Plain };
+        let SymmetryClasses { first, further } = of_motion(sheet, formulation, section, task);
         let stand_in = move |class: SymmetryClass| {
             let error = error.clone();
-            let cents = move |hz| error.cents(formulation, hz);
+            let cents = move |hz| {
+                error.cents(formulation, hz)
+                    + if is_inertial { error.inertial_shear_cents(hz) } else { 0.0 }
+            };
             SymmetryClass { stand_in_cents: Some(Arc::new(cents)), ..class }
         };
         let first = first.into_iter().map(&stand_in).collect();
@@ -68,13 +92,20 @@ pub(super) fn classes(sheet: &SheetShape, task: &PartTask<'_>) -> SymmetryClasse
     all
 }
 
-/// The classes of the motion that a formulation has: by that formulation, or else `is_layered`.
+/// Whether the modes that are wanted are all high enough to do without the layers along free edges.
+fn can_omit_edge_layers(sheet: &SheetShape, task: &PartTask<'_>) -> bool {
+    let layer_cents = edge_layer_cents(sheet, &task.oriented.elasticity);
+    task.request.known_below_hz > 0.0 && layer_cents <= task.request.cents_at(0.0, false) / 4.0
+}
+
+/// The classes of the motion that a formulation has.
 fn of_motion(
     sheet: &SheetShape,
     formulation: Formulation,
-    is_layered: bool,
+    section: Section,
     task: &PartTask<'_>,
 ) -> SymmetryClasses {
+    let is_layered = section == Section::Layered;
     let material = &task.oriented.elasticity;
     let modes = mode_counter(sheet, formulation, material)(task.top_hz);
     let cents = task.request.cents_at(task.top_hz, false);
@@ -83,7 +114,11 @@ fn of_motion(
     // Many modes take fewer unknowns on larger elements of a higher order, unless most of those
     // are in a thick sheet's edge layers.
     let is_sparse = has_many && !is_even && cents < 100.0 && !formulation.shears();
+    // The lower orders on an upper band's large elements would make its error bars ten times its error.
+    // On an oval gong, its 2,000 modes are within 11 cents of a refined solve's.
+    let is_upper_band = is_even && cents >= 100.0 && task.request.known_below_hz > 0.0;
     let (order, enlargement) = match cents {
+        _ if is_upper_band => (6, 2.0),
         100.0.. => (3, 1.0),
         _ if is_sparse => (6, 1.4),
         _ if is_even => (6, 1.28),
@@ -117,8 +152,15 @@ fn of_motion(
         && !is_layered
         && let Some(round) = RoundSheet::of(sheet, formulation)
     {
-        return harmonics(round, plan, kind, largest_m);
+        return harmonics(
+            round,
+            plan,
+            kind,
+            largest_m / if is_upper_band { enlargement } else { 1.0 },
+        );
     }
+    // The rows of cells along free edges can be a third of the unknowns.
+    let has_edge_rows = !can_omit_edge_layers(sheet, task);
     let region = sheet.region.clone();
     let meshes = MeshCache::default();
     let thickness_m = sheet.thickness_m;
@@ -139,6 +181,7 @@ fn of_motion(
                     .unwrap_or(0.0),
                 edge_layers_m: edge_layers_m(formulation, &plan.physics.oriented.elasticity)
                     .iter()
+                    .filter(|_| has_edge_rows)
                     .map(|fade_m| level.size_factor() * fade_m)
                     .collect(),
                 clamped_rows_m: if is_layered {
@@ -159,9 +202,18 @@ fn of_motion(
                     level.clamp_cents(clamped_share),
                 )));
             }
-            Ok(Box::new(PlaneElements::new(mesh, formulation, level.order)))
+            Ok(Box::new(match section {
+                Section::ShearAsInertia => {
+                    PlaneElements::with_inertial_shear(mesh, thickness_m, level.order)
+                }
+                _ => PlaneElements::new(mesh, formulation, level.order),
+            }))
         });
-    SymmetryClasses::only([SymmetryClass { expected_order: has_many.then_some(order), ..class }])
+    SymmetryClasses::only([SymmetryClass {
+        expected_order: has_many.then_some(order),
+        is_refined: !is_upper_band,
+        ..class
+    }])
 }
 
 /// The classes of a round sheet, each a small problem along a meridian.

@@ -13,11 +13,14 @@ use crate::eigenproblem::class::CENTS_PER_LOG_EIGENVALUE;
 use crate::eigenproblem::plan::{wall_wavenumbers, wavenumber_in};
 use crate::fem::elasticity::{Elasticity, SHEAR_FACTOR};
 use crate::fem::loads::Load;
+use crate::fem::plane::boundary::SMOOTH_TURN;
 use crate::fem::plane::formulation::Formulation;
 
 /// The places on the boundary at which the material's width is measured, at the most.
 const MAX_PLACES: usize = 200;
 
+/// A hollow curve is measured each time it has turned this far, in radians.
+const MEASURED_TURN: f64 = 0.35;
 /// A pinned edge counts as this share of a clamped one.
 const PINNED_SHARE: f64 = 0.2;
 
@@ -42,6 +45,7 @@ impl TheoryError {
                 let [from, to] = ring.side(index);
                 Point::new(from.y - to.y, to.x - from.x).normalize()
             };
+            let mut turned = 0.0;
             for (index, &hold) in ring.holds.iter().enumerate() {
                 let [from, to] = ring.side(index);
                 has_free_edge |= hold == BoundaryCondition::Free;
@@ -51,7 +55,10 @@ impl TheoryError {
                     BoundaryCondition::Pinned => pinned.push(middle),
                     _ => {}
                 }
-                if ring.turn_at(index) < 0.0 {
+                let turn = -ring.turn_at(index).min(0.0);
+                turned += turn;
+                if turn > SMOOTH_TURN || turned > MEASURED_TURN {
+                    turned = 0.0;
                     hollow.push((from, (inward(index) + inward(ring.before(index))).normalize()));
                 }
             }
@@ -68,14 +75,33 @@ impl TheoryError {
             }
         };
         let patches = loads.iter().map(|load| thickness_m / (2.0 * load.patch.radius_m()));
-        let mean = thickness_m * region.perimeter_m() / (2.0 * region.area_m2());
+
         Self {
             material: material.clone(),
             thickness_m,
             clamped: over_width(&clamped).max(PINNED_SHARE * over_width(&pinned)),
             hollow: patches.fold(over_width(&hollow), f64::max),
-            free: if has_free_edge { mean } else { 0.0 },
+            free: if has_free_edge { over_mean_width(sheet) } else { 0.0 },
         }
+    }
+
+    /// What taking shear as inertia adds to a thick plate's error: the square of the softening that it stands
+    /// for, and the layers along free edges.
+    pub(super) fn inertial_shear_cents(&self, hz: f64) -> f64 {
+        CENTS_PER_LOG_EIGENVALUE * self.softening(hz).powi(2)
+            + layer_cents(self.free, &self.material)
+    }
+
+    /// The share of a thin plate's ω² that shear and rotary inertia take, to first order.
+    fn softening(&self, hz: f64) -> f64 {
+        let Self { ref material, thickness_m, .. } = *self;
+        let wavenumbers = wall_wavenumbers(material, thickness_m, true, hz);
+        let along = |axis: usize| {
+            let stiffness_ratio =
+                material.young_pa[axis] / (SHEAR_FACTOR * material.shear_pa[axis + 1]);
+            (wavenumbers[axis] * thickness_m).powi(2) / 12.0 * (1.0 + stiffness_ratio)
+        };
+        along(0).max(along(1))
     }
 
     /// The most by which a formulation's mode at a frequency is likely to be off.
@@ -94,17 +120,28 @@ impl TheoryError {
             _ if formulation.shears() => thick_cents,
             _ => {
                 // Shear and rotary inertia, and the layer at a free edge in which twist turns into shear.
-                let [twist, along, across] = material.shear_pa;
-                let softening = |axis: usize, shear_pa: f64| {
-                    waves[axis] / 12.0 * (1.0 + material.young_pa[axis] / (SHEAR_FACTOR * shear_pa))
-                };
-                let softening = softening(0, along).max(softening(1, across));
-                let layer = free * (twist / (along * across).sqrt()).sqrt();
+
                 thick_cents
-                    + CENTS_PER_LOG_EIGENVALUE * (1.5 * softening.ln_1p() + (0.8 * layer).ln_1p())
+                    + CENTS_PER_LOG_EIGENVALUE * 1.5 * self.softening(hz).ln_1p()
+                    + layer_cents(free, material)
             }
         }
     }
+}
+
+/// The most that a sheet's modes owe to the layer along its edges in which twist turns into shear.
+pub(super) fn edge_layer_cents(sheet: &SheetShape, material: &Elasticity) -> f64 {
+    layer_cents(over_mean_width(sheet), material)
+}
+
+/// The same, given the thickness over the mean width.
+fn layer_cents(over_width: f64, material: &Elasticity) -> f64 {
+    let [twist, along, across] = material.shear_pa;
+    CENTS_PER_LOG_EIGENVALUE * (0.8 * over_width * (twist / (along * across).sqrt()).sqrt()).ln_1p()
+}
+
+fn over_mean_width(SheetShape { region, thickness_m, .. }: &SheetShape) -> f64 {
+    thickness_m * region.perimeter_m() / (2.0 * region.area_m2())
 }
 
 /// The diameter of the largest disc in the material that touches the boundary at a place, within a

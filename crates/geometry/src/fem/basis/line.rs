@@ -76,13 +76,21 @@ pub(crate) fn hermite(order: usize, s: f64, half: f64) -> Vec<[f64; 3]> {
 
 /// Gauss's points and weights, exact up to degree 2·`count` − 1.
 pub(crate) fn gauss(count: usize) -> Vec<(f64, f64)> {
+    // Legendre's last polynomial and its slope, by the recurrence.
+    let last = |s: f64| {
+        let [before, value] = (1..=count).fold([0.0, 1.0], |[before, value], degree| {
+            let n = degree as f64;
+            [value, ((2.0 * n - 1.0) * s * value - (n - 1.0) * before) / n]
+        });
+        [value, count as f64 * (before - s * value) / (1.0 - s * s)]
+    };
     let point = |index: usize| {
         let mut s = -(PI * (index as f64 + 0.75) / (count as f64 + 0.5)).cos();
         for _ in 0..5 {
-            let Jet([value, slope, _]) = legendre(count, s)[count];
+            let [value, slope] = last(s);
             s -= value / slope;
         }
-        let slope = legendre(count, s)[count].0[1];
+        let [_, slope] = last(s);
         (s, 2.0 / ((1.0 - s * s) * slope * slope))
     };
     (0..count).map(point).collect()

@@ -9,7 +9,7 @@ use crate::fem::basis::jet::Jet;
 use crate::fem::basis::{MAX_ORDER, line};
 
 /// A point that turns by less, 4°, between short sides is taken as a sample of a smooth curve.
-const SMOOTH_TURN: f64 = 0.07;
+pub(crate) const SMOOTH_TURN: f64 = 0.07;
 /// A span is halved if its terms above degree 4 come to this share of its chord.
 const ROUGH: f64 = 1.5e-3;
 

@@ -30,6 +30,8 @@ const INNER_SHEAR: usize = 1000;
 pub struct PlaneElements {
     pub(super) mesh: Arc<PlaneMesh>,
     formulation: Formulation,
+    /// Whether a thin plate has the inertia that stands for shear; see [`super::formulation::plate`].
+    has_inertial_shear: bool,
     pub(super) order: usize,
     pub(super) cell_edges: Vec<[usize; 3]>,
     /// For each point and edge, whether it is on the axis, and its firmest hold.
@@ -67,7 +69,17 @@ impl PlaneElements {
             })
         };
         let cell_edges = mesh.cells.iter().map(|cell| cell.edges().map(&mut node_of)).collect();
-        Self { mesh, formulation, order, cell_edges, holds }
+        Self { mesh, formulation, has_inertial_shear: false, order, cell_edges, holds }
+    }
+
+    /// An isotropic, thin plate that has a thick one's frequencies to first order.
+    pub(crate) fn with_inertial_shear(
+        mesh: Arc<PlaneMesh>,
+        thickness_m: f64,
+        order: usize,
+    ) -> Self {
+        let thin = Formulation::Plate { thickness_m, shears: false };
+        Self { has_inertial_shear: true, ..Self::new(mesh, thin, order) }
     }
 
     /// One cell's quadrature points and strains, for plane stress.
@@ -217,8 +229,11 @@ impl Elements for PlaneElements {
             matrices[0].view_mut((0, 0), (moving, moving)).copy_from(&block);
         }
         if let Some(thickness_m) = formulation.bending_thickness_m() {
-            PlateCell { order, formulation, thickness_m, frames: &frames, is_straight }
-                .add_to(&mut matrices, material)?;
+            let plate = PlateCell { order, formulation, thickness_m, frames: &frames, is_straight };
+            plate.add_to(&mut matrices, material)?;
+            if self.has_inertial_shear {
+                plate.add_inertial_shear(&mut matrices[1], material);
+            }
         }
         Ok(matrices)
     }

@@ -9,7 +9,7 @@ use nalgebra::DMatrix;
 use crate::fem::basis::jet::Jet;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
 use crate::fem::basis::{MAX_ORDER, line, triangle};
-use crate::fem::dense::{gram, scaled_rows};
+use crate::fem::dense::{gram, product, scaled_rows};
 
 /// The tables of one order. Each has a row for each sample and a column for each function.
 pub(crate) struct ReferenceTriangle {
@@ -72,11 +72,15 @@ impl ReferenceTriangle {
         let roots: Vec<_> = weights[..inside].iter().map(|weight| weight.sqrt()).collect();
         let mass = gram(&scaled_rows(&values, &roots));
         let root = mass.clone().cholesky().expect("the functions are independent");
-        let fit = root.solve(&scaled_rows(&values, &weights[..inside]).transpose());
+        let to_orthonormal = root
+            .l_dirty()
+            .solve_lower_triangular(&DMatrix::identity(mass.nrows(), mass.nrows()))
+            .expect("it is definite");
+        let whole = |table: &DMatrix<f64>| product(&to_orthonormal, &table.transpose());
+        let fit =
+            product(&to_orthonormal.transpose(), &whole(&scaled_rows(&values, &weights[..inside])));
         let orthonormal = |table: &DMatrix<f64>| {
-            let mut rows = table.transpose();
-            root.l_dirty().solve_lower_triangular_mut(&mut rows);
-            rows.rows(0, triangle::function_count(order - 1)).into_owned()
+            whole(table).rows(0, triangle::function_count(order - 1)).into_owned()
         };
         let slopes = [along_u, along_v];
         Self {
@@ -85,7 +89,9 @@ impl ReferenceTriangle {
             moment_slopes: slopes
                 .each_ref()
                 .map(|table| orthonormal(&scaled_rows(table, &weights[..inside]))),
-            differentiation: slopes.each_ref().map(|table| table.rows(0, inside) * &fit),
+            differentiation: slopes
+                .each_ref()
+                .map(|table| product(&table.rows(0, inside).into_owned(), &fit)),
             places,
             weights,
             inside,

@@ -8,6 +8,9 @@
 //! the plane-stress stiffness, G the shear moduli through the thickness, and k_s = 5/6. A thin plate
 //! lacks the second term of each integral.
 //!
+//! In a wave of wavenumber k, those two terms lower ω² by the share k²h²(1 + C₁₁/(k_s G))/12, to first order. A
+//! thin plate may be given 1 + C₁₁/(k_s G) times the rotary inertia, and then has the same frequencies.
+//!
 //! The normal turns by θ = n·∇u − γ, where the shear strain γ is a field of its own and is absent
 //! from a thin plate, so nothing locks. Only θ's tangential part is continuous. Each edge carries
 //! its own normal part σ, and the curvature is what does the same work as ∇θ, with its jumps to σ,
@@ -30,7 +33,7 @@ use super::Formulation;
 use crate::error::MeshError;
 use crate::fem::basis::MAX_ORDER;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
-use crate::fem::dense::{columns, gram, product, scaled_rows};
+use crate::fem::dense::{columns, gram, inverse_gram, product, product_from, scaled_rows};
 use crate::fem::elasticity::{Elasticity, SHEAR_FACTOR};
 use crate::fem::plane::frame::Frame;
 use crate::fem::plane::reference::ReferenceTriangle;
@@ -76,28 +79,43 @@ impl PlateCell<'_> {
         let basis = push_forward(&middle.inverse_jacobian_t.transpose())
             * root.try_inverse().ok_or(MeshError::Degenerate)?
             * middle.det_j.sqrt();
-        let mut work = self.work(&rotations, &basis);
-        if !self.is_straight {
-            let flexibility = self.flexibility(&root, &basis).cholesky();
-            flexibility
-                .ok_or(MeshError::Degenerate)?
-                .l_dirty()
-                .solve_lower_triangular_mut(&mut work);
-        }
-        *stiffness += gram(&work);
+        let work = self.work(&rotations, &basis);
+        *stiffness += match self.is_straight {
+            true => gram(&work),
+            false => {
+                inverse_gram(self.flexibility(&root, &basis), &work).ok_or(MeshError::Degenerate)?
+            }
+        };
 
         if self.formulation.shears() {
             let all = rotations.parts[0].ncols();
             let shears = reference.shears[0].ncols();
             let root = material.stiffness_root(&[4, 5]).fixed_view::<2, 2>(0, 0)
                 * (SHEAR_FACTOR * self.thickness_m).sqrt();
-            let inertia = material.density_kg_m3 * self.thickness_m.powi(3) / 12.0;
+
             let mut block = stiffness.view_mut((all - shears, all - shears), (shears, shears));
             block += self.squares(&reference.shears, root);
-            let mut block = mass.view_mut((0, 0), (all, all));
-            block += self.squares(&rotations.parts, Matrix2::identity() * inertia.sqrt());
+            self.add_rotary_inertia(mass, &rotations, material.density_kg_m3);
         }
         Ok(())
+    }
+
+    /// Adds the inertia that stands for both shear and rotary inertia in a thin, isotropic plate.
+    pub(crate) fn add_inertial_shear(&self, mass: &mut DMatrix<f64>, material: &Elasticity) {
+        let factor = 1.0 + material.mean_plane_modulus_pa() / (SHEAR_FACTOR * material.shear_pa[1]);
+        self.add_rotary_inertia(mass, &self.rotations(), factor * material.density_kg_m3);
+    }
+
+    fn add_rotary_inertia(
+        &self,
+        mass: &mut DMatrix<f64>,
+        rotations: &Rotations,
+        density_kg_m3: f64,
+    ) {
+        let all = rotations.parts[0].ncols();
+        let inertia = density_kg_m3 * self.thickness_m.powi(3) / 12.0;
+        let mut block = mass.view_mut((0, 0), (all, all));
+        block += self.squares(&rotations.parts, Matrix2::identity() * inertia.sqrt());
     }
 
     /// ∫ (R·v)·(R·v′) for each pair of some vectors, with R along the material's axes.
@@ -134,7 +152,9 @@ impl PlateCell<'_> {
                 DMatrix::from_vec(self.frames.len(), entries.len() / self.frames.len(), entries)
             });
             let moment_integrals = |slopes: &DMatrix<f64>| {
-                parts.each_ref().map(|part| slopes * part.rows(0, reference.inside))
+                parts
+                    .each_ref()
+                    .map(|part| product(slopes, &part.rows(0, reference.inside).into_owned()))
             };
             Rotations {
                 moment_integrals: reference.moment_slopes.each_ref().map(moment_integrals),
@@ -198,8 +218,7 @@ impl PlateCell<'_> {
             }
         }
         let sampled = DMatrix::from_vec(samples, 3 * all, sampled);
-        let mut work: Vec<_> =
-            product(reference.moments.columns(first, samples), &sampled).data.into();
+        let mut work: Vec<_> = product_from(&reference.moments, first, &sampled).data.into();
 
         // Less θ·div m.
         let [[uu, uv], [vu, vv]] =
@@ -224,8 +243,10 @@ impl PlateCell<'_> {
             let entry = |point: usize| self.frames[point].tangents[(column % 2, column / 2)];
             entry(point) - entry(0)
         });
-        let bends =
-            reference.differentiation.each_ref().map(|differentiation| differentiation * &tangents);
+        let bends = reference
+            .differentiation
+            .each_ref()
+            .map(|differentiation| product(differentiation, &tangents));
         let at = |point: usize| {
             let symbols = COMPONENTS.map(|[a, b]| {
                 let bend = Point::from_fn(|axis, _| bends[b][(point, 2 * a + axis)]);
@@ -238,7 +259,7 @@ impl PlateCell<'_> {
         (0..reference.inside).map(at).collect()
     }
 
-    /// The lower triangle of ∫ m:S:m′ for each pair of moments, where S = RᵀR is the compliance.
+    /// The upper triangle of ∫ m:S:m′ for each pair of moments, where S = RᵀR is the compliance.
     fn flexibility(&self, root: &Matrix3<f64>, basis: &Matrix3<f64>) -> DMatrix<f64> {
         let reference = ReferenceTriangle::of(self.order);
         let local = |(frame, weight): (&Frame, &f64)| {
@@ -253,8 +274,8 @@ impl PlateCell<'_> {
         let mut flexibility = DMatrix::zeros(3 * moments, 3 * moments);
         for (i, j) in (0..3).flat_map(|i| (0..=i).map(move |j| (i, j))) {
             let factors = Vec::from_iter(locals.iter().map(|local| local[(i, j)]));
-            let block = product(values, &scaled_rows(&by_sample, &factors));
-            flexibility.view_mut((i * moments, j * moments), (moments, moments)).copy_from(&block);
+            let block = product_from(&reference.moments, 0, &scaled_rows(&by_sample, &factors));
+            flexibility.view_mut((j * moments, i * moments), (moments, moments)).copy_from(&block);
         }
         flexibility
     }

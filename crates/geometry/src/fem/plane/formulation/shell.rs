@@ -18,7 +18,7 @@ use nalgebra::{DMatrix, Matrix3, Vector3};
 use super::plate::push_forward;
 use crate::fem::basis::triangle::{CORNERS, EDGES};
 use crate::fem::basis::{MAX_ORDER, triangle};
-use crate::fem::dense::{columns, gram};
+use crate::fem::dense::{columns, gram, product};
 use crate::fem::elasticity::Elasticity;
 use crate::fem::plane::frame::Frame;
 use crate::fem::plane::reference::ReferenceTriangle;
@@ -46,7 +46,7 @@ pub(crate) fn stiffness(
     let strains = DMatrix::from_vec(3 * frames.len(), 3 * count, strains.into_flattened());
 
     let [fit, values] = interpolation(order);
-    let mut smoothed = values * (fit * strains);
+    let mut smoothed = product(values, &product(fit, &strains));
     let root = material.stiffness_root(&[0, 1, 3]).fixed_resize::<3, 3>(0.0)
         * Matrix3::from_diagonal(&Vector3::new(1.0, 1.0, 2.0));
     let weighted = |(frame, weight): (&Frame, &f64)| {
