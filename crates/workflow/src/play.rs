@@ -5,15 +5,17 @@ use std::path::Path;
 
 use eigentone_instrument::ensemble::{
     Arrangement, OverLimit, PlaySettings, RoutedScore, RuleOptions, SolvedEnsemble, SolvedNotes,
-    Stems, technique_of,
+    Stems, live_full_scale_pa, technique_of,
 };
 use eigentone_instrument::{Message, Technique, Warnings, message};
 use eigentone_model::{Ensemble, Note, cents};
 use eigentone_music::{Bus, Route, Score, TrackSummary};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use serde::Serialize;
 
 use crate::ensemble::{RemadeNote, design_borrowed};
+use crate::recording::SoundOutput;
+use crate::workers::AheadSolver;
 use crate::{Error, Host, InFile, Job, Named, Recorded, Recording, TemperamentOptions};
 
 /// A sound that never reaches this pressure, 46 dB under the threshold of hearing, is silent.
@@ -123,8 +125,18 @@ pub fn play(
     recording.apply_to_all(&mut ensemble);
     let routed = route_score(&ensemble);
     routed.check().map_err(refusal)?;
-    let wanted = routed.routes().map(|route| route.source);
-    let solved = SolvedNotes::of(&ensemble, wanted, options.technique, job).in_file(path)?;
+    let output_warnings = output.warnings.clone();
+    let (solved, played_or_file) = if recording.path.is_some() || routed.routes().next().is_none() {
+        let wanted = routed.routes().map(|route| route.source);
+        (
+            SolvedNotes::of(&ensemble, wanted, options.technique, job).in_file(path)?,
+            Either::Right(output),
+        )
+    } else {
+        let named = Named { path, contents: &ensemble };
+        let (solved, recorded) = play_aloud(&routed, named, &settings, output, host, job)?;
+        (solved, Either::Left(recorded))
+    };
     let solved_ensemble =
         SolvedEnsemble { ensemble: &ensemble, solved: &solved, settings: &settings };
     let Arrangement { buses, stems, routes, played, silent, .. } =
@@ -136,7 +148,7 @@ pub fn play(
     let tools: Vec<_> = sources.iter().filter_map(tool).collect();
     let mut warnings = routed.warnings.clone();
     warnings.extend(options.technique.unused_settings(&tools).filter(|_| played > 0));
-    warnings.extend(output.warnings.clone());
+    warnings.extend(output_warnings);
     warnings.extend(settings.lost_beat(&ensemble));
     warnings
         .extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(OWN_TUNING));
@@ -156,7 +168,8 @@ pub fn play(
         "rules": ensemble.rules,
         "routing": routing,
     });
-    let recorded = output.finish(&buses, &stems, provenance, job)?;
+    let recorded =
+        played_or_file.either(Ok, |output| output.finish(&buses, &stems, provenance, job))?;
     warnings.extend((recorded.peak_pa < SILENT_PA).then(|| silence_warning(&buses)));
     let capped = solved_notes()
         .filter_map(|note| note.capped_at_hz)
@@ -173,6 +186,39 @@ pub fn play(
         capped,
         warnings,
     })
+}
+
+/// Plays a score as soon as its first bodies are solved, and solves the rest ahead of it.
+fn play_aloud(
+    routed: &RoutedScore<'_>,
+    Named { path, contents: ensemble }: Named<'_, &Ensemble>,
+    settings: &PlaySettings,
+    output: SoundOutput<'_>,
+    host: &Host,
+    job: Job<'_>,
+) -> Result<(SolvedNotes, Recorded), Error> {
+    let mut solver = AheadSolver::new(routed, ensemble, settings.technique, host);
+    let batches = solver.remaining();
+    let mut all = SolvedNotes::default();
+    job.begin("Solving bodies");
+    let mut first = solver.next_batch(f64::INFINITY, job).in_file(path)?;
+    let full_scale_pa = live_full_scale_pa(SolvedEnsemble {
+        ensemble,
+        solved: first.as_ref().unwrap_or(&all),
+        settings,
+    });
+    let rate_hz = output.rate_hz;
+    let next_batch = |time_s: f64| {
+        let ready =
+            first.take().map_or_else(|| solver.next_batch(time_s, job), |first| Ok(Some(first)));
+        let Some(solved) = ready.in_file(path)? else { return Ok(None) };
+        let arranged =
+            routed.arrange(SolvedEnsemble { ensemble, solved: &solved, settings }, None, rate_hz);
+        all.extend(solved);
+        Ok(Some(arranged.map_err(|cause| Error::in_file(path, cause))?.buses))
+    };
+    let recorded = output.stream(batches, next_batch, full_scale_pa as f32, job)?;
+    Ok((all, recorded))
 }
 
 /// Why notes were played, and yet nothing can be heard.

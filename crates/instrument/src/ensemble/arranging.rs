@@ -119,6 +119,13 @@ impl<'a> RoutedScore<'a> {
         self.routes.values().flatten().copied()
     }
 
+    /// The body that each note asks for, with the time of the note, in order of time.
+    pub fn sources(&self) -> impl Iterator<Item = (f64, BodyNote)> {
+        self.onsets.iter().flat_map(move |&onset| {
+            self.routes_of(onset).iter().map(move |route| (onset.time_s, route.source))
+        })
+    }
+
     /// How many of the score's notes are to be played.
     pub fn count(&self) -> usize {
         self.onsets.len()

@@ -16,19 +16,22 @@ const HEARD_S: f64 = 1.5;
 /// About the time over which the ear sums a sound.
 const SUMMED_FRAMES: usize = 8192;
 
+/// Live, a firm note of the loudest set peaks near this share of full scale.
+const LIVE_PEAK: f64 = 0.22;
+
 /// One firm note's pressure.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Loudness {
-    pub(super) peak_pa: f64,
+struct Loudness {
+    peak_pa: f64,
     /// The root mean square of the note's loudest moment.
     summed_pa: f64,
 }
 
 /// Gives each set the gain that makes it as loud as the first.
-pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
+pub fn balance(ensemble: &mut Ensemble, job: Job<'_>) -> Result<(), Error> {
     let sets = 0..ensemble.sets.len();
     let wanted = sets.clone().flat_map(|set| reference_notes(ensemble, set));
-    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), windows)?;
+    let solved = SolvedNotes::of(ensemble, wanted, Technique::default(), job)?;
     let levels: Vec<_> = sets
         .map(|set| {
             loudness(
@@ -48,6 +51,16 @@ pub fn balance(ensemble: &mut Ensemble, windows: Job<'_>) -> Result<(), Error> {
     Ok(())
 }
 
+/// The pressure that is full scale when an ensemble is played live, by the loudest set whose
+/// [`reference_notes`] are solved.
+pub fn live_full_scale_pa(
+    solved_ensemble @ SolvedEnsemble { ensemble, .. }: SolvedEnsemble<'_>,
+) -> f64 {
+    let sets = (0..ensemble.sets.len()).filter(|&set| !ensemble.sets[set].disabled);
+    let peaks_pa = sets.filter_map(|set| Some(loudness(solved_ensemble, set)?.peak_pa));
+    peaks_pa.reduce(f64::max).map_or(1.0, |pa| pa / LIVE_PEAK)
+}
+
 /// The notes that a set's loudness is judged by: its quartiles.
 pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
     let mut all: Vec<_> = BodyNote::all_in(ensemble, set).collect();
@@ -60,7 +73,7 @@ pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
 
 /// The mean loudness of a set's reference notes that are solved and make a sound, with the set's tool and
 /// gain.
-pub(super) fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
+fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Option<Loudness> {
     let heard = |source: BodyNote| {
         let mut pool = VoicePool::default();
         let slot = pool.slot(solved_ensemble, Route::direct(source), RATE_HZ)?;

@@ -18,7 +18,7 @@ mod voice_pool;
 
 pub use arranging::{Arrangement, MAX_STRIKES, OverLimit, RoutedScore, Stems};
 pub use keys::Keys;
-pub use levels::{balance, reference_notes};
+pub use levels::{balance, live_full_scale_pa, reference_notes};
 pub use prepared::{PlayRequest, PreparedEnsemble};
 pub use rules::{RuleOptions, set_named};
 pub use scales::{other_tuning, unequal_steps};

@@ -11,8 +11,6 @@ use super::{Keys, PlaySettings, RoutedScore, SolvedEnsemble, SolvedNotes, levels
 
 /// The most partials of one voice that are played live.
 const MAX_PARTIALS: usize = 2000;
-/// A firm note of the loudest set peaks near this share of full scale.
-const PEAK: f64 = 0.22;
 
 /// An ensemble and a score that are to be played live.
 #[derive(Clone)]
@@ -59,12 +57,7 @@ impl PreparedEnsemble {
         buses.extend(arrangement.buses);
         sources.extend(arrangement.sources);
 
-        let sets = (0..ensemble.sets.len()).filter(|&set| !ensemble.sets[set].disabled);
-        let loudest_pa = sets
-            .filter_map(|set| levels::loudness(solved_ensemble, set))
-            .map(|loudness| loudness.peak_pa)
-            .reduce(f64::max);
-        let gain = loudest_pa.map_or(1.0, |pa| PEAK / pa) as f32;
+        let gain = levels::live_full_scale_pa(solved_ensemble).recip() as f32;
         let (band, sender, meters) = Band::new(buses, rate_hz, gain, transport, score.length_s());
         Ok(Self { band, keys: Keys::new(key_map, sender), meters, sources })
     }

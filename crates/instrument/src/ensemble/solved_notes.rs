@@ -12,7 +12,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use crate::voicing::{self, VoiceReport, VoiceRequest};
-use crate::{Error, Message, ModeShapes, Technique, numbering, staleness, striking};
+use crate::{Error, Message, ModeShapes, Technique, staleness, striking};
 
 /// The vertices of a body that is one of many on the screen.
 const VERTICES: usize = 260;
@@ -151,6 +151,11 @@ impl SolvedNotes {
         }
     }
 
+    /// Takes in some more notes.
+    pub fn extend(&mut self, more: Self) {
+        self.by_source.extend(more.by_source);
+    }
+
     /// Every note that has been solved.
     pub fn iter(&self) -> impl Iterator<Item = (BodyNote, &SolvedNote)> {
         self.by_source.iter().map(|(source, solved_note)| (*source, &**solved_note))
@@ -264,7 +269,9 @@ fn tuning_status(
 ) -> (f64, TuningStatus, Option<String>) {
     let tuned = contact.or(design.contacts.first()).filter(|contact| !contact.targets.is_empty());
     let index = tuned
-        .and_then(|contact| numbering::note_mode(design, contact, modes))
+        .and_then(|contact| {
+            staleness::sounding_modes(design, contact, modes, |target| Some(target.heard_hz()))[0]
+        })
         .unwrap_or(placed.pitch);
     let Some(mode) = modes.get(index) else { return (playable.hz(), TuningStatus::Off, None) };
     let hz =

@@ -55,14 +55,20 @@ impl<'a> DrySound<'a> {
                 Self::on_cpu(self.performance, self.accelerators, self.job),
             )
             .delivered;
-            while self.delivered < missed {
-                let length = block.len().min(missed - self.delivered);
-                self.job.check_cancelled()?;
-                self.fill(&mut block[..length])?;
-            }
+            self.skip_to(missed, block)?;
             return self.fill(block);
         }
         self.delivered += block.len();
+        Ok(())
+    }
+
+    /// Renders the sound up to a frame, into some `scratch` that must not be empty.
+    pub(crate) fn skip_to(&mut self, frame: usize, scratch: &mut [Frame]) -> Result<(), Error> {
+        while self.delivered < frame {
+            let length = scratch.len().min(frame - self.delivered);
+            self.job.check_cancelled()?;
+            self.fill(&mut scratch[..length])?;
+        }
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Rendering buses together, and finding the gain for a mix and its stems.
 
+use std::cell::OnceCell;
+
 use eigentone_music::{Bus, Mastering, master};
 use eigentone_synth::{Effects, Frame, Limiter};
 
@@ -9,13 +11,18 @@ use crate::{Error, Host, Job};
 /// Effects that leave less than this of a sound are not made up for.
 const MIN_WET: f32 = 1e-5;
 
-/// Renders some buses as often as it is asked to. That costs less than keeping their sound.
+/// A mix of up to this many frames, which take 64 MB, is rendered only once.
+pub(crate) const MAX_KEPT_FRAMES: u64 = 8_000_000;
+
+/// Renders some buses as often as it is asked to, so that a long sound needs no more memory.
 pub(crate) struct Mixer<'a> {
     pub(crate) buses: &'a [Bus],
     pub(crate) frames: u64,
     pub(crate) rate_hz: f64,
     pub(crate) host: &'a Host,
     pub(crate) job: Job<'a>,
+    /// A short mix's dry sound once it has been rendered, and whether the GPU did that.
+    pub(crate) kept: OnceCell<(Vec<Frame>, bool)>,
 }
 
 /// The result of rendering the buses once.
@@ -35,7 +42,11 @@ impl Mixer<'_> {
         mut take: impl FnMut(&[Frame]) -> Result<(), Error>,
     ) -> Result<Pass, Error> {
         let &Self { frames, rate_hz, host, job, .. } = self;
-        let buses = self.buses.iter().filter(|bus| stem.is_none_or(|stem| bus.stem == stem));
+        let kept = self.kept.get().filter(|_| stem.is_none());
+        let buses = self
+            .buses
+            .iter()
+            .filter(|bus| kept.is_none() && stem.is_none_or(|stem| bus.stem == stem));
         let mut sounds: Vec<_> = buses
             .map(|bus| {
                 (
@@ -56,6 +67,9 @@ impl Mixer<'_> {
         let sum = |block: &mut [Frame]| {
             bus_block.resize(block.len(), [0.0; 2]);
             block.fill([0.0; 2]);
+            let known =
+                kept.and_then(|(frames, _)| frames.get(rendered as usize..)).unwrap_or_default();
+            block.iter_mut().zip(known).for_each(|(frame, known)| *frame = *known);
             for (bus, sound) in &mut sounds {
                 sound.fill(&mut bus_block)?;
                 bus.fader.add(rendered, rate_hz, &bus_block, block);
@@ -71,7 +85,9 @@ impl Mixer<'_> {
             job.report(stage, done, frames);
             Ok::<_, Error>(job.check_cancelled()?)
         })?;
-        Ok(Pass { peak, is_from_gpu: sounds.iter().all(|(_, sound)| sound.is_from_gpu) })
+        let is_from_gpu =
+            kept.map_or(sounds.iter().all(|(_, sound)| sound.is_from_gpu), |&(_, was)| was);
+        Ok(Pass { peak, is_from_gpu })
     }
 
     /// The dry mix's peak, and the level that normalises the mix. With `stems`, the mix and every stem stay
@@ -81,7 +97,16 @@ impl Mixer<'_> {
         effects: &'e Effects,
         stems: usize,
     ) -> Result<(f32, Mastering<'e>), Error> {
-        let peak_pa = self.render("Rendering", None, Mastering::Dry, |_| Ok(()))?.peak;
+        let is_short = self.frames <= MAX_KEPT_FRAMES;
+        let mut dry = Vec::with_capacity(if is_short { self.frames as usize } else { 0 });
+        let Pass { peak: peak_pa, is_from_gpu } =
+            self.render("Rendering", None, Mastering::Dry, |block| {
+                dry.extend(block.iter().filter(|_| is_short));
+                Ok(())
+            })?;
+        if is_short {
+            self.kept.get_or_init(|| (dry, is_from_gpu));
+        }
         let full_scale_pa = peak_pa.max(f32::MIN_POSITIVE);
         let wet = |stem: Option<usize>| {
             let pass =

@@ -34,18 +34,18 @@ pub(crate) struct SoundOutput<'a> {
     pub(crate) rate_hz: f64,
     /// A warning for each setting that changes nothing.
     pub(crate) warnings: Warnings,
-    recording: &'a Recording,
-    host: &'a Host,
-    sink: Sink<'a>,
+    pub(super) recording: &'a Recording,
+    pub(super) host: &'a Host,
+    pub(super) sink: Sink<'a>,
     /// The files that no output may replace.
     inputs: Vec<PathBuf>,
     /// The effects as they were named.
     named_effects: Effects,
     /// The same effects, ready to run.
-    effects: eigentone_synth::Effects,
+    pub(super) effects: eigentone_synth::Effects,
 }
 
-enum Sink<'a> {
+pub(super) enum Sink<'a> {
     File(PendingFile<'a>),
     Speaker(Box<dyn SoundDevice>),
 }
@@ -84,7 +84,7 @@ impl SoundOutput<'_> {
             drafts.iter().chain([mix]).try_for_each(PendingFile::check)?;
         }
 
-        let mixer = Mixer { buses, frames, rate_hz, host, job };
+        let mixer = Mixer { buses, frames, rate_hz, host, job, kept: Default::default() };
         let measured = (!recording.dry).then(|| mixer.level(&effects, stems.len())).transpose()?;
         let level = measured.map_or(Mastering::Dry, |(_, mastering)| mastering);
         recording.add_provenance(&mut provenance, named_effects, level);

@@ -6,13 +6,13 @@ use eigentone_instrument::ensemble::{
     OverLimit, PlayRequest, PlaySettings, PreparedEnsemble, RoutedScore, SolvedNotes, bodies,
     reference_notes,
 };
-use eigentone_music::{BodyNote, Route};
+use eigentone_music::BodyNote;
 
 use super::{Reply, Worker};
 use crate::Host;
 
 /// While bodies are still being solved, the solved ones are prepared for playing this often.
-const PREPARE_INTERVAL: Duration = Duration::from_millis(1500);
+const PREPARE_INTERVAL: Duration = Duration::from_millis(400);
 
 /// How far the solving of the latest request has come.
 pub struct SolveUpdate {
@@ -49,7 +49,7 @@ impl EnsembleWorker {
 }
 
 /// Solves a request's bodies, and sends updates. The bodies that set the level come first, and then the
-/// score's.
+/// score's, in the order in which it plays them.
 fn prepare(
     request: &PlayRequest,
     solved: &mut SolvedNotes,
@@ -63,7 +63,7 @@ fn prepare(
     let routed = RoutedScore::new(score, ensemble, &settings, None);
     let reference_notes = (0..ensemble.sets.len()).flat_map(|set| reference_notes(ensemble, set));
     let wanted = reference_notes
-        .chain(routed.routes().map(|Route { source, .. }| source))
+        .chain(routed.sources().map(|(_, source)| source))
         .chain(BodyNote::all_of(ensemble));
     let waiting = bodies(ensemble, wanted.filter(|&source| solved.last(source).is_none()));
     let mut waiting = &waiting[..];

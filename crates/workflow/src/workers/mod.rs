@@ -3,11 +3,13 @@
 //! There is one [`Worker`]. The others here are each a worker with the task of keeping one kind of
 //! document solved while it is being changed.
 
+mod ahead;
 mod design;
 mod ensemble;
 mod scene;
 mod worker;
 
+pub(crate) use ahead::AheadSolver;
 pub use design::{Answer, DesignWorker};
 pub use ensemble::{EnsembleWorker, SolveUpdate};
 pub use scene::{SceneAnswer, SceneWorker};

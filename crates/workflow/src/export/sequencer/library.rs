@@ -17,6 +17,7 @@ use super::sample::{HELD_S, Sample};
 use crate::Error;
 use crate::export::{Export, ExportOptions, ExportReport};
 use crate::output::PendingFolder;
+use crate::recording::MAX_KEPT_FRAMES;
 
 /// The peak of the loudest sample, which is −1 dBFS.
 const FULL_SCALE: f32 = 0.891;
@@ -81,13 +82,16 @@ pub(in crate::export) fn library(
     let names: Vec<_> = map_names.chain(takes.iter().map(|take| take.name.clone())).collect();
     folder.check(&names)?;
 
-    // Rendering twice costs less than keeping the sound.
-    let peaks = job.map_parallel("Finding levels", &takes, |take| {
-        Ok::<_, Error>(library.record(take).peak())
+    // A large library is rendered twice, so that it needs no more memory.
+    let is_kept = seconds * f64::from(options.rate_hz) <= 2.0 * MAX_KEPT_FRAMES as f64;
+    let recorded = job.map_parallel("Finding levels", &takes, |take| {
+        let sample = library.record(take);
+        Ok::<_, Error>((take, sample.peak(), is_kept.then_some(sample)))
     })?;
+    let peaks: Vec<_> = recorded.iter().map(|&(_, peak, _)| peak).collect();
     let gain = FULL_SCALE / peaks.iter().copied().fold(1e-30, f32::max);
-    let loops = job.map_parallel("Writing samples", &takes, |take| {
-        let Sample { mut frames, looped } = library.record(take);
+    let loops = job.map_parallel("Writing samples", &recorded, |(take, _, kept)| {
+        let Sample { mut frames, looped } = kept.clone().unwrap_or_else(|| library.record(take));
         frames.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
         folder.write(&take.name, |file| {
             let mut wav = WavWriter::new(BufWriter::new(file), options.rate_hz, Encoding::Pcm24)?;

@@ -18,6 +18,7 @@ const AFTER_S: f64 = 0.05;
 /// How many frames are compared for each length of loop.
 const PROBES: usize = 400;
 
+#[derive(Clone)]
 pub(super) struct Sample {
     pub(super) frames: Vec<Frame>,
     pub(super) looped: Option<Range<usize>>,
