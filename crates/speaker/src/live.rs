@@ -19,6 +19,9 @@ pub trait LiveOutput {
     /// Asks for the devices. The answer comes when they have been found.
     fn list(&self) -> Receiver<Vec<Device>>;
 
+    /// Has a function called, from any thread, whenever there is a new player or a list of devices.
+    fn notify(&self, notify: Box<dyn Fn() + Send>);
+
     /// The newest player, if there has been one since the last call.
     fn reconnected(&self) -> Option<Connection>;
 }

@@ -1,11 +1,11 @@
 //! A live player that outlasts its devices.
 
-use crate::live::{AcceleratorFactory, Connection, LiveOutput};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use eigentone_synth::{Frame, Player, PlayerHandle};
 
+use crate::live::{AcceleratorFactory, Connection, LiveOutput};
 use crate::stream::{Device, Opened, Stream};
 use crate::{RenderAhead, device};
 
@@ -19,6 +19,7 @@ enum Request {
     Choose(Option<String>),
     Accelerate(Option<AcceleratorFactory>),
     List(Sender<Vec<Device>>),
+    Notify(Box<dyn Fn() + Send>),
 }
 
 /// Keeps a player on the chosen device, or else on the default, or else on none. Devices can take
@@ -59,6 +60,7 @@ impl Speaker {
                 chosen,
                 factory: None,
                 connected,
+                notify: Box::new(|| {}),
                 output: None,
                 has_failed: false,
             }
@@ -81,6 +83,10 @@ impl LiveOutput for Speaker {
         let (answer, answered) = mpsc::channel();
         let _ = self.requests.send(Request::List(answer));
         answered
+    }
+
+    fn notify(&self, notify: Box<dyn Fn() + Send>) {
+        let _ = self.requests.send(Request::Notify(notify));
     }
 
     fn reconnected(&self) -> Option<Connection> {
@@ -115,6 +121,7 @@ struct DeviceWatcher<F> {
     chosen: Option<String>,
     factory: Option<AcceleratorFactory>,
     connected: Sender<Connection>,
+    notify: Box<dyn Fn() + Send>,
     output: Option<Output>,
     has_failed: bool,
 }
@@ -143,7 +150,15 @@ impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHan
             match requests.recv_timeout(TICK) {
                 Ok(Request::Choose(id)) => (self.chosen, self.output) = (id, None),
                 Ok(Request::Accelerate(new)) => (self.factory, self.output) = (new, None),
-                Ok(Request::List(answer)) => drop(answer.send(device::devices())),
+                Ok(Request::List(answer)) => {
+                    let _ = answer.send(device::devices());
+                    (self.notify)();
+                }
+                Ok(Request::Notify(notify)) => {
+                    // The first player may have been made already.
+                    notify();
+                    self.notify = notify;
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -171,6 +186,7 @@ impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHan
         self.output = Some(output);
         let follows_failure = std::mem::take(&mut self.has_failed);
         let _ = self.connected.send(Connection { handle, device, follows_failure });
+        (self.notify)();
     }
 }
 

@@ -14,8 +14,12 @@ use crate::document::Saveable;
 use crate::shell::Shell;
 use crate::{music, page, scene, theme};
 
-/// With nothing moving, the window still looks this often for a device that came or went.
-const IDLE_REPAINT: Duration = Duration::from_millis(500);
+/// For this long after the last input, sound or work, the window looks now and then for late news, such as a
+/// recovery copy that failed. Then it draws nothing until it is woken.
+const SETTLING_S: f64 = 2.0;
+const SETTLING_REPAINT: Duration = Duration::from_millis(500);
+/// A mode's slow motion pauses after this long with no input, sound or work.
+const ANIMATED_S: f64 = 20.0;
 
 impl eframe::App for Studio {
     fn clear_color(&self, _: &eframe::egui::Visuals) -> [f32; 4] {
@@ -152,19 +156,26 @@ impl Studio {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        let (is_moving, is_busy) = match self.workspace {
+        let (is_playing, is_busy) = match self.workspace {
             Workspace::Music => (self.music.is_playing(), self.music.is_busy()),
             Workspace::Scene => {
                 (self.scene.is_playing || self.scene.is_busy(), self.scene.is_busy())
             }
-            _ => (self.panels.view.is_moving(), self.session.solver().is_busy()),
+            _ => (false, self.session.solver().is_busy()),
         };
-        let is_moving = is_moving || self.session.is_active();
-        context.request_repaint_after(if is_moving {
-            self.panels.view.frame_time()
-        } else {
-            IDLE_REPAINT
-        });
+        let is_playing = is_playing || self.session.is_active();
+        let (now_s, has_input) = context.input(|input| (input.time, !input.events.is_empty()));
+        if is_playing || is_busy || has_input {
+            self.last_active_s = now_s;
+        }
+        let is_animated = matches!(self.workspace, Workspace::Design | Workspace::Tune)
+            && self.panels.view.is_moving()
+            && now_s < self.last_active_s + ANIMATED_S;
+        if is_playing || is_animated {
+            context.request_repaint_after(self.panels.view.frame_time());
+        } else if now_s < self.last_active_s + SETTLING_S {
+            context.request_repaint_after(SETTLING_REPAINT);
+        }
         if let Some(screenshot) = &mut self.screenshot {
             screenshot.update(context, !is_busy && self.session.sound.device().is_some());
         }

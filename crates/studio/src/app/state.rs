@@ -80,6 +80,8 @@ pub struct Studio {
     pub(super) home: Option<(Box<dyn Home>, Settings)>,
     pub(super) file_dialog: fn(FileRequest) -> Option<PathBuf>,
     pub(super) title: String,
+    /// When the window last had input, sound or work, by egui's clock.
+    pub(super) last_active_s: f64,
     pub(super) screenshot: Option<Screenshot>,
 }
 
@@ -127,6 +129,7 @@ impl Studio {
             file_dialog,
             settings,
             title: String::new(),
+            last_active_s: 0.0,
             screenshot: None,
         };
         if is_backend_given {

@@ -48,6 +48,7 @@ pub(crate) struct AudioOutput {
 
 impl AudioOutput {
     pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
+        speaker.notify(Box::new(waker(context)));
         let mut builder = EffectsBuilder::default();
         let files = host.clone();
         let effects_worker = Worker::new(host, waker(context), move |(effects, rate_hz), reply| {
