@@ -1,4 +1,4 @@
-// One hop of one body's modes. Each mode is a complex state z; at each sample it gains
+// One hop of some bodies' modes. Each mode is a complex state z; at each sample it gains
 // input × impulse, the ears hear Re(ear × z), and it is multiplied by its step.
 //
 // The body is linear, so a hop is its free decay plus the response of a still body to the force.
@@ -32,6 +32,31 @@ struct Leap {
     double min_state;
 };
 
+// One of the bodies that decay through the spectrum in this hop. Their runs are numbered on from each
+// other's, and so are their lines. One more entry follows the last body, and holds only those totals.
+struct Ringing {
+    const Line* lines;
+    const Leap* leaps;
+    Complex* states;
+    // Each run's first line, and then the count of lines.
+    const unsigned* run_starts;
+    // The runs whose lowest bin is slot s are those from slot_runs[s] to slot_runs[s + 1].
+    const unsigned* slot_runs;
+    unsigned long long first_run, first_line, free_hops;
+};
+
+// The body that holds a run or a line, of which `first` names each body's first.
+static __device__ const Ringing& holder(
+    const Ringing* bodies, unsigned count, unsigned long long Ringing::*first, unsigned number
+) {
+    unsigned low = 0;
+    for (unsigned high = count; high - low > 1;) {
+        const unsigned middle = (low + high) / 2;
+        (bodies[middle].*first <= number ? low : high) = middle;
+    }
+    return bodies[low];
+}
+
 static __device__ unsigned thread_index() {
     return blockIdx.x * blockDim.x + threadIdx.x;
 }
@@ -52,19 +77,20 @@ static __device__ Complex power(Complex base, unsigned exponent) {
     return product;
 }
 
-// Free decay through the spectrum: spread, gather, leap. The host does the one inverse FFT.
+// Free decay through the spectrum: spread, gather, leap. Each is launched once for all bodies, and the host
+// does the one inverse FFT.
 
 // A thread for each tap of each run, which is some neighbouring lines that share their bins.
 // sums: [runs][TAPS][ear][part].
-extern "C" __global__ void spread(
-    const Line* lines, const Complex* states, const unsigned* run_starts, unsigned runs, float* sums
-) {
-    const unsigned index = thread_index(), run = index / TAPS, tap = index % TAPS;
-    if (run >= runs) return;
+extern "C" __global__ void spread(const Ringing* bodies, unsigned count, float* sums) {
+    const unsigned index = thread_index(), tap = index % TAPS;
+    if (index / TAPS >= bodies[count].first_run) return;
+    const Ringing body = holder(bodies, count, &Ringing::first_run, index / TAPS);
+    const unsigned run = index / TAPS - body.first_run;
     float sum[2][2] = {};
-    for (unsigned mode = run_starts[run], end = run_starts[run + 1]; mode < end; ++mode) {
-        const Line& line = lines[mode];
-        const float x = float(states[mode].re), y = float(states[mode].im);
+    for (unsigned mode = body.run_starts[run], end = body.run_starts[run + 1]; mode < end; ++mode) {
+        const Line& line = body.lines[mode];
+        const float x = float(body.states[mode].re), y = float(body.states[mode].im);
         const float re = x * line.taps[tap][0] - y * line.taps[tap][1];
         const float im = x * line.taps[tap][1] + y * line.taps[tap][0];
         for (unsigned ear = 0; ear < 2; ++ear) {
@@ -76,29 +102,32 @@ extern "C" __global__ void spread(
 }
 
 // A thread for each number in bins: [slots][ear][part].
-// The runs whose lowest bin is slot s are those from slot_runs[s] to slot_runs[s + 1].
 extern "C" __global__ void gather(
-    const float* sums, const unsigned* slot_runs, unsigned slots, double* bins
+    const Ringing* bodies, unsigned count, const float* sums, unsigned slots, double* bins
 ) {
     const unsigned index = thread_index(), slot = index / 4, part = index % 4;
     if (slot >= slots) return;
     double sum = 0.0;
-    for (unsigned tap = 0; tap < TAPS && tap <= slot; ++tap) {
-        for (unsigned run = slot_runs[slot - tap], end = slot_runs[slot - tap + 1]; run < end; ++run) {
-            sum += sums[4ull * (run * TAPS + tap) + part];
+    for (const Ringing* body = bodies; body < bodies + count; ++body) {
+        const unsigned* slot_runs = body->slot_runs;
+        for (unsigned tap = 0; tap < TAPS && tap <= slot; ++tap) {
+            for (unsigned run = slot_runs[slot - tap], end = slot_runs[slot - tap + 1]; run < end; ++run) {
+                sum += sums[4 * ((body->first_run + run) * TAPS + tap) + part];
+            }
         }
     }
     bins[index] += sum;
 }
 
 // A thread for each line. The state stays in f64, where an hour of hops moves its phase by nanoradians.
-extern "C" __global__ void leap(const Leap* leaps, unsigned count, double free_hops, Complex* states) {
-    const unsigned mode = thread_index();
-    if (mode >= count) return;
-    const Complex z = states[mode];
-    const bool is_spent =
-        free_hops >= leaps[mode].lifetime_hops || fabs(z.re) + fabs(z.im) < leaps[mode].min_state;
-    states[mode] = is_spent ? Complex{0.0, 0.0} : z * leaps[mode].factor;
+extern "C" __global__ void leap(const Ringing* bodies, unsigned count) {
+    const unsigned index = thread_index();
+    if (index >= bodies[count].first_line) return;
+    const Ringing body = holder(bodies, count, &Ringing::first_line, index);
+    const Leap& mode = body.leaps[index - body.first_line];
+    Complex& z = body.states[index - body.first_line];
+    const bool is_spent = body.free_hops >= mode.lifetime_hops || fabs(z.re) + fabs(z.im) < mode.min_state;
+    z = is_spent ? Complex{0.0, 0.0} : z * mode.factor;
 }
 
 // Free decay sample by sample, for modes that die too fast for the spectrum: sample, total, coast.

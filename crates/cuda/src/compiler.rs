@@ -1,11 +1,11 @@
 //! Compiling the mode kernels with NVRTC.
 
 use std::ffi::{CStr, CString};
-
-use cudarc::nvrtc::{result, sys};
+use std::ptr::{null, null_mut};
 
 use crate::fault::CudaError;
 use crate::gate::Gate;
+use crate::nvrtc::{self, Handle, Status};
 use crate::{Version, libraries};
 
 const SOURCE: &str = include_str!("../../../kernels/modes.cu");
@@ -24,15 +24,15 @@ pub fn compile(gate: &Gate, [major, minor]: Version, driver_major: i32) -> Resul
             )));
         }
         let source = CString::new(SOURCE).expect("the source is text");
+        let option = CString::new(format!("--gpu-architecture=sm_{major}{minor}")).expect("it is text");
         let program = Program::new(&source)?;
-        match program.compile(&[format!("--gpu-architecture=sm_{major}{minor}")]) {
-            Err(error) if error.0 == sys::nvrtcResult::NVRTC_ERROR_INVALID_OPTION => {
+        match program.compile(&[&option])? {
+            nvrtc::INVALID_OPTION => {
                 let program = Program::new(&source)?;
-                program.compile(&[]).map_err(|error| program.fault(error))?;
-                program.ptx()
+                program.check(program.compile(&[])?)?;
+                program.bytes(nvrtc::ptx_size, nvrtc::ptx)
             }
-            Err(error) => Err(program.fault(error)),
-            Ok(()) => program.machine_code(),
+            status => program.check(status).and_then(|()| program.bytes(nvrtc::cubin_size, nvrtc::cubin)),
         }
     })
 }
@@ -41,46 +41,56 @@ fn oldest_architecture() -> Result<i32, CudaError> {
     let mut count = 0;
     // SAFETY: the list has the length that NVRTC gave.
     unsafe {
-        sys::nvrtcGetNumSupportedArchs(&raw mut count).result()?;
+        nvrtc::architecture_count(&raw mut count)?.result()?;
         let mut architectures = vec![0; count as usize];
-        sys::nvrtcGetSupportedArchs(architectures.as_mut_ptr()).result()?;
+        nvrtc::architectures(architectures.as_mut_ptr())?.result()?;
         Ok(architectures.into_iter().min().unwrap_or(0))
     }
 }
 
 /// A live handle, which is all that the calls below need to be sound.
-struct Program(sys::nvrtcProgram);
+struct Program(Handle);
+
+/// One of NVRTC's functions that write something of a program's.
+type Getter<T> = unsafe fn(Handle, *mut T) -> Result<Status, CudaError>;
 
 impl Program {
     fn new(source: &CStr) -> Result<Self, CudaError> {
-        Ok(Self(result::create_program(source, Some(c"modes.cu"))?))
+        let mut handle = null_mut();
+        // SAFETY: both strings end in a zero, and there are no headers.
+        unsafe {
+            nvrtc::create(&raw mut handle, source.as_ptr(), c"modes.cu".as_ptr(), 0, null(), null())
+        }?
+        .result()?;
+        Ok(Self(handle))
     }
 
-    fn compile(&self, options: &[String]) -> Result<(), result::NvrtcError> {
-        // SAFETY: the handle is live, and its source outlives it.
-        unsafe { result::compile_program(self.0, options) }
+    fn compile(&self, options: &[&CStr]) -> Result<Status, CudaError> {
+        let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
+        // SAFETY: the handle is live, and its source and the options outlive the call.
+        unsafe { nvrtc::compile(self.0, options.len() as i32, options.as_ptr()) }
     }
 
-    fn fault(&self, error: result::NvrtcError) -> CudaError {
-        // SAFETY: the handle is live.
-        let log = unsafe { result::get_program_log(self.0) }.unwrap_or_default();
-        let log = String::from_utf8_lossy(bytemuck::cast_slice(&log));
-        CudaError(format!("{}: {}", CudaError::from(error).0, log.trim_end_matches(['\0', '\n'])))
+    /// An error with the compiler's log, unless compiling went well.
+    fn check(&self, status: Status) -> Result<(), CudaError> {
+        status.result().map_err(|CudaError(cause)| {
+            let log = self.bytes(nvrtc::log_size, nvrtc::log).unwrap_or_default();
+            CudaError(format!(
+                "{cause}: {}",
+                String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n'])
+            ))
+        })
     }
 
-    fn ptx(&self) -> Result<Vec<u8>, CudaError> {
-        // SAFETY: the handle is live.
-        Ok(bytemuck::cast_slice(&unsafe { result::get_ptx(self.0) }?).to_vec())
-    }
-
-    fn machine_code(&self) -> Result<Vec<u8>, CudaError> {
+    /// What `fill` writes, whose length `measure` gives.
+    fn bytes(&self, measure: Getter<usize>, fill: Getter<u8>) -> Result<Vec<u8>, CudaError> {
         let mut size = 0;
         // SAFETY: the handle is live, and the buffer has the size that NVRTC gave.
         unsafe {
-            sys::nvrtcGetCUBINSize(self.0, &raw mut size).result()?;
-            let mut image = vec![0_u8; size];
-            sys::nvrtcGetCUBIN(self.0, image.as_mut_ptr().cast()).result()?;
-            Ok(image)
+            measure(self.0, &raw mut size)?.result()?;
+            let mut bytes = vec![0; size];
+            fill(self.0, bytes.as_mut_ptr())?.result()?;
+            Ok(bytes)
         }
     }
 }
@@ -88,6 +98,6 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         // SAFETY: the handle is live, and is not used again.
-        let _ = unsafe { result::destroy_program(self.0) };
+        let _ = unsafe { nvrtc::destroy(&raw mut self.0) };
     }
 }

@@ -2,7 +2,6 @@
 
 use cudarc::cusolver::result::CusolverError;
 use cudarc::driver::DriverError;
-use cudarc::nvrtc::result::NvrtcError;
 
 pub(crate) struct CudaError(pub(crate) String);
 
@@ -16,11 +15,5 @@ impl From<DriverError> for CudaError {
 impl From<CusolverError> for CudaError {
     fn from(error: CusolverError) -> Self {
         Self(format!("cuSOLVER reports {:?}", error.0))
-    }
-}
-
-impl From<NvrtcError> for CudaError {
-    fn from(error: NvrtcError) -> Self {
-        Self(format!("NVRTC reports {:?}", error.0))
     }
 }

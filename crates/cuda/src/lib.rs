@@ -14,6 +14,7 @@ mod gate;
 mod gpu;
 mod libraries;
 mod mixer;
+mod nvrtc;
 
 pub use compiler::compile;
 pub use gate::Gate;

@@ -1,10 +1,11 @@
 //! Which of CUDA's parts this machine has.
 
 use cudarc::driver::sys::CUdevice_attribute as Attribute;
-use cudarc::{cusolver, driver, nvrtc};
+use cudarc::{cusolver, driver};
 
 use crate::fault::CudaError;
 use crate::gate::Gate;
+use crate::nvrtc;
 
 /// A major and a minor version number.
 pub type Version = [i32; 2];
@@ -84,13 +85,12 @@ fn gpu_info(ordinal: i32) -> Result<GpuInfo, CudaError> {
 
 /// NVRTC's version. `driver_major` is the major version of CUDA that the driver runs.
 pub(crate) fn nvrtc(driver_major: i32) -> Result<Version, CudaError> {
-    // SAFETY: as for the driver.
-    if !unsafe { nvrtc::sys::is_culib_present() } {
+    if !nvrtc::is_present() {
         return Err(missing("NVRTC", "sound", "libnvrtc"));
     }
     let [mut major, mut minor] = [0; 2];
     // SAFETY: it writes two ints.
-    unsafe { nvrtc::sys::nvrtcVersion(&raw mut major, &raw mut minor) }.result()?;
+    unsafe { nvrtc::version(&raw mut major, &raw mut minor) }?.result()?;
     no_newer("NVRTC", major, driver_major).map(|()| [major, minor])
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cudarc::driver::{
-    CudaFunction, CudaModule, CudaSlice, CudaStream, DeviceRepr, LaunchConfig, PushKernelArg,
-    ValidAsZeroBits,
+    CudaFunction, CudaModule, CudaSlice, CudaStream, DevicePtr, DeviceRepr, LaunchConfig,
+    PushKernelArg, ValidAsZeroBits,
 };
 use eigentone_synth::{Accelerator, DecayKernel, HopWork, ModeTables};
 use num_complex::{Complex32, Complex64};
@@ -30,7 +30,7 @@ macro_rules! launch {
             shared_mem_bytes: 0,
         };
         // SAFETY: the arguments are those of the kernel, which stays within the counts among them,
-        // and `Mixer::take` has sized the buffers for those counts.
+        // and the buffers have been sized for those counts.
         unsafe { $stream.launch_builder(&$kernel)$(.arg($argument))+.launch(config) }?;
     }};
 }
@@ -57,12 +57,18 @@ struct Launcher {
     impulses: CudaSlice<f64>,
     run_sums: CudaSlice<f32>,
     chunk_sums: CudaSlice<f64>,
+    /// The table of the bodies that decay through the spectrum.
+    ringing: CudaSlice<u64>,
 }
 
 pub(crate) struct Mixer {
     gate: Gate,
     launcher: Launcher,
     banks: BTreeMap<usize, Bank>,
+    /// Each voice that decays through the spectrum in this hop, with the hops since its last force.
+    ringing: Vec<(usize, u64)>,
+    /// Each voice that is forced in this hop, with its impulses and its damping. They come after its decay.
+    forces: Vec<(usize, Vec<f64>, f64)>,
 }
 
 impl Mixer {
@@ -86,12 +92,13 @@ impl Mixer {
             impulses: stream.alloc_zeros(1)?,
             run_sums: stream.alloc_zeros(1)?,
             chunk_sums: stream.alloc_zeros(1)?,
+            ringing: stream.alloc_zeros(1)?,
             hop: 0,
             slots: 0,
             kernels,
             stream,
         };
-        Ok(Self { gate, launcher, banks: BTreeMap::new() })
+        Ok(Self { gate, launcher, banks: BTreeMap::new(), ringing: Vec::new(), forces: Vec::new() })
     }
 
     fn take(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), CudaError> {
@@ -108,10 +115,27 @@ impl Mixer {
         let bank = Bank::new(&launcher.stream, tables)?;
         reserve(&mut launcher.mix, 2 * hop + 4 * slots)?;
         reserve(&mut launcher.impulses, hop)?;
-        reserve(&mut launcher.run_sums, 4 * TAPS as usize * bank.run_count as usize)?;
+
         reserve(&mut launcher.chunk_sums, 2 * hop * bank.mode_count.min(MAX_CHUNKS) as usize)?;
         self.banks.insert(voice, bank);
         Ok(())
+    }
+
+    /// Does the work that waits for the end of a hop, and returns the hop's sound and bins.
+    fn end_hop(&mut self) -> Result<Vec<f64>, CudaError> {
+        let Self { launcher, banks, ringing, forces, .. } = self;
+        if !ringing.is_empty() {
+            launcher
+                .ring_spectrally(ringing.drain(..).map(|(voice, hops)| (&banks[&voice], hops)))?;
+        }
+        for (voice, impulses, damping) in forces.drain(..) {
+            launcher.force(banks.get_mut(&voice).expect("it has been run"), &impulses, damping)?;
+        }
+        let Launcher { stream, mix, .. } = launcher;
+        let numbers = stream.clone_dtoh(&*mix)?;
+        stream.synchronize()?;
+        stream.memset_zeros(mix)?;
+        Ok(numbers)
     }
 
     /// Runs calls into CUDA on one voice's bank.
@@ -126,25 +150,52 @@ impl Mixer {
 }
 
 impl Launcher {
-    fn ring_spectrally(&mut self, bank: &mut Bank, free_hops: u64) -> Result<(), CudaError> {
-        let Self { stream, kernels, hop, slots, mix, run_sums, .. } = self;
-        let Bank { lines, states, leaps, run_starts, slot_runs, .. } = bank;
-        let count = bank.line_count;
-        let runs = bank.run_count;
-        let free_hops = free_hops as f64;
+    /// Advances some bodies, each of which comes with the hops since its last force.
+    fn ring_spectrally<'a>(
+        &mut self,
+        bodies: impl Iterator<Item = (&'a Bank, u64)>,
+    ) -> Result<(), CudaError> {
+        let Self { stream, kernels, hop, slots, mix, run_sums, ringing, .. } = self;
+        let [mut runs, mut lines] = [0, 0];
+        // Each entry is the kernels' `Ringing`.
+        let mut table = Vec::new();
+        for (bank, free_hops) in bodies {
+            table.push([
+                bank.lines.device_ptr(stream).0,
+                bank.leaps.device_ptr(stream).0,
+                bank.states.device_ptr(stream).0,
+                bank.run_starts.device_ptr(stream).0,
+                bank.slot_runs.device_ptr(stream).0,
+                runs,
+                lines,
+                free_hops,
+            ]);
+            runs += u64::from(bank.run_count);
+            lines += u64::from(bank.line_count);
+        }
+        let count = table.len() as u32;
+        table.push([0, 0, 0, 0, 0, runs, lines, 0]);
+        let [Ok(taps), Ok(lines)] = [u64::from(TAPS) * runs, lines].map(u32::try_from) else {
+            return Err(CudaError("more modes ring at once than one launch can number".into()));
+        };
+        reserve(run_sums, 4 * taps as usize)?;
+        reserve(ringing, table.as_flattened().len())?;
+        stream.memcpy_htod(table.as_flattened(), ringing)?;
+        // The copy may still be reading the table.
+        stream.synchronize()?;
         let mut bins = mix.slice_mut(2 * *hop as usize..);
+        launch!(stream, kernels.spread, taps, &*ringing, &count, &mut *run_sums);
         launch!(
             stream,
-            kernels.spread,
-            TAPS * runs,
-            &*lines,
-            &*states,
-            &*run_starts,
-            &runs,
-            &mut *run_sums
+            kernels.gather,
+            4 * *slots,
+            &*ringing,
+            &count,
+            &*run_sums,
+            &*slots,
+            &mut bins
         );
-        launch!(stream, kernels.gather, 4 * *slots, &*run_sums, &*slot_runs, &*slots, &mut bins);
-        launch!(stream, kernels.leap, count, &*leaps, &count, &free_hops, states);
+        launch!(stream, kernels.leap, lines, &*ringing, &count);
         Ok(())
     }
 
@@ -212,7 +263,7 @@ impl Launcher {
         };
         let Self { stream, kernels, mix, impulses: on_device, .. } = self;
         stream.memcpy_htod(&impulses[first..], on_device)?;
-        // The engine is about to overwrite what the copy reads.
+        // The copy may still be reading the impulses.
         stream.synchronize()?;
         let first = first as u32;
         let end = impulses.len() as u32;
@@ -245,17 +296,22 @@ impl Accelerator for Mixer {
 
     fn run(&mut self, voice: usize, hop: HopWork<'_>) -> Result<(), String> {
         assert!(hop.impulses.len() <= self.launcher.hop as usize, "the force lies within the hop");
+        if let DecayKernel::Spectral(free_hops) = hop.decay {
+            self.ringing.push((voice, free_hops));
+        }
+        if !hop.impulses.is_empty() {
+            self.forces.push((voice, hop.impulses.into(), hop.damping));
+        }
         self.with_bank(voice, |launcher, bank| {
             if hop.decay != DecayKernel::Direct && std::mem::take(&mut bank.has_lineless_motion) {
                 let mut lineless = bank.states.slice_mut(2 * bank.line_count as usize..);
                 launcher.stream.memset_zeros(&mut lineless)?;
             }
-            match hop.decay {
-                DecayKernel::Still => {}
-                DecayKernel::Direct => launcher.ring_directly(bank, hop.damping)?,
-                DecayKernel::Spectral(free_hops) => launcher.ring_spectrally(bank, free_hops)?,
+            if hop.decay == DecayKernel::Direct {
+                launcher.ring_directly(bank, hop.damping)
+            } else {
+                Ok(())
             }
-            launcher.force(bank, hop.impulses, hop.damping)
         })
     }
 
@@ -264,13 +320,7 @@ impl Accelerator for Mixer {
         sound: &mut [[f64; 2]],
         slots: &mut [Vec<Complex32>; 2],
     ) -> Result<(), String> {
-        let Launcher { stream, mix, .. } = &mut self.launcher;
-        let numbers = self.gate.guarded(|| {
-            let numbers = stream.clone_dtoh(&*mix)?;
-            stream.synchronize()?;
-            stream.memset_zeros(mix)?;
-            Ok(numbers)
-        })?;
+        let numbers = self.gate.clone().guarded(|| self.end_hop())?;
         let (frames, bins) = numbers.split_at(2 * sound.len());
         sound.as_flattened_mut().iter_mut().zip(frames).for_each(|(sum, sample)| *sum += sample);
         for (ear, slots) in slots.iter_mut().enumerate() {

@@ -62,7 +62,7 @@ pub trait Accelerator: Send {
     /// Loads a body, in place of any that this voice had.
     fn load(&mut self, voice: usize, tables: &ModeTables<'_>) -> Result<(), String>;
 
-    /// Advances a body, and adds it to the hop's sound and spectrum.
+    /// Advances a body, and adds it to the hop's sound and spectrum. The work may wait for [`Self::drain`].
     fn run(&mut self, voice: usize, hop: HopWork<'_>) -> Result<(), String>;
 
     /// Adds the hop's sound to `sound`, hands over each ear's spectrum, and clears both for the
