@@ -108,7 +108,7 @@ def solid(folder: Path) -> bool:
 
 def solving(folder: Path) -> bool:
     met = []
-    for name, target in (("plate", 1.5), ("bar", 4)):
+    for name, target in (("plate", 3), ("bar", 8)):
         path, expected_hz = benchmark(folder, name)
         solve = ("solve", path, "--modes", len(expected_hz), *IDEAL)
         # They take turns, so that a slow spell of the machine does not fall on one alone.
@@ -136,10 +136,10 @@ def building(folder: Path) -> bool:
     print(
         f"Building: {sum(note['reached'] for note in bars)} of {len(bars)} bars tuned in"
         f" {one.wall_s:.1f} s, with {sum(note['solves'] for note in bars)} solves.\n"
-        f"  NGSolve solves one in {theirs['seconds']:.2f} s; a tuned bar costs {ratio:.2f} of that"
-        f" (target 0.33).\n  Two threads are {gain:.2f} times as fast (target 1.5)."
+        f"  NGSolve solves one in {theirs['seconds']:.2f} s; a tuned bar costs {ratio:.3f} of that"
+        f" (target 0.167).\n  Two threads are {gain:.2f} times as fast (target 1.5)."
     )
-    return bool(one.report["reached"] and ratio <= 1 / 3 and gain >= 1.5)
+    return bool(one.report["reached"] and ratio <= 1 / 6 and gain >= 1.5)
 
 
 def growing(folder: Path) -> bool:

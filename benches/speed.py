@@ -10,6 +10,7 @@ from pathlib import Path
 
 import mido
 
+from cold import cold
 from product import BENCH, ONE_THREAD, PEERS, PROGRAM, ROOT, Json, cold_cache, measured, run, save
 from solving import building, cancelling, dragging, growing, round_sheet, solid, solving
 
@@ -209,6 +210,7 @@ if __name__ == "__main__":
         growing,
         solid,
         round_sheet,
+        cold,
         dragging,
         cancelling,
         ringing,
