@@ -22,6 +22,10 @@ const MIN_RATIO: f64 = 0.04;
 /// The same share, where large and small falls come by turns. A narrow strip's twisting mode has
 /// fallen by 16 cents and then by 0.4, with 1.5 still to come.
 const TURNS_RATIO: f64 = 0.12;
+/// Where falls come by turns, one that was nearly as large as the one before it shows a part of the error that
+/// falls slowly. A fork's prong has twisted lower by 1.1, 0.82 and 0.08 cent, with 0.4 still to come. A step is
+/// then taken to have at least this share of the earlier ratio.
+const EARLIER_RATIO_SHARE: f64 = 0.7;
 /// The eigensolver's residual.
 const MIN_CENTS: f64 = 0.001;
 /// The margin on the solver's estimate of rounding. On plates with needle-like spikes, rounding has
@@ -35,10 +39,16 @@ pub(crate) fn rounding_cents(share: f64) -> f64 {
     cents((1.0 + ROUNDING_MARGIN * share).sqrt(), 1.0)
 }
 
-/// The least share of one fall that a model's next is taken to be.
-pub(crate) fn least_ratio(model: &dyn Model) -> f64 {
+/// The least share of a mode's fall before the last that its last is taken to be.
+pub(crate) fn least_ratio(model: &dyn Model, history_hz: &[f64]) -> f64 {
+    let earlier_ratio = match *history_hz {
+        [.., first, coarse, middle, _] => {
+            (cents(coarse, middle) / cents(first, coarse)).abs().min(1.0)
+        }
+        _ => 0.0,
+    };
     match (model.falls_by_turns(), model.is_nested()) {
-        (true, _) => TURNS_RATIO,
+        (true, _) => TURNS_RATIO.max(EARLIER_RATIO_SHARE * earlier_ratio),
         (false, true) => 0.0,
         (false, false) => MIN_RATIO,
     }

@@ -299,7 +299,7 @@ impl ClassRefinement {
             pairs.values.iter().map(joint).collect::<Vec<_>>()
         });
         let roundings = solver.rounding(&pairs.vectors);
-        let least_ratio = convergence::least_ratio(&**model);
+
         let ranked = |(rank, index): (usize, usize)| {
             let hz = hz_of(pairs.values[index]);
             let mut steps = earlier.get(rank).cloned().unwrap_or_default();
@@ -316,6 +316,7 @@ impl ClassRefinement {
             let (kind, bends_lengthwise) = model.kind(pairs.vectors.column(index));
             let rounding = roundings[index] / (TAU * hz).powi(2);
             let rounding_cents = convergence::rounding_cents(rounding);
+            let least_ratio = convergence::least_ratio(&**model, &history_hz);
             let error_cents = convergence::error_cents(&history_hz, model.terms(), least_ratio)
                 .max(model.hidden_cents())
                 + rounding_cents
