@@ -10,6 +10,11 @@ use crate::progress::{
 use crate::ranked::RankedMode;
 use crate::track::ClassRefinement;
 
+/// Solving up to this many modes in 3-D costs less than refining all of a sound's modes for their sake.
+const MAX_SOLVED_AGAIN: usize = 40;
+/// The widest error bar on any of the others, whatever their tolerance.
+const MAX_UNREFINED_CENTS: f64 = 30.0;
+
 /// A wanted mode: its class, its rank there, and which of a degenerate pair it is.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct ModeIndex {
@@ -90,7 +95,9 @@ pub(crate) fn refine(
             excess(&track.current.modes, wanted(class), ceiling_hz, request)
         };
         let is_done = |(class, track): (usize, &ClassRefinement)| {
-            track.is_final || excess(class, track) <= 1.0
+            track.is_final
+                || excess(class, track) <= 1.0
+                || is_left_to_3d(track, wanted(class), request)
         };
         if !tracks.iter().enumerate().all(is_done) {
             let unfinished: Vec<_> = tracks
@@ -116,6 +123,25 @@ pub(crate) fn refine(
             })?;
         }
     }
+}
+
+/// Whether a class of a sound is left unrefined, since its lowest mode is to be solved again, and the few that
+/// miss their tolerance can be solved with that one.
+fn is_left_to_3d(track: &ClassRefinement, wanted: usize, request: &Request) -> bool {
+    let modes = &track.current.modes[..wanted];
+
+    let is_met = |mode: &RankedMode| {
+        mode.error_cents <= request.cents_at(mode.hz, false).min(MAX_UNREFINED_CENTS)
+    };
+    request.loosens_above_hz.is_finite()
+        && request.known_below_hz == 0.0
+        && wanted > 2 * MAX_SOLVED_AGAIN
+        && track
+            .class
+            .stand_in_cents
+            .as_ref()
+            .is_some_and(|cents| cents(modes[0].hz) > request.stand_in_cents_at(modes[0].hz))
+        && modes[MAX_SOLVED_AGAIN..].iter().all(is_met)
 }
 
 /// Whether the last harmonic holds wanted modes, or the lowest of each is still falling.

@@ -8,6 +8,7 @@ use eigentone_model::Design;
 use eigentone_solver::Job;
 
 use crate::mode::Mode;
+use crate::ranked::RankedMode;
 use crate::refinement::ModeIndex;
 use crate::solved::Solved;
 use crate::track::ClassRefinement;
@@ -39,13 +40,20 @@ pub(crate) fn unfit_modes(
 ) -> Vec<Unfit> {
     let excess = |(place, index): (usize, &ModeIndex)| {
         let track = &tracks[index.class];
-        let hz = track.current.modes[index.rank].hz;
+        let RankedMode { hz, error_cents, .. } = track.current.modes[index.rank];
         let cents = track.class.stand_in_cents.as_ref()?(hz);
-        let missing_cents = cents - request.stand_in_cents_at(hz);
+        let missing_cents = (cents - request.stand_in_cents_at(hz)).max(0.0);
+        let is_unrefined = request.loosens_above_hz.is_finite()
+            && !track.is_final
+            && error_cents > request.cents_at(hz, false);
         let is_colour = request.loosens_above_hz.is_finite() && place >= PITCH_MODES;
-        let is_solved_again =
-            hz > request.known_below_hz && (!is_colour || cents > request.cents_at(hz, false));
-        (missing_cents > 0.0).then_some(Unfit { place, missing_cents, is_solved_again })
+        let is_solved_again = hz > request.known_below_hz
+            && (is_unrefined || !is_colour || cents > request.cents_at(hz, false));
+        (missing_cents > 0.0 || is_unrefined).then_some(Unfit {
+            place,
+            missing_cents,
+            is_solved_again,
+        })
     };
     chosen.iter().enumerate().filter_map(excess).collect()
 }
@@ -67,12 +75,19 @@ impl Solved {
         let again =
             || unfit.iter().filter(|mode| mode.is_solved_again).map(|mode| self.modes[mode.place]);
         let cents = request.pitch_cents();
+        let top_hz = again().next_back().map_or(0.0, |mode| mode.hz);
+        let only_transverse = again().all(|mode| mode.kind == Kind::Transverse);
+        let is_counted = |mode: &&Mode| mode.kind == Kind::Transverse && mode.hz <= top_hz;
         let lowest = Request {
-            wanted: wanted_again(again().next_back().map_or(0.0, |mode| mode.hz)),
+            // With the count known, the solve need not guess it and start again.
+            wanted: match only_transverse && parts.len() == 1 {
+                true => Wanted::Transverse(self.modes.iter().filter(is_counted).count()),
+                false => wanted_again(top_hz),
+            },
             cents,
             other_cents: cents,
             allows_stand_in: false,
-            only_transverse: again().all(|mode| mode.kind == Kind::Transverse),
+            only_transverse,
             probe: None,
             ..*request
         };
