@@ -69,7 +69,8 @@ impl Cavity {
         let mut airs: Vec<_> = (0..self.plan_hz.len())
             .flat_map(|plan| (0..DEEPEST).map(move |waves| (plan, waves)))
             .collect();
-        airs.sort_by(|a, b| air_hz(a).total_cmp(&air_hz(b)));
+        // The bits of positive numbers are in their order.
+        airs.sort_by_cached_key(|air| air_hz(air).to_bits());
         let top_hz = 3.0 * hz.last().unwrap_or(&0.0);
         let carried =
             airs.split_off(airs.partition_point(|air| air_hz(air) <= top_hz).min(MAX_RINGING));

@@ -1,6 +1,6 @@
 //! The motion of points of a body, from the eigenvectors of one symmetry class.
 
-use std::f64::consts::{FRAC_PI_2, SQRT_2};
+use std::f64::consts::SQRT_2;
 
 use eigentone_geometry::Model;
 use nalgebra::{DMatrix, Matrix3, Rotation3, Vector3};
@@ -31,9 +31,11 @@ impl Displacements {
             let angle = point_m.y.atan2(point_m.x);
             let factors = match waves {
                 0 => [Vector3::repeat(1.0), Vector3::zeros()],
-                _ => [0.0, FRAC_PI_2]
-                    .map(|lag| (waves as f64 * angle - lag).sin_cos())
-                    .map(|(sin, cos)| Vector3::new(cos, sin, cos) * SQRT_2),
+                _ => {
+                    let (sin, cos) = (waves as f64 * angle).sin_cos();
+                    [Vector3::new(cos, sin, cos), Vector3::new(sin, -cos, sin)]
+                        .map(|factors| factors * SQRT_2)
+                }
             };
             let turn = Rotation3::from_axis_angle(&Vector3::z_axis(), angle);
             factors.map(|factors| turn * Matrix3::from_diagonal(&factors))

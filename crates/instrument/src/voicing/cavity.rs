@@ -71,6 +71,10 @@ impl CavityCoupling {
             panels.retain(|panel| {
                 panel.centre.normal.z > 0.0 && plan.contains(panel.centre.position_m.xy())
             });
+            // On a round sheet, neighbours in this order often share a radius, and so their amplitudes.
+            let [low_m, high_m] = plan.bounds();
+            let radius_m = |point_m: Vector3<f64>| (point_m.xy() - (low_m + high_m) / 2.0).norm();
+            panels.sort_by_cached_key(|panel| radius_m(panel.centre.position_m).to_bits());
             let points_m: Vec<_> = panels.iter().map(|panel| panel.centre.position_m).collect();
             let motions = displacements(index, &points_m);
             let shapes = plan_shapes(&plan, &membrane, &points_m);

@@ -160,7 +160,9 @@ impl AnnularElements {
         let half_m = (self.ends_m[element + 1] - self.ends_m[element]) / 2.0;
         let smooth: Vec<_> =
             line::hermite(self.order, s, half_m).into_iter().map(Vector3::from).collect();
-        let mut all = Vec::new();
+        let has_plain = self.sheet.has(U) || self.sheet.has(SHEAR_OUT);
+        let plain = if has_plain { line::shape_functions(self.order + 1, s) } else { Vec::new() };
+        let mut all = Vec::with_capacity(smooth.len() + 4 * plain.len());
         let middle = 2 * element + 1;
         for (index, &w) in smooth.iter().enumerate() {
             let function = match index.checked_sub(4) {
@@ -169,7 +171,6 @@ impl AnnularElements {
             };
             all.push((function, Motion { w, ..Motion::default() }));
         }
-        let plain = line::shape_functions(self.order + 1, s);
         for (index, jet) in plain.iter().enumerate() {
             let end = [0, plain.len() - 1].iter().position(|&end| end == index);
             let function = |slot| {

@@ -13,7 +13,8 @@ pub(crate) fn locate(ends: &[f64], at: f64) -> (usize, f64) {
 /// The Jacobi polynomials tⁿ·Pₙ^(α,0)(s/t) for n up to `degree`. Scaling by t keeps them
 /// polynomial on a triangle; α = 0 gives Legendre's.
 pub(crate) fn scaled_jacobi(degree: usize, alpha: f64, s: Jet, t: Jet) -> Vec<Jet> {
-    let mut values = vec![Jet::ONE, (s * (alpha + 2.0) + t * alpha) * 0.5];
+    let mut values = Vec::with_capacity(degree + 2);
+    values.extend([Jet::ONE, (s * (alpha + 2.0) + t * alpha) * 0.5]);
     for index in 2..=degree {
         let n = index as f64;
         let m = 2.0 * index as f64 + alpha;
@@ -29,6 +30,15 @@ pub(crate) fn scaled_jacobi(degree: usize, alpha: f64, s: Jet, t: Jet) -> Vec<Je
 /// Legendre's polynomials up to `degree`, with their slopes.
 pub(crate) fn legendre(degree: usize, s: f64) -> Vec<Jet> {
     scaled_jacobi(degree, 0.0, Jet([s, 1.0, 0.0]), Jet::ONE)
+}
+
+/// Legendre's polynomials of every degree from 0, without their slopes.
+fn legendre_values(s: f64) -> impl Iterator<Item = f64> {
+    (1..u32::MAX).map(f64::from).scan([0.0, 1.0], move |last, n| {
+        let [before, value] = *last;
+        *last = [value, ((2.0 * n - 1.0) * s * value - (n - 1.0) * before) / n];
+        Some(value)
+    })
 }
 
 /// The integrated Legendre polynomials of degrees 2 to `order`, which vanish at s = ±t.
@@ -63,10 +73,10 @@ pub(crate) fn hermite(order: usize, s: f64, half: f64) -> Vec<[f64; 3]> {
         [(s * s - 1.0) * (s + side), 3.0 * s * s + 2.0 * side * s - 1.0, 6.0 * s + 2.0 * side]
             .map(|part| part * half / 4.0)
     };
-    let legendre = legendre(order + 1, s);
-    let integral = |n: usize| (legendre[n + 1].0[0] - legendre[n - 1].0[0]) / (2 * n + 1) as f64;
+    let legendre: Vec<_> = legendre_values(s).take(order + 2).collect();
+    let integral = |n: usize| (legendre[n + 1] - legendre[n - 1]) / (2 * n + 1) as f64;
     let bubble = |n: usize| {
-        [(integral(n + 1) - integral(n - 1)) / (2 * n + 1) as f64, integral(n), legendre[n].0[0]]
+        [(integral(n + 1) - integral(n - 1)) / (2 * n + 1) as f64, integral(n), legendre[n]]
     };
     let all = [value(-1.0), slope(-1.0), value(1.0), slope(1.0)]
         .into_iter()
@@ -78,10 +88,8 @@ pub(crate) fn hermite(order: usize, s: f64, half: f64) -> Vec<[f64; 3]> {
 pub(crate) fn gauss(count: usize) -> Vec<(f64, f64)> {
     // Legendre's last polynomial and its slope, by the recurrence.
     let last = |s: f64| {
-        let [before, value] = (1..=count).fold([0.0, 1.0], |[before, value], degree| {
-            let n = degree as f64;
-            [value, ((2.0 * n - 1.0) * s * value - (n - 1.0) * before) / n]
-        });
+        let values = legendre_values(s).take(count + 1);
+        let [before, value] = values.fold([0.0; 2], |[_, before], value| [before, value]);
         [value, count as f64 * (before - s * value) / (1.0 - s * s)]
     };
     let point = |index: usize| {
