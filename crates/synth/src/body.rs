@@ -12,7 +12,7 @@ use crate::motor::MotorState;
 use crate::spectral::{EXACT_DECAY, HopSpectrum, MAX_DECAY};
 use crate::spectral_bank::SpectralBank;
 use crate::{
-    Accelerator, DecayKernel, EngineSettings, Held, HopWork, ModeTables, Partial, Pulse,
+    Accelerator, DecayKernel, EngineSettings, Held, HopWork, Mechanism, ModeTables, Partial, Pulse,
     SpectralLine, Touch, Voice,
 };
 
@@ -70,11 +70,12 @@ impl BodyState {
         let decay = |partial: &Partial| -partial.pole.re * hop as f64 / rate_hz;
         let mut indices: Vec<_> = (0..voice.partials.len()).collect();
         indices.retain(|&index| voice.sounds(index, rate_hz));
-        // In order of pitch, modes walk through the spectrum's memory once.
-        indices.sort_by(|&a, &b| {
-            let (a, b) = (&voice.partials[a], &voice.partials[b]);
-            (decay(a) > MAX_DECAY).cmp(&(decay(b) > MAX_DECAY)).then(a.hz().total_cmp(&b.hz()))
-        });
+        // In order of pitch, modes walk through the spectrum's memory once. A bridge never uses that, and is
+        // quicker with each body's modes together.
+        if !matches!(voice.mechanism, Some(Mechanism::Bridge(_))) {
+            indices.sort_by(|&a, &b| voice.partials[a].hz().total_cmp(&voice.partials[b].hz()));
+        }
+        indices.sort_by_key(|&index| decay(&voice.partials[index]) > MAX_DECAY);
         let partials: Vec<_> = indices.iter().map(|&index| voice.partials[index]).collect();
         let lasting = &partials[..partials.partition_point(|partial| decay(partial) <= MAX_DECAY)];
         let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);

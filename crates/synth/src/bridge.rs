@@ -5,10 +5,12 @@
 //! there. That exchange keeps energy, and the trapezoidal rule keeps it exactly.
 
 use num_complex::Complex64;
+use pulp::Simd;
 use serde::{Deserialize, Serialize};
 
-use crate::direct::{ComplexLanes, Lanes, lanes, total};
+use crate::direct::ComplexLanes;
 use crate::load::{LoadState, shifted_pole};
+use crate::weights::{IM, RE, Weights};
 use crate::{Load, Partial};
 
 /// A sympathetic string is taken to be heard for this share of its decay time. This is an estimate,
@@ -133,7 +135,8 @@ impl Bridge {
 
 /// The state of a bridge in motion.
 pub(crate) struct BridgeState {
-    ports: [Vec<Lanes>; 2],
+    /// How each mode pulls on the bridge, and how each moves it.
+    ports: [Weights; 2],
     /// What a unit of mid velocity takes from the mid force, and what a unit of mid force adds to
     /// the mid velocity.
     couplings: [f64; 2],
@@ -149,7 +152,7 @@ impl BridgeState {
     /// Starts at rest. `indices` are those of the bridge's partials, in the order of the states.
     pub(crate) fn new(bridge: &Bridge, indices: &[usize], rate_hz: f64) -> Self {
         let ports =
-            [0, 1].map(|side| lanes(indices.iter().map(|&index| bridge.ports[index][side])));
+            [0, 1].map(|side| Weights::new(indices.iter().map(|&index| bridge.ports[index][side])));
         let mut bridge_state = Self {
             ports,
             couplings: [0.0; 2],
@@ -165,8 +168,7 @@ impl BridgeState {
     }
 
     fn set_couplings(&mut self, rate_hz: f64) {
-        let squares = |side: &Vec<Lanes>| side.as_flattened().iter().map(|c| c * c).sum::<f64>();
-        let [pulls, moves] = self.ports.each_ref().map(squares);
+        let [pulls, moves] = self.ports.each_ref().map(Weights::sum_of_squares);
         let step_mobility =
             self.load_state.as_ref().map_or(0.0, |load_state| load_state.step_mobility);
         self.couplings =
@@ -175,7 +177,7 @@ impl BridgeState {
 
     /// Multiplies every frequency by a further `factor`, as [`Bridge::transpose`] does, and keeps its energy.
     pub(crate) fn transpose(&mut self, factor: f64, rate_hz: f64) {
-        self.ports[0].as_flattened_mut().iter_mut().for_each(|pull| *pull *= factor);
+        self.ports[0].scale(factor);
         self.stiffness *= factor * factor;
         self.displacement_m /= factor;
         if let Some((load, load_state)) = self.load.as_mut().zip(self.load_state.as_mut()) {
@@ -189,29 +191,18 @@ impl BridgeState {
     /// Exchanges one sample's force and motion between the bodies and the base. Returns the load's
     /// sound.
     #[inline(always)]
-    pub(crate) fn exchange(&mut self, parts: &mut [ComplexLanes]) -> [f64; 2] {
-        let (mut forces, mut velocities) = (Lanes::default(), Lanes::default());
-        let ports = || self.ports[0].iter().zip(&self.ports[1]);
-        for ((pulls, moves), [re, im]) in ports().zip(&*parts) {
-            for lane in 0..re.len() {
-                forces[lane] += pulls[lane] * im[lane];
-                velocities[lane] += moves[lane] * re[lane];
-            }
-        }
-        let force_n = total(forces) - self.stiffness * self.displacement_m;
-        let velocity =
-            total(velocities) + self.load_state.as_ref().map_or(0.0, LoadState::free_velocity);
+    pub(crate) fn exchange<S: Simd>(&mut self, simd: S, parts: &mut [ComplexLanes]) -> [f64; 2] {
+        let [pulls, moves] = &self.ports;
+        let force_n = pulls.dot(simd, parts, IM) - self.stiffness * self.displacement_m;
+        let velocity = moves.dot(simd, parts, RE)
+            + self.load_state.as_ref().map_or(0.0, LoadState::free_velocity);
         let [force_per_velocity, step_mobility] = self.couplings;
         let force_n =
             (force_n - force_per_velocity * velocity) / (1.0 + force_per_velocity * step_mobility);
         let impulse = force_n * self.step_s;
         let travel_m = (velocity + step_mobility * force_n) * self.step_s;
-        for ((pulls, moves), [re, im]) in ports().zip(parts) {
-            for lane in 0..re.len() {
-                im[lane] -= pulls[lane] * travel_m;
-                re[lane] += moves[lane] * impulse;
-            }
-        }
+        pulls.add_to(simd, parts, IM, -travel_m);
+        moves.add_to(simd, parts, RE, impulse);
         self.displacement_m += travel_m;
         let acceleration =
             self.load_state.as_mut().map_or(0.0, |load_state| load_state.step(force_n));

@@ -5,7 +5,7 @@ use num_complex::Complex64;
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::coupled_state::CoupledState;
-use crate::direct::{ComplexLanes, DirectBank, Lanes, WIDTH};
+use crate::direct::{ComplexLanes, DirectBank, Lanes, WIDTH, add_sound};
 use crate::junction::{DrivingPoint, Junction};
 use crate::{Touch, Voice};
 
@@ -197,13 +197,15 @@ impl WithSimd for CoupledRun<'_> {
                 strain_state.kick(simd, parts);
             }
             if let Some(bridge_state) = &mut coupled_state.bridge_state {
-                let heard = bridge_state.exchange(parts);
+                let heard = bridge_state.exchange(simd, parts);
                 *sound = [sound[0] + heard[0], sound[1] + heard[1]];
             }
+            let mut heard = [simd.splat_f64s(0.0); 2];
             for (group, [re, im]) in bank.groups.iter().zip(parts.iter_mut()) {
-                let heard = group.sample(simd, re, im, impulses[frame]);
-                *sound = [sound[0] + heard[0], sound[1] + heard[1]];
+                let [left, right] = group.sample(simd, re, im, impulses[frame]);
+                heard = [simd.add_f64s(heard[0], left), simd.add_f64s(heard[1], right)];
             }
+            add_sound(simd, heard, sound);
         }
         output.len()
     }

@@ -25,13 +25,13 @@ pub(crate) fn lanes(values: impl ExactSizeIterator<Item = f64>) -> Vec<Lanes> {
 /// Sums the lanes by halves, which vectorises.
 #[inline(always)]
 pub(crate) fn total(sums: Lanes) -> f64 {
-    let [a, b, c, d] =
-        [0, 1, 2, 3].map(|at| (sums[at] + sums[at + 8]) + (sums[at + 4] + sums[at + 12]));
-    (a + c) + (b + d)
+    let quarter = |at: usize| (sums[at] + sums[at + 8]) + (sums[at + 4] + sums[at + 12]);
+    (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
 }
 
 /// The coefficients of [`WIDTH`] modes; spare lanes are zero.
 #[derive(Clone, Default)]
+#[repr(align(64))]
 pub(crate) struct DirectGroup {
     step_re: Lanes,
     step_im: Lanes,
@@ -116,13 +116,19 @@ impl WithSimd for DirectRun<'_> {
             }
             for (&impulse, frame) in self.impulses.iter().zip(self.output.iter_mut()) {
                 let heard = group.sample(simd, &mut re, &mut im, impulse);
-                *frame = [frame[0] + heard[0], frame[1] + heard[1]];
+                add_sound(simd, heard, frame);
             }
             for (lane, state) in states.iter_mut().enumerate() {
                 *state = Complex64::new(re[lane], im[lane]);
             }
         }
     }
+}
+
+/// Adds what each ear hears, over all lanes, to a frame.
+#[inline(always)]
+pub(crate) fn add_sound<S: Simd>(simd: S, heard: [S::f64s; 2], frame: &mut [f64; 2]) {
+    *frame = [frame[0] + simd.reduce_sum_f64s(heard[0]), frame[1] + simd.reduce_sum_f64s(heard[1])];
 }
 
 impl DirectGroup {
@@ -134,7 +140,7 @@ impl DirectGroup {
         re: &mut Lanes,
         im: &mut Lanes,
         impulse: f64,
-    ) -> [f64; 2] {
+    ) -> [S::f64s; 2] {
         let (re, im) = (S::as_mut_simd_f64s(re).0, S::as_mut_simd_f64s(im).0);
         let impulse = simd.splat_f64s(impulse);
         let mut heard = [simd.splat_f64s(0.0); 2];
@@ -149,6 +155,6 @@ impl DirectGroup {
             re[index] = simd.negate_mul_add_e_f64s(sin, y, simd.mul_f64s(cos, x));
             im[index] = simd.mul_add_e_f64s(sin, x, simd.mul_f64s(cos, y));
         }
-        [simd.reduce_sum_f64s(heard[0]), simd.reduce_sum_f64s(heard[1])]
+        heard
     }
 }

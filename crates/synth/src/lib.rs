@@ -31,6 +31,7 @@ mod strain;
 mod touch;
 mod voice;
 mod waveguide;
+mod weights;
 
 pub use accelerator::{Accelerator, DecayKernel, DirectMode, HopWork, ModeTables};
 pub use bridge::{Base, Bridge, ClampedModes};

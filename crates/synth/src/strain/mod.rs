@@ -14,7 +14,8 @@ use stresses::StressEvaluator;
 pub use stresses::Stresses;
 
 use crate::Partial;
-use crate::direct::{ComplexLanes, Lanes, WIDTH, lanes, total};
+use crate::direct::{ComplexLanes, Lanes, WIDTH, total};
+use crate::weights::{WeightGroup, Weights};
 
 /// The offset C as a share of the energy, on a flat body and on a dome. These are choices, not
 /// derived values; a test bounds the modes' energy at 1 + C times the whole.
@@ -59,7 +60,7 @@ impl Strain {
 }
 
 enum StrainLaw {
-    Uniform(Vec<Lanes>),
+    Uniform(Weights),
     Sheet(StressEvaluator),
 }
 
@@ -67,7 +68,7 @@ enum StrainLaw {
 pub(crate) struct StrainState {
     law: StrainLaw,
     /// The angular frequency ω of each state that is coupled, and otherwise zero.
-    rates: Vec<Lanes>,
+    rates: Weights,
     /// The gradient ∂U/∂y.
     gradient: Vec<Lanes>,
     /// The energy ψ²/2 − C in the auxiliary variable, half a step before the coming kick.
@@ -101,19 +102,19 @@ impl StrainState {
         let (law, kick_frames) = match strain {
             Strain::Uniform(rates) => {
                 let each = indices.iter().map(|&index| rates.get(index).copied().unwrap_or(0.0));
-                (StrainLaw::Uniform(lanes(each)), 1)
+                (StrainLaw::Uniform(Weights::new(each)), 1)
             }
             Strain::Sheet(stresses) => (
                 StrainLaw::Sheet(StressEvaluator::new(stresses.clone(), indices)),
                 ((rate_hz / MIN_KICKS_HZ.max(KICKS_PER_CYCLE * top_hz)) as usize).max(1),
             ),
         };
-        let rates = lanes(
+        let rates = Weights::new(
             indices.iter().map(|index| partial(index).map_or(0.0, |partial| partial.pole.im)),
         );
         Some(Self {
             law,
-            gradient: vec![[0.0; WIDTH]; rates.len()],
+            gradient: vec![[0.0; WIDTH]; indices.len().div_ceil(WIDTH)],
             rates,
             auxiliary_energy: 0.0,
             is_negative: false,
@@ -136,7 +137,7 @@ impl StrainState {
 
     /// Multiplies every frequency by a further `factor`.
     pub(crate) fn transpose(&mut self, factor: f64) {
-        self.rates.as_flattened_mut().iter_mut().for_each(|rate| *rate *= factor);
+        self.rates.scale(factor);
     }
 
     pub(crate) fn wake(&mut self) {
@@ -152,7 +153,7 @@ impl StrainState {
     /// The cost per sample, in units of one mode's step.
     pub(crate) fn work(&self) -> usize {
         match &self.law {
-            StrainLaw::Uniform(rates) => WIDTH * rates.len(),
+            StrainLaw::Uniform(rates) => WIDTH * rates.0.len(),
             StrainLaw::Sheet(evaluator) => evaluator.work() / self.kick_frames,
         }
     }
@@ -169,8 +170,9 @@ impl StrainState {
             StrainLaw::Sheet(evaluator) => evaluator.potential(simd, parts, &mut self.gradient),
         };
         let mut sums = [Lanes::default(); 4];
-        for ((rates, gradient), [re, im]) in self.rates.iter().zip(&mut self.gradient).zip(&*parts)
-        {
+        for &WeightGroup { weights: rates, index: group } in &self.rates.0 {
+            let [re, im] = parts[group];
+            let gradient = &mut self.gradient[group];
             for lane in 0..WIDTH {
                 let is_coupled = if rates[lane] > 0.0 { 0.5 } else { 0.0 };
                 gradient[lane] *= rates[lane];
@@ -180,7 +182,8 @@ impl StrainState {
                 sums[3][lane] += gradient[lane] * gradient[lane];
             }
         }
-        let [kinetic, elastic, power, steepness] = sums.map(total);
+        let [kinetic, elastic, power, steepness] =
+            [total(sums[0]), total(sums[1]), total(sums[2]), total(sums[3])];
         let energy = kinetic + elastic + self.auxiliary_energy;
         let half_s = self.step_s / 2.0;
         self.slack_s =
@@ -205,7 +208,9 @@ impl StrainState {
         self.auxiliary_energy += correction + 2.0 * mean * (mean - before);
         self.is_negative = self.auxiliary_energy < 0.0 && energy > 0.0;
         let push = self.step_s * mean / root;
-        for ((rates, gradient), [re, _]) in self.rates.iter().zip(&self.gradient).zip(parts) {
+        for &WeightGroup { weights: rates, index: group } in &self.rates.0 {
+            let gradient = self.gradient[group];
+            let [re, _] = &mut parts[group];
             for lane in 0..WIDTH {
                 let kept = if rates[lane] > 0.0 { kept } else { 1.0 };
                 re[lane] = kept * re[lane] - push * gradient[lane];
@@ -216,15 +221,19 @@ impl StrainState {
 
 /// Returns the potential U of a uniform tension, and sets its gradient.
 #[inline(always)]
-fn uniform_potential(rates: &[Lanes], parts: &[ComplexLanes], gradient: &mut [Lanes]) -> f64 {
+fn uniform_potential(rates: &Weights, parts: &[ComplexLanes], gradient: &mut [Lanes]) -> f64 {
     let mut sums = Lanes::default();
-    for ((rates, [_, im]), gradient) in rates.iter().zip(parts).zip(&mut *gradient) {
+    for &WeightGroup { weights: rates, index: group } in &rates.0 {
+        let [_, im] = parts[group];
+        let gradient = &mut gradient[group];
         for lane in 0..WIDTH {
             gradient[lane] = rates[lane] * im[lane];
             sums[lane] += gradient[lane] * im[lane];
         }
     }
     let stretch = total(sums);
-    gradient.as_flattened_mut().iter_mut().for_each(|slope| *slope *= 2.0 * stretch);
+    for group in &rates.0 {
+        gradient[group.index].iter_mut().for_each(|slope| *slope *= 2.0 * stretch);
+    }
     stretch * stretch / 2.0
 }
