@@ -194,7 +194,8 @@ impl WithSimd for CoupledRun<'_> {
             }
             let sound = &mut output[frame];
             if let Some(strain_state) = &mut strain_state {
-                strain_state.kick(simd, parts);
+                let is_touched = junctions.iter().any(|junction| junction.start <= frame);
+                strain_state.kick(simd, parts, is_touched || impulses[frame] != 0.0);
             }
             if let Some(bridge_state) = &mut coupled_state.bridge_state {
                 let heard = bridge_state.exchange(simd, parts);

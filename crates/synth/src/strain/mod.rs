@@ -4,6 +4,7 @@
 //! the modes and makes none, so the step is stable at any amplitude. A dome's U can be negative, so
 //! C follows the energy. What ψ drifts by is settled with the kinetic energy, a little at a time.
 
+mod moving;
 mod stresses;
 
 use std::sync::Arc;
@@ -27,6 +28,9 @@ const CORRECTED_SHARE: f64 = 1.0 / 32.0;
 /// With less than this share of the energy in stretching, no pitch is 0.03 cent from the linear
 /// one.
 const SLACK_SHARE: f64 = 2e-5;
+/// With more than this share of the energy in stretching, a still mode can be shaken into motion, so none is
+/// left out.
+const STRONG_SHARE: f64 = 0.05;
 /// A sheet is kicked at least this often, and this often in a cycle of its highest coupled mode.
 const MIN_KICKS_HZ: f64 = 22_000.0;
 const KICKS_PER_CYCLE: f64 = 6.0;
@@ -62,6 +66,16 @@ impl Strain {
 enum StrainLaw {
     Uniform(Weights),
     Sheet(StressEvaluator),
+}
+
+impl StrainLaw {
+    /// Brings back any modes that were left out for being still.
+    #[inline(always)]
+    fn restore_modes(&mut self) {
+        if let Self::Sheet(evaluator) = self {
+            evaluator.moving.restore();
+        }
+    }
 }
 
 /// The state of a strain in motion.
@@ -160,7 +174,10 @@ impl StrainState {
 
     /// Advances one sample, and kicks the modes if a kick is due.
     #[inline(always)]
-    pub(crate) fn kick<S: Simd>(&mut self, simd: S, parts: &mut [ComplexLanes]) {
+    pub(crate) fn kick<S: Simd>(&mut self, simd: S, parts: &mut [ComplexLanes], is_touched: bool) {
+        if is_touched {
+            self.law.restore_modes();
+        }
         self.frames_to_kick = self.frames_to_kick.checked_sub(1).unwrap_or(self.kick_frames - 1);
         if self.frames_to_kick > 0 {
             return;
@@ -185,6 +202,9 @@ impl StrainState {
         let [kinetic, elastic, power, steepness] =
             [total(sums[0]), total(sums[1]), total(sums[2]), total(sums[3])];
         let energy = kinetic + elastic + self.auxiliary_energy;
+        if quartic > STRONG_SHARE * energy.abs() {
+            self.law.restore_modes();
+        }
         let half_s = self.step_s / 2.0;
         self.slack_s =
             if quartic > SLACK_SHARE * energy.abs() { 0.0 } else { self.slack_s + self.step_s };

@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 use serde::{Deserialize, Serialize};
 
+use super::moving::MovingModes;
 use crate::direct::{ComplexLanes, Lanes, WIDTH};
 
 /// The patterns that go through the cache together.
@@ -36,7 +37,7 @@ pub struct Stresses {
 }
 
 /// The patterns' coefficients, batch by batch, divided by the largest.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct PatternTable {
     entries: Vec<[Block; BATCH]>,
     /// The blocks of one pattern.
@@ -50,11 +51,7 @@ impl Stresses {
     /// a.
     pub fn new(partials: Vec<usize>, patterns: &[[Vec<f64>; 2]]) -> Self {
         let count = partials.len();
-        let place = |[i, j]: [usize; 2]| {
-            if j - i <= count / 2 { (j - i) * count + i } else { (count + i - j) * count + j }
-        };
-        let pairs: Vec<_> =
-            (0..count).flat_map(|j| (0..=j).map(move |i| [i, j])).map(place).collect();
+        let pairs: Vec<_> = pairs(count).map(|pair| column_of(pair, count)).collect();
         let quadratic = PatternTable::new(
             patterns.iter().map(|[pairs, _]| &pairs[..]),
             &pairs,
@@ -91,6 +88,32 @@ impl PatternTable {
         }
         Self { entries, width, scale }
     }
+
+    /// Becomes a table of fewer `columns`, given the column in `whole` and the column here of each entry.
+    fn select(&mut self, whole: &Self, moves: impl Iterator<Item = [usize; 2]>, columns: usize) {
+        self.width = columns.div_ceil(BLOCK);
+        self.entries.clear();
+        self.entries.resize(whole.entries.len() / whole.width * self.width, Default::default());
+        for [from, to] in moves {
+            let batches =
+                self.entries.chunks_mut(self.width).zip(whole.entries.chunks(whole.width));
+            for (batch, source) in batches {
+                for (block, source) in batch[to / BLOCK].iter_mut().zip(&source[from / BLOCK]) {
+                    block.0[to % BLOCK] = source.0[from % BLOCK];
+                }
+            }
+        }
+    }
+}
+
+/// The pairs i ≤ j of some modes.
+fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..count).flat_map(|j| (0..=j).map(move |i| [i, j]))
+}
+
+/// A pair's column among those of some modes.
+fn column_of([i, j]: [usize; 2], count: usize) -> usize {
+    if j - i <= count / 2 { (j - i) * count + i } else { (count + i - j) * count + j }
 }
 
 fn to_f32(share: f64) -> f32 {
@@ -100,8 +123,9 @@ fn to_f32(share: f64) -> f32 {
 /// The scratch memory in which one body's stresses are worked out.
 pub(super) struct StressEvaluator {
     stresses: Arc<Stresses>,
-    /// Each partial's place among the states, unless it is too high to sound.
-    places: Vec<Option<usize>>,
+    pub(super) moving: MovingModes,
+    /// The quadratic and the linear table of the moving modes, once any has been left out.
+    selected: [PatternTable; 2],
     /// The vector y over its length, stored twice in a row.
     shares: Vec<Block>,
     /// The products of the shares' pairs.
@@ -118,7 +142,8 @@ impl StressEvaluator {
         let [products, shares] = [stresses.quadratic.width, 2 * stresses.linear.width]
             .map(|width| vec![Block::default(); width]);
         Self {
-            places: stresses.partials.iter().map(place).collect(),
+            moving: MovingModes::new(stresses.partials.iter().map(place).collect()),
+            selected: [stresses.quadratic.clone(), stresses.linear.clone()],
             by_product: products.clone(),
             by_share: [(); 3].map(|()| shares.clone()),
             shares,
@@ -132,6 +157,18 @@ impl StressEvaluator {
         self.stresses.quadratic.entries.len() * BATCH
     }
 
+    /// Makes the tables of the modes that still move.
+    fn select(&mut self) {
+        let Stresses { partials, quadratic, linear } = &*self.stresses;
+        let ranks = &self.moving.ranks;
+        let count = ranks.len();
+        let moves = pairs(count).map(|pair| {
+            [column_of(pair.map(|at| ranks[at]), partials.len()), column_of(pair, count)]
+        });
+        self.selected[0].select(quadratic, moves, (count / 2 + 1) * count);
+        self.selected[1].select(linear, ranks.iter().zip(0..).map(|(&rank, at)| [rank, at]), count);
+    }
+
     /// Returns U and its quartic part, and sets the gradient of U.
     #[inline(always)]
     pub(super) fn potential<S: Simd>(
@@ -140,16 +177,25 @@ impl StressEvaluator {
         parts: &[ComplexLanes],
         slopes: &mut [Lanes],
     ) -> [f64; 2] {
-        let Self { stresses, places, shares, products, by_product, by_share } = self;
-        let count = places.len();
-        let Stresses { quadratic, linear, .. } = &**stresses;
-        let y = |place: &Option<usize>| place.map_or(0.0, |at| parts[at / WIDTH][1][at % WIDTH]);
-        let length = places.iter().map(|place| y(place).powi(2)).sum::<f64>().sqrt();
+        if self.moving.update(parts) {
+            self.select();
+            slopes.fill(Lanes::default());
+        }
+        let Self { stresses, moving, selected, shares, products, by_product, by_share } = self;
+        let count = moving.ranks.len();
+        let [quadratic, linear] = if moving.is_all() {
+            [&stresses.quadratic, &stresses.linear]
+        } else {
+            selected.each_ref()
+        };
+        let by_product = &mut by_product[..quadratic.width];
+        let y = |place: Option<usize>| place.map_or(0.0, |at| parts[at / WIDTH][1][at % WIDTH]);
+        let length = moving.places().fold(0.0, |sum, place| sum + y(place).powi(2)).sqrt();
         let twice: &mut [f32] = cast_slice_mut(shares);
         let inverse = length.recip();
         twice
             .iter_mut()
-            .zip(&*places)
+            .zip(moving.places())
             .for_each(|(share, place)| *share = to_f32(y(place) * inverse));
         twice.copy_within(..count, count);
         let twice: &[f32] = cast_slice(shares);
@@ -165,6 +211,7 @@ impl StressEvaluator {
         let mut potential = [0.0; 2];
         by_share
             .iter_mut()
+            .map(Vec::as_mut_slice)
             .chain([&mut *by_product])
             .for_each(|blocks| blocks.fill(Block::default()));
         let [firsts, seconds, domed] = by_share;
@@ -203,7 +250,7 @@ impl StressEvaluator {
             }
         }
         let factors = [unit * quadratic.scale * length, units[0] * linear.scale];
-        for (index, place) in places.iter().enumerate() {
+        for (index, place) in moving.places().enumerate() {
             if let Some(at) = place {
                 let bent = firsts[index] + seconds[index] + seconds[index + count];
                 slopes[at / WIDTH][at % WIDTH] =
@@ -253,4 +300,45 @@ fn sweep<S: Simd>(
         *product = simd.reduce_sum_f32s(simd.add_f32s(even, odd));
     }
     products
+}
+
+#[cfg(test)]
+mod tests {
+    use pulp::Scalar;
+
+    use super::*;
+
+    #[test]
+    fn leaving_out_still_modes_changes_neither_the_potential_nor_the_others_gradient() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in 2..40 {
+            let mut numbers = |count: usize| Vec::from_iter((0..count).map(|_| random.f64() - 0.5));
+            let patterns = [(); 9].map(|()| [numbers(count * (count + 1) / 2), numbers(count)]);
+            let indices = Vec::from_iter(0..count);
+            let mut evaluator =
+                StressEvaluator::new(Stresses::new(indices.clone(), &patterns).into(), &indices);
+            let moving: Vec<_> =
+                (0..count).filter(|&at| at == 0 || (at > 1 && random.bool())).collect();
+            let mut parts = [[Lanes::default(); 2]; 3];
+            moving.iter().for_each(|at| parts[at / WIDTH][1][at % WIDTH] = 0.1 + random.f64());
+            let mut evaluate = || {
+                let mut slopes = [Lanes::default(); 3];
+                let [potential, _] = evaluator.potential(Scalar, &parts, &mut slopes);
+                Vec::from_iter(
+                    moving.iter().map(|&at| slopes.as_flattened()[at]).chain([potential]),
+                )
+            };
+            let whole = evaluate();
+            (0..1100).for_each(|_| drop(evaluate()));
+            let selected = evaluate();
+            assert_eq!(evaluator.moving.ranks, moving);
+            let size = whole.iter().fold(0.0, |max, value| value.abs().max(max));
+            assert!(
+                whole.iter().zip(selected).all(|(a, b)| (a - b).abs() < 1e-5 * size),
+                "{count} modes"
+            );
+            evaluator.moving.restore();
+            assert!(evaluator.moving.is_all());
+        }
+    }
 }
