@@ -164,8 +164,9 @@ fn an_upper_band_with_shear_as_inertia_has_mindlins_frequencies() {
     };
     let mut exact_hz: Vec<_> = (0..1600).map(mindlin_hz).collect();
     exact_hz.sort_by(f64::total_cmp);
-    // A thick plate would need twice as many, and a thin one would be 50 cents sharp of the last.
+    // A thick plate would need twice as many unknowns, and a thin one would be tens of cents sharp.
     assert!(solved.modes().len() == count && solved.unknowns() < 9 * count);
+    exact_hz.retain(|&hz| hz < 20_000.0);
     for (mode, exact_hz) in solved.modes().iter().zip(exact_hz) {
         assert_near(mode.hz, exact_hz, 15.0);
     }

@@ -4,9 +4,8 @@
 //! A plate in 3-D has those of its bending and those of its motion in the plane. For each, the thick
 //! plate or plane stress stands in wherever its own error leaves enough of the tolerance.
 //!
-//! The factors on element sizes are empirical, and how they were fitted is not recorded. They are
-//! held by modal's `answer_key` test and `benches/run accuracy`, and for their cost by `benches/run
-//! speed`.
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use std::f64::consts::PI;
 use std::sync::Arc;
@@ -115,10 +114,11 @@ fn of_motion(
     // are in a thick sheet's edge layers.
     let is_sparse = has_many && !is_even && cents < 100.0 && !formulation.shears();
     // The lower orders on an upper band's large elements would make its error bars ten times its error.
-    // On an oval gong, its 2,000 modes are within 11 cents of a refined solve's.
+
     let is_upper_band = is_even && cents >= 100.0 && task.request.known_below_hz > 0.0;
     let (order, enlargement) = match cents {
-        _ if is_upper_band => (6, 2.0),
+        // A shell has over twice the unknowns of a plate on the same mesh.
+        _ if is_upper_band => (6, if formulation.dome().is_some() { 2.0 } else { 1.7 }),
         100.0.. => (3, 1.0),
         _ if is_sparse => (6, 1.4),
         _ if is_even => (6, 1.28),
