@@ -1,8 +1,9 @@
 //! The sizing of a part's first mesh, from estimates of its wavelengths and its number of modes.
 //!
-//! The estimates only save time: the error bars, not they, decide when to stop. Their factors are
-//! empirical, and how they were fitted is not recorded. They are held by modal's `answer_key` test,
-//! and for their cost by `benches/run speed`.
+//! The estimates only save time: the error bars, not they, decide when to stop.
+//!
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, OnceLock};

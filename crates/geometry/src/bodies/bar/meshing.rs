@@ -3,8 +3,8 @@
 //! Points on the top stand above points on the underside. Thin, long triangles can then bend
 //! without locking, so a slender bar needs no more of them than a stout one.
 //!
-//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
-//! `answer_key` test and `benches/run accuracy`.
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use super::mesh::{Mesh, between};
 use super::shape::{BarShape, WELD_TOLERANCE, thickness_at};

@@ -2,9 +2,8 @@
 //!
 //! These are estimates that save time. The error bars, not they, decide when to stop.
 //!
-//! The factors on element sizes are empirical, and how they were fitted is not recorded. They are
-//! held by modal's `answer_key` test and `benches/run accuracy`, and for their cost by `benches/run
-//! speed`.
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use std::f64::consts::{PI, TAU};
 

@@ -1,7 +1,7 @@
 //! Where a block's bricks begin and end.
 //!
-//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
-//! `answer_key` test and `benches/run accuracy`.
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use super::shape::{Bore, SolidShape};
 use crate::fem::loads::{Effect, Load};

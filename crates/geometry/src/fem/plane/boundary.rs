@@ -1,7 +1,7 @@
 //! A region's boundary, cut into spans that polynomials can follow.
 //!
-//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
-//! `answer_key` test and `benches/run accuracy`.
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use eigentone_outline::{BoundaryCondition, Point, Region, Ring};
 

@@ -1,7 +1,7 @@
 //! Meshing a region: how large its triangles are, and where they are cut finer.
 //!
-//! The constants are empirical, and how they were fitted is not recorded. They are held by modal's
-//! `answer_key` test and `benches/run accuracy`.
+//! The factors on sizes are empirical. `docs/internals/accuracy.md` says, under "The meshes' constants",
+//! how they were chosen and what changing them does.
 
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, PI};
