@@ -12,6 +12,8 @@ use crate::{Host, Job};
 
 /// The bodies in a batch. It does not depend on the threads, so that the sound does not.
 const BATCH: usize = 4;
+/// The sound starts only once this much of the score is solved, so that it does not stop at once.
+const OPENING_S: f64 = 0.5;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Solves batches of bodies on a thread of its own.
@@ -23,7 +25,7 @@ pub(crate) struct AheadSolver<'a> {
 }
 
 impl<'a> AheadSolver<'a> {
-    /// Starts the thread. The first batch holds the notes that set the level of the first set to play.
+    /// Starts the thread. The first batch holds the middle note of the first set to play, which sets the level.
     pub(crate) fn new(
         routed: &RoutedScore<'_>,
         ensemble: &Ensemble,
@@ -33,7 +35,10 @@ impl<'a> AheadSolver<'a> {
         let mut first_s = BTreeMap::new();
         routed.sources().for_each(|(time_s, source)| _ = first_s.entry(source).or_insert(time_s));
         let sources = || routed.sources().map(|(_, source)| source);
-        let for_level = sources().take(1).flat_map(|source| reference_notes(ensemble, source.set));
+        let for_level = sources().take(1).filter_map(|source| {
+            let notes = reference_notes(ensemble, source.set);
+            notes.get(notes.len() / 2).copied()
+        });
         let batches: Vec<_> =
             bodies(ensemble, for_level.chain(sources())).chunks(BATCH).map(<[_]>::concat).collect();
         let due_s = |batch: &Vec<_>| {
@@ -75,7 +80,7 @@ impl<'a> AheadSolver<'a> {
             if let Some(batch) = self.worker.next_answer() {
                 self.due_s.pop_front();
                 return batch.map(Some);
-            } else if self.due_s.iter().all(|&due_s| due_s > time_s) {
+            } else if self.due_s.iter().all(|&due_s| due_s > time_s.max(OPENING_S)) {
                 return Ok(None);
             }
             job.check_cancelled()?;
