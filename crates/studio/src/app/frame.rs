@@ -19,7 +19,7 @@ use crate::{music, page, scene, theme};
 const SETTLING_S: f64 = 2.0;
 const SETTLING_REPAINT: Duration = Duration::from_millis(500);
 /// A mode's slow motion pauses after this long with no input, sound or work.
-const ANIMATED_S: f64 = 20.0;
+const ANIMATED_S: f64 = 8.0;
 
 impl eframe::App for Studio {
     fn clear_color(&self, _: &eframe::egui::Visuals) -> [f32; 4] {
