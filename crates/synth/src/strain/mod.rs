@@ -65,7 +65,7 @@ impl Strain {
 
 enum StrainLaw {
     Uniform(Weights),
-    Sheet(StressEvaluator),
+    Sheet(Box<StressEvaluator>),
 }
 
 impl StrainLaw {
@@ -119,7 +119,7 @@ impl StrainState {
                 (StrainLaw::Uniform(Weights::new(each)), 1)
             }
             Strain::Sheet(stresses) => (
-                StrainLaw::Sheet(StressEvaluator::new(stresses.clone(), indices)),
+                StrainLaw::Sheet(Box::new(StressEvaluator::new(stresses.clone(), indices))),
                 ((rate_hz / MIN_KICKS_HZ.max(KICKS_PER_CYCLE * top_hz)) as usize).max(1),
             ),
         };
