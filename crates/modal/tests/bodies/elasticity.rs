@@ -219,3 +219,22 @@ fn a_long_thin_strip_reaches_its_tolerance() {
     let beam_hz = 3.516_015 / 0.81 * 0.0003 * (YOUNG / 12.0 / DENSITY).sqrt() / TAU;
     assert!((0.0..1.5).contains(&cents(solved.modes()[0].hz, beam_hz)), "{:?}", solved.modes());
 }
+
+#[test]
+fn a_sound_that_leaves_its_stand_in_unrefined_still_meets_every_tolerance() {
+    let hole = |at: u32| json!({ "shape": "circle", "radius_mm": 4, "center_mm": [15 + 30 * (at % 6), 10 + 20 * (at / 6)] });
+    let mut sieve = plate(rectangle(180.0, 100.0), 0.8);
+    sieve["holes"] = (0..30).map(hole).collect();
+    let (design, parts) = design(sieve, json!({}));
+    let solve = |request: Request| {
+        let request = Request { only_transverse: true, ..request };
+        Solved::new(&design, &parts, &request, &AtomicBool::new(false)).unwrap()
+    };
+    let request = Request { loosens_above_hz: 1000.0, ..Request::lowest(90, 3.0) };
+    let sound = solve(request);
+    assert_eq!(sound.steps()[0].last().unwrap().order, 3);
+    assert!(sound.modes().iter().all(|mode| mode.error_cents <= request.cents_at(mode.hz, false)));
+    for (heard, exact) in sound.modes().iter().zip(solve(Request::lowest(8, 1.0)).modes()) {
+        assert_near(heard.hz, exact.hz, 1.0);
+    }
+}
