@@ -115,7 +115,6 @@ impl Mixer {
         let bank = Bank::new(&launcher.stream, tables)?;
         reserve(&mut launcher.mix, 2 * hop + 4 * slots)?;
         reserve(&mut launcher.impulses, hop)?;
-
         reserve(&mut launcher.chunk_sums, 2 * hop * bank.mode_count.min(MAX_CHUNKS) as usize)?;
         self.banks.insert(voice, bank);
         Ok(())

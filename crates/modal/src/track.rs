@@ -299,7 +299,6 @@ impl ClassRefinement {
             pairs.values.iter().map(joint).collect::<Vec<_>>()
         });
         let roundings = solver.rounding(&pairs.vectors);
-
         let ranked = |(rank, index): (usize, usize)| {
             let hz = hz_of(pairs.values[index]);
             let mut steps = earlier.get(rank).cloned().unwrap_or_default();

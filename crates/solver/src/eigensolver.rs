@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use crate::block::{self, Block, LANES};
 use crate::factor::{Factor, Purpose};
 use crate::lanczos::{self, LanczosRequest};
-
 use crate::{Eigenpairs, Error, Job, Pencil, Search, SymmetricMatrix, dense};
 
 /// A start of more columns is not used, since one block of noise reaches them with less work.

@@ -196,7 +196,6 @@ impl SolveReport {
             steps: Vec::new(),
         };
         let converged = modes.iter().all(|mode| mode.error_cents <= cents);
-
         let limit = match design.is_drilled() && design.body.section().is_some() {
             true => "what is known of the holes' effect",
             false => "the limits of size",

@@ -7,7 +7,6 @@
 //! Damped steps come first. Where they stall, one parameter is swept and several are explored.
 
 mod air;
-
 mod beam;
 mod contours;
 mod dimension;

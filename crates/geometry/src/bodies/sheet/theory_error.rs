@@ -75,7 +75,6 @@ impl TheoryError {
             }
         };
         let patches = loads.iter().map(|load| thickness_m / (2.0 * load.patch.radius_m()));
-
         Self {
             material: material.clone(),
             thickness_m,
@@ -120,7 +119,6 @@ impl TheoryError {
             _ if formulation.shears() => thick_cents,
             _ => {
                 // Shear and rotary inertia, and the layer at a free edge in which twist turns into shear.
-
                 thick_cents
                     + CENTS_PER_LOG_EIGENVALUE * 1.5 * self.softening(hz).ln_1p()
                     + layer_cents(free, material)

@@ -92,7 +92,6 @@ impl PlateCell<'_> {
             let shears = reference.shears[0].ncols();
             let root = material.stiffness_root(&[4, 5]).fixed_view::<2, 2>(0, 0)
                 * (SHEAR_FACTOR * self.thickness_m).sqrt();
-
             let mut block = stiffness.view_mut((all - shears, all - shears), (shears, shears));
             block += self.squares(&reference.shears, root);
             self.add_rotary_inertia(mass, &rotations, material.density_kg_m3);
