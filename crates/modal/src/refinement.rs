@@ -129,7 +129,6 @@ pub(crate) fn refine(
 /// miss their tolerance can be solved with that one.
 fn is_left_to_3d(track: &ClassRefinement, wanted: usize, request: &Request) -> bool {
     let modes = &track.current.modes[..wanted];
-
     let is_met = |mode: &RankedMode| {
         mode.error_cents <= request.cents_at(mode.hz, false).min(MAX_UNREFINED_CENTS)
     };

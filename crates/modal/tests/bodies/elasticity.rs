@@ -222,17 +222,19 @@ fn a_long_thin_strip_reaches_its_tolerance() {
 
 #[test]
 fn a_sound_that_leaves_its_stand_in_unrefined_still_meets_every_tolerance() {
-    let hole = |at: u32| json!({ "shape": "circle", "radius_mm": 4, "center_mm": [15 + 30 * (at % 6), 10 + 20 * (at / 6)] });
-    let mut sieve = plate(rectangle(180.0, 100.0), 0.8);
-    sieve["holes"] = (0..30).map(hole).collect();
+    let hole = |at: u32| json!({ "shape": "circle", "radius_mm": 4, "center_mm": [15 + 30 * (at % 10), 10 + 20 * (at / 10)] });
+    let mut sieve = plate(rectangle(300.0, 200.0), 2.0);
+    sieve["holes"] = (0..100).map(hole).collect();
     let (design, parts) = design(sieve, json!({}));
     let solve = |request: Request| {
         let request = Request { only_transverse: true, ..request };
         Solved::new(&design, &parts, &request, &AtomicBool::new(false)).unwrap()
     };
-    let request = Request { loosens_above_hz: 1000.0, ..Request::lowest(90, 3.0) };
+    let wanted = eigentone_modal::Wanted::Below { hz: 20e3, max_count: 150 };
+    let request = Request { wanted, loosens_above_hz: 1000.0, ..Request::lowest(150, 3.0) };
     let sound = solve(request);
-    assert_eq!(sound.steps()[0].last().unwrap().order, 3);
+    // The first solve gives orders 2 to 4.
+    assert_eq!(sound.steps()[0].len(), 3);
     assert!(sound.modes().iter().all(|mode| mode.error_cents <= request.cents_at(mode.hz, false)));
     for (heard, exact) in sound.modes().iter().zip(solve(Request::lowest(8, 1.0)).modes()) {
         assert_near(heard.hz, exact.hz, 1.0);
