@@ -131,9 +131,21 @@ impl Design {
             .unwrap_or(self.body.capabilities().default_tool)
     }
 
+    /// How far the design's sound splits each pair of equal modes. An even sheet stretches in a third of
+    /// the time, since a blow leaves one mode of each pair still.
+    pub fn unevenness_cents(&self) -> f64 {
+        let default = if self.nonlinear { 0.0 } else { Sound::UNEVENNESS_CENTS };
+        self.sound.as_ref().and_then(|sound| sound.unevenness_cents).unwrap_or(default)
+    }
+
     /// The effects that the design asks for.
     pub fn effects(&self) -> Effects {
         self.sound.as_ref().map(|sound| sound.effects.clone()).unwrap_or_default()
+    }
+
+    /// The material of a valid design with a shape, which always has one.
+    pub fn solid_material(&self) -> &Material {
+        self.material.as_ref().expect("a body with a shape has a material")
     }
 
     /// Whether the design's material has a grain.

@@ -44,6 +44,10 @@ pub const RESONATOR_MM: RangeInclusive<f64> = 1.0..=20_000.0;
 pub const VOLUME_L: RangeInclusive<f64> = 1e-6..=1e6;
 /// A fan's pulses a second.
 pub const MOTOR_HZ: RangeInclusive<f64> = 0.0..=40.0;
+/// The split of a round body's pairs of modes.
+pub const UNEVENNESS_CENTS: RangeInclusive<f64> = 0.0..=100.0;
+/// A mallet's Hertz stiffness, in N/m^1.5.
+pub const MALLET_STIFFNESS: RangeInclusive<f64> = 1e3..=1e13;
 /// A mallet's mass.
 pub const MALLET_G: RangeInclusive<f64> = 0.001..=1e5;
 /// An ear's coordinate.

@@ -17,6 +17,9 @@ pub struct Sound {
     /// The mass of their heads; one that suits the body when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mallet_g: Option<f64>,
+    /// The Hertz stiffness of their heads in N/m^1.5, on every key; that of their kind when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mallet_stiffness: Option<f64>,
     /// What plays it; when absent, a pluck for a wire, breath for a pipe, and otherwise a strike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<Tool>,
@@ -24,6 +27,10 @@ pub struct Sound {
     /// close by, above a bar's middle or beyond the place that is struck.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ears_mm: Option<[[f64; 3]; 2]>,
+    /// How far each pair of a round body's equal modes is split, so that it beats. When absent it is 5, or 0
+    /// for a nonlinear design.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unevenness_cents: Option<f64>,
     /// What is done to the sound after the ears.
     #[serde(default, skip_serializing_if = "Effects::is_empty")]
     pub effects: Effects,
@@ -47,7 +54,8 @@ named_enum! {
     Damper "damper" { Finger "finger", Felt "felt" }
 }
 
-/// The output chain, in its order. Each is off when absent.
+/// The output chain, in its order. Each is off when absent, but with neither `reverb` nor `room` the sound
+/// is heard in a small room.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object")]
 pub struct Effects {
@@ -60,7 +68,7 @@ pub struct Effects {
     /// Above this it falls by 12 dB an octave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub high_cut_hz: Option<f64>,
-    /// The reverb's share of the power, from 0 to 1.
+    /// The reverb's share of the power, from 0 to 1. With 0 there is no room at all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverb: Option<f64>,
     /// The time in which the reverb falls by 60 dB; 1.8 when absent.
@@ -104,9 +112,14 @@ impl Tool {
 }
 
 impl Sound {
+    /// The unevenness of a linear design that gives none. It makes a bowl beat about once a second.
+    pub const UNEVENNESS_CENTS: f64 = 5.0;
+
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
         within_if_given("mallet_g", self.mallet_g, limits::MALLET_G)?;
+        within_if_given("mallet_stiffness", self.mallet_stiffness, limits::MALLET_STIFFNESS)?;
+        within_if_given("unevenness_cents", self.unevenness_cents, limits::UNEVENNESS_CENTS)?;
         let mut coordinates = self.ears_mm.iter().flatten().flatten();
         coordinates.try_for_each(|&mm| within("ears_mm", mm, limits::EAR_MM))?;
         self.effects.validate().map_err(|fault| fault.under("effects"))
