@@ -51,6 +51,8 @@ pub(crate) struct BodyState {
     settling_hops: u64,
     /// Hops since the last force.
     free_hops: u64,
+    /// Hops since a touch or a pulse last acted. Unlike `free_hops`, it counts those with an active strain.
+    released_hops: u64,
     /// The hops for which a damped body still sounds.
     damped_hops: Option<usize>,
     /// Whether a new touch would cancel the damping.
@@ -102,6 +104,7 @@ impl BodyState {
             forced_frames: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
             free_hops: u64::MAX,
+            released_hops: 0,
             damped_hops: None,
             is_fading: false,
             untouched_hops: 0,
@@ -178,6 +181,11 @@ impl BodyState {
         } else {
             self.coupled.coupled_state.stop()
         }
+    }
+
+    /// How many modes sound.
+    pub(crate) fn modes(&self) -> usize {
+        self.states.len()
     }
 
     pub(crate) fn energy(&self) -> f64 {
@@ -288,7 +296,10 @@ impl BodyState {
             return;
         }
         if let Some(start) = self.coupled.start() {
+            self.coupled.coupled_state.cascade(&mut self.states, hop);
+            let count = self.run_uncoupled(arch, spectrum);
             let Self { coupled, direct, states, impulses, motor_state, damping, .. } = self;
+            let states = &mut states[..count];
             let kicks =
                 motor_state.as_mut().map_or(&mut [][..], |motor_state| &mut motor_state.kicks);
             direct.run(arch, states, &impulses[..start], &mut output[..start]);
@@ -311,6 +322,24 @@ impl BodyState {
                 states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
         self.end_hop(frame, output);
+    }
+
+    /// Advances the modes above those that a strain couples on the spectral kernel, if no force acts on
+    /// them. Returns how many of the first states are left to be advanced.
+    fn run_uncoupled(&mut self, arch: Arch, spectrum: &mut HopSpectrum) -> usize {
+        let is_forced = self.coupled.is_touched() || self.forced_frames > 0;
+        self.released_hops = if is_forced { 0 } else { self.released_hops + 1 };
+        let first = self.coupled.coupled_state.coupled_modes;
+        // An accelerator replaces the spectrum.
+        let has_lines =
+            !self.is_taken_back && !self.modulation.has_stale_lines() && self.damped_hops.is_none();
+        if self.released_hops <= self.settling_hops || !has_lines || first >= self.spectral_modes {
+            return self.states.len();
+        }
+        let (lasting, spent) = self.states.split_at_mut(self.spectral_modes);
+        spent.fill(Complex64::ZERO);
+        self.spectral.run_from(arch, first, lasting, self.released_hops, spectrum);
+        first
     }
 
     /// Gives a new body to an accelerator, which then keeps its states.

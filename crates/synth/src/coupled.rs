@@ -7,6 +7,7 @@ use pulp::{Arch, Simd, WithSimd};
 use crate::coupled_state::CoupledState;
 use crate::direct::{ComplexLanes, DirectBank, Lanes, WIDTH, add_sound};
 use crate::junction::{DrivingPoint, Junction};
+use crate::travel::Travel;
 use crate::{Touch, Voice};
 
 /// The touches that one body takes at once, or within one hop.
@@ -21,6 +22,7 @@ pub(crate) struct CoupledKernel {
     places: Vec<Vec<Lanes>>,
     /// The mobility Σφ² at each place, in 1/kg.
     mobilities: Vec<f64>,
+    travel: Travel,
     parts: Vec<ComplexLanes>,
     pub(crate) coupled_state: CoupledState,
     recoil_per_kg: Option<f64>,
@@ -37,6 +39,7 @@ impl CoupledKernel {
             junctions: Vec::with_capacity(MAX_JUNCTIONS),
             places: vec![vec![[0.0; WIDTH]; groups]; places],
             mobilities: vec![0.0; places],
+            travel: Travel::new(voice, indices, rate_hz),
             parts: vec![[[0.0; WIDTH]; 2]; groups],
             coupled_state: CoupledState::new(voice, indices, rate_hz),
             recoil_per_kg: voice.struck_mass_kg.is_finite().then_some(voice.recoil_per_kg),
@@ -96,7 +99,8 @@ impl CoupledKernel {
         self.junctions.iter_mut().filter(|junction| junction.is_held())
     }
 
-    /// Advances until nothing needs this kernel or the hop ends, and returns the sample reached.
+    /// Advances until nothing needs this kernel or the hop ends, and returns the sample reached. With no
+    /// touch on the body, `states` need only reach past those that a strain couples.
     pub(crate) fn run(
         &mut self,
         arch: Arch,
@@ -123,7 +127,8 @@ impl CoupledKernel {
             let [re, im] = &mut self.parts[index / WIDTH];
             (re[index % WIDTH], im[index % WIDTH]) = (state.re, state.im);
         }
-        let end = arch.dispatch(CoupledRun { coupled: self, hop });
+        let end =
+            arch.dispatch(CoupledRun { coupled: self, groups: states.len().div_ceil(WIDTH), hop });
         for (index, state) in states.iter_mut().enumerate() {
             let [re, im] = self.parts[index / WIDTH].each_ref().map(|part| part[index % WIDTH]);
             *state = if re.abs() + im.abs() < MIN_STATE {
@@ -150,6 +155,8 @@ pub(crate) struct CoupledHop<'a> {
 
 struct CoupledRun<'a> {
     coupled: &'a mut CoupledKernel,
+    /// How many groups of states are run.
+    groups: usize,
     hop: CoupledHop<'a>,
 }
 
@@ -158,8 +165,9 @@ impl WithSimd for CoupledRun<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> usize {
-        let CoupledKernel { junctions, places, mobilities, parts, coupled_state, .. } =
+        let CoupledKernel { junctions, places, mobilities, travel, parts, coupled_state, .. } =
             self.coupled;
+        let parts = &mut parts[..self.groups];
         let CoupledHop { bank, start, impulses, kicks, output, .. } = self.hop;
         let is_awake = coupled_state.is_awake();
         let mut strain_state =
@@ -175,6 +183,7 @@ impl WithSimd for CoupledRun<'_> {
                 if frame < junction.start {
                     continue;
                 }
+                travel.step(junction.turns_per_s(), &mut places[junction.place()]);
                 let place = &places[junction.place()];
                 let mobility = mobilities[junction.place()];
                 match junction

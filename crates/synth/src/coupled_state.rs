@@ -4,6 +4,8 @@
 use num_complex::Complex64;
 
 use crate::bridge::BridgeState;
+use crate::cascade::CascadeBands;
+use crate::direct::WIDTH;
 use crate::strain::StrainState;
 use crate::waveguide::WaveguideState;
 use crate::{Mechanism, Voice};
@@ -18,12 +20,15 @@ const MEASURED_FRAMES: usize = 1024;
 /// The state of one body beyond that of its modes.
 pub(crate) struct CoupledState {
     pub(crate) strain_state: Option<StrainState>,
+    cascade: Option<CascadeBands>,
     pub(crate) bridge_state: Option<BridgeState>,
     pub(crate) waveguide_state: Option<WaveguideState>,
     /// The peak energy since the bridge or the waveguide was last at rest, if it is moving.
     peak_energy: Option<f64>,
     unmeasured_frames: usize,
-    modes: usize,
+    /// How many of the first states must go through each sample in turn while nothing touches the body.
+    pub(crate) coupled_modes: usize,
+    rate_hz: f64,
     /// The bend that the frequencies have been multiplied by.
     ratio: f64,
 }
@@ -44,13 +49,21 @@ impl CoupledState {
             .strain
             .as_ref()
             .and_then(|strain| StrainState::new(strain, &voice.partials, indices, rate_hz));
+        let cascade =
+            voice.cascade.as_ref().zip(voice.strain.as_ref()).and_then(|(cascade, strain)| {
+                CascadeBands::new(cascade, &strain.partials(), &voice.partials, indices)
+            });
+        let strained = strain_state.as_ref().filter(|_| voice.mechanism.is_none());
+        let coupled_modes = strained.map_or(usize::MAX, |strain| WIDTH * strain.groups());
         Self {
             strain_state,
+            cascade,
             bridge_state,
             waveguide_state,
             peak_energy: None,
             unmeasured_frames: 0,
-            modes: indices.len(),
+            coupled_modes: coupled_modes.min(indices.len()),
+            rate_hz,
             ratio: 1.0,
         }
     }
@@ -63,6 +76,13 @@ impl CoupledState {
             .iter_mut()
             .for_each(|bridge_state| bridge_state.transpose(factor, rate_hz));
         self.waveguide_state.iter_mut().for_each(|waveguide_state| waveguide_state.bend(ratio));
+    }
+
+    /// Runs any cascade for some frames, as long as the strain is active.
+    pub(crate) fn cascade(&self, states: &mut [Complex64], frames: usize) {
+        if let Some(cascade) = self.cascade.as_ref().filter(|_| self.is_awake()) {
+            cascade.step(states, frames as f64 / self.rate_hz);
+        }
     }
 
     pub(crate) fn wake(&mut self) {
@@ -89,7 +109,8 @@ impl CoupledState {
             (false, ..) => 0,
             (_, Some(_), _) => WAVEGUIDE_WORK,
             (.., bridge_state) => {
-                self.modes * (1 + usize::from(bridge_state.is_some())) + strained.sum::<usize>()
+                self.coupled_modes * (1 + usize::from(bridge_state.is_some()))
+                    + strained.sum::<usize>()
             }
         }
     }

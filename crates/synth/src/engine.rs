@@ -64,7 +64,7 @@ pub fn excited_amplitudes(voice: &Voice, touch: Touch, rate_hz: f64) -> Vec<f64>
     let is_pulse = matches!(touch, Touch::Pulse(_)) || voice.struck_mass_kg.is_infinite();
     let min_frames =
         if is_pulse { voice.equivalent_pulse(touch).samples(rate_hz).len() } else { 0 };
-    let modes = Voice { strain: None, mechanism: None, ..voice.clone() };
+    let modes = Voice { strain: None, cascade: None, mechanism: None, ..voice.clone() };
     let (body, _) = after_touch(&modes, touch, min_frames as u32, rate_hz);
     let mut sizes = vec![0.0; voice.partials.len()];
     body.amplitudes().for_each(|(index, size)| sizes[index] = size.into());

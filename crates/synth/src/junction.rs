@@ -19,6 +19,11 @@ const STILLED_SHARE: f64 = 1e-4;
 const BOW_ACCELERATION_M_S2: f64 = 4.0;
 const BOW_GLIDE_S: f64 = 0.01;
 
+/// A hand's speed and force each head for a new value about this often.
+const DRIFT_S: f64 = 0.4;
+/// The share of a pluck's draw for which the finger slides.
+const SLIDING_SHARE: f64 = 0.25;
+
 /// What a touch feels of the body in one sample.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct DrivingPoint {
@@ -44,12 +49,15 @@ pub(crate) struct Junction {
     /// The body's recoil; `None` if it is rigid to a mallet.
     recoil_per_kg: Option<f64>,
     head: Option<MalletHead>,
-    next_swing_s: f64,
+    /// The age at which a roll strikes again, or a bow's drift turns.
+    next_change_s: f64,
     /// Two values that the touch carries between samples: a bow's speed and force, the stages of
     /// the noise's filter, a sweep's phase in turns, or the recent and the greatest speed under a
     /// damper.
     memory: [f64; 2],
     is_stuck: bool,
+    /// How far a bow's speed and force have drifted, from −1 to 1, and where they are heading.
+    drifts: [[f64; 2]; 2],
     random: fastrand::Rng,
 }
 
@@ -72,12 +80,13 @@ impl Junction {
             ageing_s: rate_hz.recip(),
             recoil_per_kg,
             head: None,
-            next_swing_s: 0.0,
+            next_change_s: 0.0,
             memory: [
                 0.0,
                 if let Touch::Held(Held::Bow(bow), _) = touch { bow.force_n } else { 0.0 },
             ],
             is_stuck: true,
+            drifts: [[0.0; 2]; 2],
             random: fastrand::Rng::with_seed(seed),
         }
     }
@@ -93,6 +102,14 @@ impl Junction {
 
     pub(crate) fn is_held(&self) -> bool {
         matches!(self.touch, Touch::Held(..))
+    }
+
+    /// How fast the touch travels round the body.
+    pub(crate) fn turns_per_s(&self) -> f64 {
+        match self.touch {
+            Touch::Held(Held::Bow(bow), _) => bow.turns_per_s,
+            _ => 0.0,
+        }
     }
 
     /// The breath that the touch now gives a jet.
@@ -132,9 +149,12 @@ impl Junction {
                 }
                 return self.meet_head(point);
             }
-            Touch::Pluck(Pluck { force_n, resistance_n_s_m, draw_s, release_s }) => {
+            Touch::Pluck(Pluck { force_n, resistance_n_s_m, draw_s, release_s, roughness }) => {
                 let left = 1.0 - ((age_s - draw_s) / release_s).max(0.0);
-                let force_n = force_n * smoothstep(age_s / draw_s) * smoothstep(left);
+                let sliding = smoothstep(1.0 - (1.0 - age_s / draw_s) / SLIDING_SHARE);
+                let scrape = roughness * sliding * self.uniform() / (48e3 * self.step_s).sqrt();
+                let force_n =
+                    force_n * smoothstep(age_s / draw_s) * smoothstep(left) * (1.0 + scrape);
                 return (left > 0.0)
                     .then(|| self.driven(force_n, resistance_n_s_m * smoothstep(left), point));
             }
@@ -147,14 +167,17 @@ impl Junction {
         let pressed = smoothstep(age_s / LANDING_S) * smoothstep(left);
         Some(match held {
             Held::Roll { swing, every_s, unevenness } => {
-                if age_s >= self.next_swing_s && (age_s < hold_s || age_s == 0.0) {
+                if age_s >= self.next_change_s && (age_s < hold_s || age_s == 0.0) {
                     let [late, fast] = [(); 2].map(|()| 1.0 + unevenness * self.uniform());
-                    self.next_swing_s += every_s * late;
+                    self.next_change_s += every_s * late;
                     self.swing(Swing { speed_m_s: swing.speed_m_s * fast, ..swing });
                 }
                 self.meet_head(point).unwrap_or(0.0)
             }
-            Held::Bow(bow) => self.friction(bow, pressed, point),
+            Held::Bow(bow) => {
+                let bow = self.drifted(bow, age_s);
+                self.friction(bow, pressed, point)
+            }
             Held::Breath(_) => 0.0,
             Held::Damper { resistance_n_s_m } => {
                 let [recent, peak] = &mut self.memory;
@@ -208,6 +231,18 @@ impl Junction {
     ) -> f64 {
         self.step_s * (force_n - resistance_n_s_m * velocity)
             / (1.0 + self.step_s * resistance_n_s_m * mobility / 2.0)
+    }
+
+    /// A bow as the hand draws it now.
+    fn drifted(&mut self, bow: Bow, age_s: f64) -> Bow {
+        if age_s >= self.next_change_s {
+            self.next_change_s += DRIFT_S * (1.0 + self.uniform() / 2.0);
+            self.drifts[1] = [self.uniform(), self.uniform()];
+        }
+        let [now, aims] = &mut self.drifts;
+        *now = [0, 1].map(|index| now[index] + (aims[index] - now[index]) * self.step_s / DRIFT_S);
+        let [speed, force] = now.map(|share| 1.0 + bow.drift * share);
+        Bow { speed_m_s: bow.speed_m_s * speed, force_n: bow.force_n * force, ..bow }
     }
 
     /// A bow's impulse. The friction curve is a hyperbola, so a slip is the root of a quadratic and

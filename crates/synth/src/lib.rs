@@ -7,6 +7,7 @@
 mod accelerator;
 mod body;
 mod bridge;
+mod cascade;
 mod coupled;
 mod coupled_state;
 mod direct;
@@ -29,12 +30,14 @@ mod spectral;
 mod spectral_bank;
 mod strain;
 mod touch;
+mod travel;
 mod voice;
 mod waveguide;
 mod weights;
 
 pub use accelerator::{Accelerator, DecayKernel, DirectMode, HopWork, ModeTables};
 pub use bridge::{Base, Bridge, ClampedModes};
+pub use cascade::Cascade;
 pub use effects::{EffectChain, Effects, ReverbSettings, RoomSettings};
 pub use engine::{Engine, TouchEvent, TouchEvents, contact_s, excited_amplitudes};
 pub use limiter::Limiter;
@@ -48,7 +51,7 @@ pub use settings::{EngineSettings, vector_bits};
 pub use spectral::SpectralLine;
 pub use strain::{Strain, Stresses};
 pub use touch::{Bow, Held, Pluck, Touch};
-pub use voice::{Mechanism, Motor, Voice};
+pub use voice::{Mechanism, Motor, Pair, Voice};
 pub use waveguide::{Jet, Waveguide};
 
 /// One sample for each ear, left then right.

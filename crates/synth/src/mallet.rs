@@ -40,14 +40,14 @@ impl Mallet {
     pub const METAL: Self = Self { mass_kg: 0.020, stiffness: 5e9, loss: 0.1 };
 
     /// The same kind of mallet as a player picks it for a pitch: heavier and softer in the bass,
-    /// lighter and harder in the treble. It is unchanged at A4.
+    /// and lighter in the treble. It is unchanged at A4.
     #[must_use]
     pub fn for_pitch(self, hz: f64) -> Self {
         let ratio = (hz / 440.0).clamp(0.125, 16.0);
-        // Contact time goes as (mass/stiffness)^0.4, so here as ratio^−0.5.
+        // Contact time goes as (mass/stiffness)^0.4, so as ratio^−0.5 below A4 and as ratio^−0.2 above.
         Self {
             mass_kg: self.mass_kg * ratio.powf(-0.5),
-            stiffness: self.stiffness * ratio.powf(0.75),
+            stiffness: self.stiffness * ratio.min(1.0).powf(0.75),
             ..self
         }
     }

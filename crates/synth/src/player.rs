@@ -22,8 +22,8 @@ const SLOTS: usize = 32;
 const POLYPHONY: usize = 24;
 /// The most modes of all the notes that are held at once. Beyond it, the oldest note is lifted.
 const MAX_HELD_MODES: usize = 3000;
-/// The most modes of a note that gets a real damper, since a damper may land on every note at once.
-const MAX_DAMPED_MODES: usize = 320;
+/// The most modes of all the notes that are under dampers. Beyond it, the first to be damped is silenced.
+const MAX_DAMPED_MODES: usize = 7680;
 /// How many partials of each note have amplitudes that can be read.
 const METERED_PARTIALS: usize = 320;
 const QUEUE_CAPACITY: usize = 256;
@@ -98,6 +98,8 @@ pub struct PlayerHandle {
     modes: [usize; SLOTS],
     /// The notes that may still be held, the oldest first.
     held: VecDeque<NoteId>,
+    /// The notes that are under dampers, the first to be damped first.
+    damped: VecDeque<NoteId>,
 }
 
 /// Renders the notes that its [`PlayerHandle`] starts. Full scale is 1.
@@ -149,6 +151,7 @@ impl Player {
             notes: 0,
             modes: [0; SLOTS],
             held: VecDeque::new(),
+            damped: VecDeque::new(),
         };
         (player, handle)
     }
@@ -245,27 +248,27 @@ impl PlayerHandle {
     /// Starts a note `offset` samples into the player's next block.
     pub fn start_note_at(&mut self, offset: usize, voice: &Voice, touch: Touch) -> Option<NoteId> {
         let note = NoteId(self.notes);
-        self.send(
-            offset,
-            note,
-            Command::Start(BodyState::new(voice, self.settings).into(), touch),
-        )?;
+        let body = BodyState::new(voice, self.settings);
+        let modes = body.modes();
+        self.send(offset, note, Command::Start(body.into(), touch))?;
         if let Some(oldest) = self.notes.checked_sub(POLYPHONY) {
             self.damp(NoteId(oldest));
         }
         self.notes += 1;
-        self.modes[note.slot()] = voice.partials.len();
+        self.modes[note.slot()] = modes;
         self.held.extend(matches!(touch, Touch::Held(..)).then_some(note));
-        while self.held.len() > 1
-            && self.held.iter().map(|held| self.modes[held.slot()]).sum::<usize>() > MAX_HELD_MODES
-        {
+        while self.held.len() > 1 && self.modes_of(&self.held) > MAX_HELD_MODES {
             self.lift(self.held[0]);
         }
         Some(note)
     }
 
-    /// Lifts any damper that a note has, and lands the given one. A note with too many modes for
-    /// the budget is silenced instead.
+    fn modes_of(&self, notes: &VecDeque<NoteId>) -> usize {
+        notes.iter().map(|note| self.modes[note.slot()]).sum()
+    }
+
+    /// Lifts any damper that a note has, and lands the given one. If the dampers are then over their
+    /// budget, the note that was damped first is silenced.
     pub fn set_damper(&mut self, note: NoteId, damper: Option<Touch>) {
         self.set_damper_at(0, note, damper);
     }
@@ -273,10 +276,13 @@ impl PlayerHandle {
     /// Changes a note's damper `offset` samples into the player's next block.
     pub fn set_damper_at(&mut self, offset: usize, note: NoteId, damper: Option<Touch>) {
         self.send(offset, note, Command::Lift(1));
-        match damper {
-            Some(_) if self.modes[note.slot()] > MAX_DAMPED_MODES => self.damp(note),
-            Some(damper) => _ = self.send(offset, note, Command::Touch(damper)),
-            None => {}
+        self.damped.retain(|&damped| damped != note);
+        let Some(damper) = damper else { return };
+        if self.send(offset, note, Command::Touch(damper)).is_some() {
+            self.damped.push_back(note);
+        }
+        while self.modes_of(&self.damped) > MAX_DAMPED_MODES {
+            self.damp(self.damped[0]);
         }
     }
 
@@ -305,6 +311,7 @@ impl PlayerHandle {
     /// Silences a note within a tenth of a second, as a hand would.
     pub fn damp(&mut self, note: NoteId) {
         self.held.retain(|&held| held != note);
+        self.damped.retain(|&damped| damped != note);
         self.send(0, note, Command::Damp);
     }
 

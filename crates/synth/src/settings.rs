@@ -9,7 +9,8 @@ use crate::Voice;
 pub struct EngineSettings {
     /// The sample rate.
     pub rate_hz: f64,
-    /// The samples computed at once: a power of two, from 32. It changes the output by rounding alone.
+    /// The samples computed at once: a power of two, from 32. But for a cascade, it changes the
+    /// output by rounding alone.
     pub hop: usize,
     /// The vector instructions to use.
     pub arch: Arch,
@@ -22,10 +23,11 @@ impl EngineSettings {
     /// Settings for rendering ahead of time, with the widest instructions that this processor has.
     ///
     /// Ringing costs less with a longer hop and a touch costs more, so the hop grows with the
-    /// number of modes in a body.
+    /// number of modes in a body. A cascade steps once a hop, and so keeps that short.
     pub fn offline(rate_hz: f64, voices: &[Voice]) -> Self {
         let max_modes = voices.iter().map(|voice| voice.partials.len()).max().unwrap_or(0);
-        Self { rate_hz, hop: max_modes.next_power_of_two().clamp(512, 4096), arch: Arch::new() }
+        let max_hop = if voices.iter().any(|voice| voice.cascade.is_some()) { 512 } else { 4096 };
+        Self { rate_hz, hop: max_modes.next_power_of_two().clamp(512, max_hop), arch: Arch::new() }
     }
 
     /// Settings for playing live, with a hop of [`Self::LIVE_HOP`].

@@ -107,6 +107,21 @@ impl SpectralBank {
         self.zero_spent(states, free_hops);
     }
 
+    /// As [`Self::run`], but leaves out the states before `first`, which begins a group. A cascade may still
+    /// feed these modes, so `hops` only says which are checked for silence.
+    pub(crate) fn run_from(
+        &self,
+        arch: Arch,
+        first: usize,
+        states: &mut [Complex64],
+        hops: u64,
+        spectrum: &mut HopSpectrum,
+    ) {
+        let groups = &self.groups[first / WIDTH..];
+        arch.dispatch(Spread { groups, states: &mut states[first..], slots: spectrum.slots_mut() });
+        self.zero_spent(states, hops % MAX_UNCHECKED_HOPS as u64);
+    }
+
     /// Zeroes some of the lowest modes that are spent, `free_hops` after the last force.
     pub(crate) fn zero_spent(&self, states: &mut [Complex64], free_hops: u64) {
         let Some(last) = states.len().checked_sub(1) else { return };

@@ -34,6 +34,9 @@ pub struct Pluck {
     pub draw_s: f64,
     /// The time to let go; shorter is harder.
     pub release_s: f64,
+    /// The share by which the force varies at random while the finger slides off, in the last quarter of the
+    /// draw. It is that of samples at 48 kHz.
+    pub roughness: f64,
 }
 
 /// A bow. Its friction at a slip of u is 0.3 + 0.5/(1 + u/0.1 m/s) of its force.
@@ -45,6 +48,10 @@ pub struct Bow {
     pub force_n: f64,
     /// How fast a string twists for each newton of friction, in m/(N·s); 0 on any other body.
     pub twist_mobility: f64,
+    /// The greatest share by which the hand's speed and force wander.
+    pub drift: f64,
+    /// How fast the bow travels round a body that has [pairs](crate::Pair).
+    pub turns_per_s: f64,
 }
 
 /// A tool that stays on a body. A damper is at the damper's place, and the rest at the playing
@@ -101,6 +108,11 @@ impl Bow {
     pub(crate) const GRIP: f64 = 0.5;
     pub(crate) const KNEE_M_S: f64 = 0.1;
 
+    /// A bow that stays in one place, under a steady hand, on a body that does not twist.
+    pub fn steady(speed_m_s: f64, force_n: f64) -> Self {
+        Self { speed_m_s, force_n, twist_mobility: 0.0, drift: 0.0, turns_per_s: 0.0 }
+    }
+
     /// How fast friction falls with the slip, per m/s. A mode φ grows at force·slope·φ²/2 − σ.
     pub fn slope(speed_m_s: f64) -> f64 {
         Self::GRIP * Self::KNEE_M_S / (Self::KNEE_M_S + speed_m_s).powi(2)
@@ -122,7 +134,7 @@ impl Touch {
             Self::Swing(swing) | Self::Held(Held::Roll { swing, .. }, _) => {
                 *swing = swing.transposed(ratio)
             }
-            Self::Pluck(Pluck { force_n, resistance_n_s_m, draw_s, release_s }) => {
+            Self::Pluck(Pluck { force_n, resistance_n_s_m, draw_s, release_s, .. }) => {
                 *force_n *= ratio;
                 *resistance_n_s_m *= ratio;
                 *draw_s /= ratio;

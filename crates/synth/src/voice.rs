@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 use num_complex::Complex64;
 use serde::{Deserialize, Serialize};
 
-use crate::{Base, Bridge, ClampedModes, Held, Partial, Pulse, Strain, Touch, Waveguide};
+use crate::{Base, Bridge, Cascade, ClampedModes, Held, Partial, Pulse, Strain, Touch, Waveguide};
 
 /// Above this, a listener cannot tell a tone's difference in phase between the ears.
 const PHASE_HEARD_HZ: f64 = 1500.0;
@@ -16,8 +16,14 @@ const PHASE_HEARD_HZ: f64 = 1500.0;
 /// not checked as it is read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Voice {
-    /// The body's modes.
+    /// The body's solved modes, then any statistical ones, and then the partials of the blow itself.
     pub partials: Vec<Partial>,
+    /// How many of the partials are solved, or typed.
+    pub solved_count: usize,
+    /// How many of the partials are drawn from statistics.
+    pub statistical_count: usize,
+    /// The pairs of modes that a tool excites in turn as it travels round the body.
+    pub pairs: Vec<Pair>,
     /// The mass of the lightest mode at the playing place; infinite if the body is rigid to a
     /// mallet.
     pub struck_mass_kg: f64,
@@ -29,8 +35,20 @@ pub struct Voice {
     pub motor: Option<Motor>,
     /// How a large motion stretches the body, unless it is linear.
     pub strain: Option<Strain>,
+    /// How a strain passes energy on to the modes that it does not couple.
+    pub cascade: Option<Cascade>,
     /// What the engine runs in place of the partials, which then only describe the sound.
     pub mechanism: Option<Mechanism>,
+}
+
+/// Two modes of a round body that differ only by a turn about its axis.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    /// The indices of the two partials.
+    pub partials: [usize; 2],
+    /// The waves round the body. It is negative if a tool that travels forward meets the second mode's crest
+    /// before the first's.
+    pub waves: f64,
 }
 
 /// A body that is more than a set of modes.
@@ -62,6 +80,10 @@ impl Voice {
     /// A body that is rigid to a mallet.
     pub fn rigid(partials: Vec<Partial>) -> Self {
         Self {
+            solved_count: partials.len(),
+            statistical_count: 0,
+            pairs: Vec::new(),
+            cascade: None,
             partials,
             struck_mass_kg: f64::INFINITY,
             recoil_per_kg: 0.0,
@@ -69,6 +91,32 @@ impl Voice {
             motor: None,
             strain: None,
             mechanism: None,
+        }
+    }
+
+    /// The partials that are solved or typed.
+    pub fn solved(&self) -> &[Partial] {
+        &self.partials[..self.solved_count.min(self.partials.len())]
+    }
+
+    /// The partials that are drawn from statistics.
+    pub fn statistical(&self) -> &[Partial] {
+        let rest = &self.partials[self.solved().len()..];
+        &rest[..self.statistical_count.min(rest.len())]
+    }
+
+    /// Keeps a touch from exciting some of the partials.
+    pub fn mute(&mut self, indices: std::ops::Range<usize>) {
+        let bridged = match &mut self.mechanism {
+            Some(Mechanism::Bridge(bridge)) => &mut bridge.partials[..],
+            _ => &mut [],
+        };
+        for partials in [&mut self.partials[..], bridged] {
+            partials
+                .iter_mut()
+                .take(indices.end)
+                .skip(indices.start)
+                .for_each(|partial| partial.input = 0.0);
         }
     }
 
@@ -133,7 +181,16 @@ impl Voice {
         if self.strain.is_some() || self.mechanism.is_some() {
             return self.partials[index].hz() < rate_hz / 2.0;
         }
-        Partial { input: self.max_input(index), ..self.partials[index] }.sounds_at(rate_hz)
+        // A tool that travels passes from one mode of a pair to the other.
+        let pair = self.pairs.iter().find(|pair| pair.partials.contains(&index));
+        let input = pair.map_or(self.max_input(index), |pair| {
+            pair.partials
+                .iter()
+                .filter(|&&index| index < self.partials.len())
+                .map(|&index| self.max_input(index))
+                .sum()
+        });
+        Partial { input, ..self.partials[index] }.sounds_at(rate_hz)
     }
 
     fn max_input(&self, index: usize) -> f64 {
@@ -172,7 +229,7 @@ impl Voice {
             voice.partials = bridge.sampled_at(rate_hz);
         }
         voice.map_partials(|Partial { pole, ears, .. }| {
-            *ears = ears.map(|ear| ear * Complex64::cis(pole.im / (2.0 * rate_hz)))
+            *ears = ears.map(|ear| ear * (*pole / (2.0 * rate_hz)).exp())
         })
     }
 

@@ -86,3 +86,27 @@ fn the_room_is_the_plain_sum_of_its_echoes() {
         assert!((heard[index][ear] - exact).abs() < 1e-3);
     }
 }
+
+#[test]
+fn the_small_room_dies_in_its_time_and_widens_the_sound_without_changing_its_sum() {
+    let effects = Effects { has_small_room: true, ..Effects::default() };
+    let burst = |time_s: f64| {
+        let tones = (0..200).map(|tone| (TAU * (300.0 + 5.3 * f64::from(tone)) * time_s).cos());
+        tones.sum::<f64>() * (-(time_s * 1e3).powi(2)).exp()
+    };
+    let dry = signal(0.8, burst);
+    let heard = passed(&effects, dry.clone());
+    let fall_db = level_db(&heard, [0.15, 0.3]) - level_db(&heard, [0.45, 0.6]);
+    assert!((fall_db - 30.0).abs() < 1.5, "{fall_db}");
+
+    let energy = |of: fn(f32, f32, f32) -> f32| {
+        heard
+            .iter()
+            .zip(&dry)
+            .map(|([left, right], dry)| of(*left, *right, dry[0]).powi(2))
+            .sum::<f32>()
+    };
+    let direct = energy(|_, _, dry| dry);
+    assert!(energy(|left, right, dry| (left + right) / 2.0 - dry) < 0.02 * direct);
+    assert!((0.1..0.25).contains(&(energy(|left, right, _| (left - right) / 2.0) / direct)));
+}

@@ -1,8 +1,8 @@
 //! Rendering must be safe on an audio thread.
 
 use eigentone_synth::{
-    Bow, Engine, EngineSettings, Held, Limiter, Mallet, Motor, Partial, Player, Touch, TouchEvent,
-    Voice,
+    Bow, Cascade, Engine, EngineSettings, Held, Limiter, Mallet, Motor, Pair, Partial, Player,
+    Strain, Stresses, Touch, TouchEvent, Voice,
 };
 use num_complex::Complex64;
 
@@ -21,7 +21,7 @@ fn rendering_and_limiting_do_not_allocate() {
     let touches = [
         Mallet::RUBBER.pulse(0.8, 1.0).into(),
         Touch::Swing(Mallet::YARN.swing(0.8)),
-        Touch::Held(Held::Bow(Bow { speed_m_s: 0.1, force_n: 1.0, twist_mobility: 0.0 }), 9.0),
+        Touch::Held(Held::Bow(Bow::steady(0.1, 1.0)), 9.0),
         Touch::Held(Held::Damper { resistance_n_s_m: 1.0 }, 9.0),
         Touch::Bend(1.1),
     ];
@@ -97,4 +97,25 @@ fn a_players_timed_touch_and_lift_land_on_their_samples() {
     let [held, lifted] = [None, Some(777)].map(|lift| played(Touch::Held(noise, 9.0), 100, lift));
     let first_change = held.iter().zip(&lifted).position(|(held, lifted)| held != lifted);
     assert!((778..785).contains(&first_change.unwrap()), "{first_change:?}");
+}
+
+#[test]
+fn a_cascade_and_a_travelling_bow_do_not_allocate() {
+    let partial = |index| Partial::new(30.0 * f64::from(index), 2.0, 1.0, [Complex64::ONE; 2]);
+    let patterns = [[vec![1e-3; 10], vec![0.0; 4]]];
+    let voices = [Voice {
+        strain: Some(Strain::Sheet(Stresses::new((0..4).collect(), &patterns).into())),
+        cascade: Some(Cascade { receivers: (4..299).collect(), energy_scale_j: 1e-3 }),
+        pairs: vec![Pair { partials: [0, 1], waves: 2.0 }],
+        ..Voice::new((1..300).map(partial).collect())
+    }];
+    let bow = Bow { drift: 0.1, turns_per_s: 1.0, ..Bow::steady(0.1, 10.0) };
+    let mut engine = Engine::new(&voices, EngineSettings::live(48_000.0));
+    let mut events =
+        [TouchEvent::new(0, 0, Touch::Held(Held::Bow(bow), 0.2))].into_iter().peekable();
+    let mut output = vec![[0.0; 2]; 24_000];
+
+    let counted = allocation_counter::measure(|| engine.render(&mut events, &mut output));
+    assert_eq!(counted.count_total, 0);
+    assert!(output[23_999][0] != 0.0);
 }

@@ -112,7 +112,7 @@ fn a_wooden_bar_pushes_back_as_in_an_independent_simulation() {
 #[test]
 fn a_bowed_string_shows_helmholtz_motion_and_rings_on() {
     for force_n in [0.5, 0.8, 1.2] {
-        let bow = Held::Bow(Bow { speed_m_s: 0.2, force_n, twist_mobility: 0.0 });
+        let bow = Held::Bow(Bow::steady(0.2, force_n));
         let heard = render(&string(0.13), &[(0.0, Touch::Held(bow, 2.0))], 2.3, 128);
         let steady = &heard[72_000..96_000];
         // The ear hears the velocity after each sample's impulse, and the bow the mean of two.
@@ -140,8 +140,7 @@ fn a_bowed_string_shows_helmholtz_motion_and_rings_on() {
 fn a_bowed_bar_grows_at_the_predicted_rate_to_the_bows_speed() {
     let mut metal = bar(240.5, 0.2916, 1.0 / 3e-4, 0.0);
     metal.partials.truncate(1);
-    let (bow, Partial { pole, input, .. }) =
-        (Bow { speed_m_s: 0.1, force_n: 0.5, twist_mobility: 0.0 }, metal.partials[0]);
+    let (bow, Partial { pole, input, .. }) = (Bow::steady(0.1, 0.5), metal.partials[0]);
     let heard = render(&metal, &[(0.0, Touch::Held(Held::Bow(bow), 4.0))], 4.0, 512);
     let at = |time_s: f64| amplitude(&heard[(time_s * RATE_HZ) as usize..][..2400], 0, 240.5);
     let predicted = 0.5 * Bow::slope(0.1) * input * input / 2.0 + pole.re;
@@ -152,7 +151,8 @@ fn a_bowed_bar_grows_at_the_predicted_rate_to_the_bows_speed() {
 
 #[test]
 fn a_pluck_leaves_each_mode_its_static_deflection() {
-    let pluck = Pluck { force_n: 2.0, resistance_n_s_m: 0.0, draw_s: 0.2, release_s: 1e-5 };
+    let pluck =
+        Pluck { force_n: 2.0, resistance_n_s_m: 0.0, draw_s: 0.2, release_s: 1e-5, roughness: 0.0 };
     let mut wire = string(0.25);
     wire.partials.iter_mut().for_each(|partial| partial.pole.re = -1e-3);
     let heard = render(&wire, &[(0.0, Touch::Pluck(pluck))], 0.5, 512);
@@ -261,7 +261,7 @@ proptest! {
         let (voice, mut touches) = (lossless(&mut random), vec![(0.0, Mallet::METAL.pulse(1.0, 1.0).into())]);
         for index in 1..12 {
             let [firm, twist_mobility] = [(); 2].map(|()| 1e-4 * 1e8_f64.powf(random.f64()));
-            let bow = Held::Bow(Bow { speed_m_s: 0.0, force_n: firm, twist_mobility: twist_mobility * f64::from(index % 2) });
+            let bow = Held::Bow(Bow { speed_m_s: 0.0, force_n: firm, twist_mobility: twist_mobility * f64::from(index % 2), drift: 0.1, turns_per_s: 0.0 });
             let held = if random.bool() { bow } else { Held::Damper { resistance_n_s_m: firm } };
             touches.push((0.002 * f64::from(index), Touch::Held(held, 0.08 * random.f64())));
         }
@@ -273,7 +273,7 @@ proptest! {
     fn a_bow_gives_no_more_than_its_friction_can_and_the_hop_changes_nothing(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let voice = lossless(&mut random);
-        let bow = Bow { speed_m_s: random.f64(), force_n: 1e-3 * 1e7_f64.powf(random.f64()), twist_mobility: 0.0 };
+        let bow = Bow::steady(random.f64(), 1e-3 * 1e7_f64.powf(random.f64()));
         let touches = [(0.0013, Touch::Held(Held::Bow(bow), 1.0))];
         prop_assert!(energy(&voice, &touches, &[0.09])[0] <= 0.8 * bow.force_n * bow.speed_m_s * 0.09);
         prop_assert!(render(&voice, &touches, 0.1, 32) == render(&voice, &touches, 0.1, 4096));

@@ -1,7 +1,8 @@
-//! What is done to the sound after the ears: gate, filter, reverb and room, in that order.
+//! What is done to the sound after the ears: gate, filter, reverb and rooms, in that order.
 
 mod gate;
 mod reverb;
+mod small_room;
 
 use std::sync::Arc;
 
@@ -9,6 +10,8 @@ use biquad::{Biquad, Coefficients, DirectForm2Transposed, Q_BUTTERWORTH_F64, ToH
 use fft_convolver::TwoStageFFTConvolver;
 use gate::NoiseGate;
 use reverb::{Reverb, SUBNORMAL_GUARD};
+
+use small_room::SmallRoom;
 
 use crate::Frame;
 
@@ -26,6 +29,8 @@ pub struct Effects {
     pub high_cut_hz: Option<f64>,
     /// An algorithmic reverb.
     pub reverb: Option<ReverbSettings>,
+    /// Whether the sound is heard in a small room.
+    pub has_small_room: bool,
     /// A convolution with a recorded room.
     pub room: Option<RoomSettings>,
 }
@@ -52,6 +57,7 @@ impl Effects {
     /// How long the effects ring after their input has ended.
     pub fn tail_s(&self, rate_hz: f64) -> f64 {
         self.reverb.map_or(0.0, |reverb| reverb.t60_s)
+            + if self.has_small_room { small_room::T60_S } else { 0.0 }
             + self.room.as_ref().map_or(0.0, |room| room.response.len() as f64 / rate_hz)
     }
 }
@@ -61,6 +67,7 @@ pub struct EffectChain {
     gate: Option<NoiseGate>,
     filters: Vec<[DirectForm2Transposed<f64>; 2]>,
     reverbs: Option<(f32, [Reverb; 2])>,
+    small_room: Option<SmallRoom>,
     rooms: Option<(f32, [TwoStageFFTConvolver<f32>; 2])>,
 }
 
@@ -85,6 +92,7 @@ impl EffectChain {
             reverbs: effects.reverb.map(|ReverbSettings { mix, t60_s }| {
                 (mix as f32, [0, 1].map(|ear| Reverb::new(t60_s, rate_hz, ear)))
             }),
+            small_room: effects.has_small_room.then(|| SmallRoom::new(rate_hz)),
             rooms: (effects.room.as_ref()).map(|RoomSettings { mix, response }| {
                 (*mix as f32, [0, 1].map(|ear| room(response, ear)))
             }),
@@ -108,6 +116,7 @@ impl EffectChain {
                     [0, 1].map(|ear| mixed(frame[ear], reverbs[ear].process(frame[ear]), *mix));
             }
         }
+        self.small_room.iter_mut().for_each(|room| room.process(frames));
         let Some((mix, rooms)) = &mut self.rooms else { return };
         let [mut dry, mut wet] = [[0.0; BLOCK]; 2];
         for block in frames.chunks_mut(BLOCK) {

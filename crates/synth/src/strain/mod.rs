@@ -149,6 +149,11 @@ impl StrainState {
         self.slack_s < self.cycle_s || self.is_negative
     }
 
+    /// How many groups of states there are, up to the last with a coupled mode.
+    pub(crate) fn groups(&self) -> usize {
+        self.rates.0.last().map_or(0, |group| group.index + 1)
+    }
+
     /// Multiplies every frequency by a further `factor`.
     pub(crate) fn transpose(&mut self, factor: f64) {
         self.rates.scale(factor);

@@ -28,7 +28,7 @@ fn closed_form(partials: &[Partial], settings: &[Setting]) -> Vec<[f64; 2]> {
             let [from, to] = [before.gain, now.gain].map(f64::from);
             let gain = from + (to - from) * (at % HOP) as f64 / HOP as f64;
             let turn = partial.pole.im * now.ratio / RATE_HZ;
-            let size = gain * (partial.pole.re * at as f64 / RATE_HZ).exp();
+            let size = gain * (partial.pole.re * (at as f64 + 0.5) / RATE_HZ).exp();
             let state = Complex64::from_polar(size, phase + turn / 2.0);
             *frame = [0, 1].map(|ear| frame[ear] + (partial.ears[ear] * state).re);
             phase += turn;

@@ -15,7 +15,8 @@ pub fn sine(hz: f64, t60_s: f64) -> [Voice; 1] {
 /// A [`sine`] at a time after a [`TAP`], with its left ear as the real part.
 pub fn tapped_sine(hz: f64, t60_s: f64, time_s: f64) -> Complex64 {
     // The tap is in the middle of the step that ends on the first sample.
-    Complex64::from_polar(1000_f64.powf(-time_s / t60_s), TAU * hz * (time_s + 0.5 / RATE_HZ))
+    let age_s = time_s + 0.5 / RATE_HZ;
+    Complex64::from_polar(1000_f64.powf(-age_s / t60_s), TAU * hz * age_s)
 }
 
 /// Three voices with modes from 5 Hz to past half the rate and T60s down to a millisecond.
