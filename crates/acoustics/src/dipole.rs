@@ -45,6 +45,7 @@ impl DipoleEstimate {
             let each = squares.iter_mut().zip(outward);
             each.for_each(|(sum, &motion)| *sum += panel.area_m2 * f64::from(motion).powi(2));
         }
+
         Self { surface, layer_m: PI * width_m / 8.0 + thickness_m / 2.0, squares }
     }
 
@@ -71,21 +72,26 @@ impl DipoleEstimate {
         })
     }
 
-    /// Each mode's decay by radiation, given that of the lowest. The rest go on from the middling
-    /// efficiency of the last few of those, towards that of a plane wave.
-    pub fn decays(&self, known: &[f64]) -> Vec<f64> {
-        let hz = &self.surface.hz;
-        let plane_wave =
-            |mode: usize| AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * self.squares[mode] / 2.0;
-        // Efficiency e is taken to have e/(1 − e) in step with the square of the frequency.
-        let slope = |mode: usize| {
-            let efficiency = (known[mode] / plane_wave(mode)).min(0.9);
-            efficiency / (1.0 - efficiency) / hz[mode].powi(2)
+    /// The decay rate that a mode would have if all its surface sent out plane waves.
+    pub fn plane_wave_decay(&self, mode: usize) -> f64 {
+        AIR_DENSITY_KG_M3 * SOUND_SPEED_M_S * self.squares[mode] / 2.0
+    }
+
+    /// The frequency at which a mode radiates half as well as a plane wave, if its efficiency e has
+    /// e/(1 − e) in step with the square of the frequency. It follows the last few of the `known` decays of
+    /// the lowest modes, or with none of those, the body's breadth.
+    pub fn corner_hz(&self, known: &[f64]) -> f64 {
+        let corner_hz = |mode: usize| {
+            let efficiency = (known[mode] / self.plane_wave_decay(mode)).min(0.9);
+            self.surface.hz[mode] * (efficiency.recip() - 1.0).sqrt()
         };
-        let slope = late_median(known.len(), slope)
-            .unwrap_or((TAU * self.layer_m / SOUND_SPEED_M_S).powi(2));
-        let guessed = |mode: usize| plane_wave(mode) / (1.0 + (slope * hz[mode].powi(2)).recip());
-        known.iter().copied().chain((known.len()..hz.len()).map(guessed)).collect()
+        late_median(known.len(), corner_hz).unwrap_or(SOUND_SPEED_M_S / (TAU * self.layer_m))
+    }
+
+    /// The volume of air that the body carries as it moves along a direction, and the depth of that layer.
+    pub fn carried_air(&self, direction: Vector3<f64>) -> (f64, f64) {
+        let facing = |panel: &Panel| panel.area_m2 * panel.centre.normal.dot(&direction).powi(2);
+        (self.layer_m * self.surface.panels.iter().map(facing).sum::<f64>(), self.layer_m)
     }
 
     /// Each mode's added mass, given those of the lowest. The rest have a layer of air that thins

@@ -6,6 +6,7 @@
 mod cavity;
 mod coupling;
 mod dipole;
+mod efficiency;
 mod far_field;
 mod flat_sheet;
 mod influence;
@@ -21,6 +22,7 @@ use std::f64::consts::TAU;
 pub use cavity::{Cavity, Mixture};
 pub use coupling::Coupled;
 pub use dipole::{DipoleEstimate, MovingSurface};
+pub use efficiency::{facing_efficiency, sheet_efficiency};
 pub use flat_sheet::FlatSheet;
 pub use mouth::{AirMode, Mouth};
 pub use open_air::{Field, OpenAir};

@@ -80,6 +80,11 @@ pub trait Geometry: Surface + Any {
         false
     }
 
+    /// A point on the axis along z that the body is round about, if it is.
+    fn axis_m(&self) -> Option<Vector3<f64>> {
+        None
+    }
+
     /// The independent eigenproblems that together hold the part's modes.
     fn symmetry_classes(&self, task: &PartTask<'_>) -> SymmetryClasses;
 

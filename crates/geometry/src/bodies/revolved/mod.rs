@@ -144,6 +144,10 @@ impl Geometry for RevolvedShape {
         if is_bell { Naming::Bell } else { Naming::Unnamed }
     }
 
+    fn axis_m(&self) -> Option<Vector3<f64>> {
+        Some(Vector3::zeros())
+    }
+
     fn is_slender(&self) -> bool {
         false
     }

@@ -158,6 +158,10 @@ impl Geometry for SheetShape {
         Some([stiffness, size.powi(2) * thickness])
     }
 
+    fn axis_m(&self) -> Option<Vector3<f64>> {
+        annuli::RoundSheet::of(self, self.formulation).map(|round| round.centre_m.push(0.0))
+    }
+
     fn is_slender(&self) -> bool {
         false
     }
@@ -173,9 +177,15 @@ impl Geometry for SheetShape {
     }
 
     fn listening_line(&self, force: Force) -> Option<[Vector3<f64>; 2]> {
+        // A player leans in from the edge that is nearest to the strike.
+        let [low, high] = self.bounds_m();
+        let outward = (force.position_m - (low + high) / 2.0)
+            .xy()
+            .try_normalize(1e-6)
+            .map_or(Vector3::x(), |way| way.push(0.0));
         Some([
             force.position_m,
-            Vector3::z() * 0.5_f64.copysign(-force.direction.z) - force.direction,
+            Vector3::z() * 0.5_f64.copysign(-force.direction.z) - force.direction + outward,
         ])
     }
 
