@@ -75,8 +75,12 @@ fn a_bar_radiates_as_in_another_boundary_element_solver_and_its_tube_shortens_it
     folder.save("design.json", design.to_string());
     let (sound, _) = folder.record("sound design.json --dry --seconds 4");
     let [early, late] = [2.0, 3.5].map(|from_s| sound.level_db(240.4, from_s..from_s + 0.5));
-    // That solver's figure rests on a mutual mass that it gives to one digit.
-    assert_near(&[90.0 / (early - late)], &[8.2], 1.35);
+    // Two coupled modes, with that solver's mutual mass of 0.003, which it gives to one digit. An ideal tube has
+    // a Q of 82, and a built one a further loss factor of 0.03.
+    let rate = std::f64::consts::TAU * 240.5;
+    let [bar, tube, coupling] = [3e-4, 1.0 / 82.0 + 0.03, 0.003].map(|share| share * rate / 2.0);
+    let decay = (bar + tube) / 2.0 - ((tube - bar).powi(2) / 4.0 - coupling.powi(2)).sqrt();
+    assert_near(&[90.0 / (early - late)], &[6.908 / decay], 1.2);
 }
 
 #[test]

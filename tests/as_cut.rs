@@ -307,7 +307,7 @@ fn partials_take_the_levels_and_the_decays_that_are_asked() {
     folder.save("blank.json", bar("aluminium", [330.0, 40.0, 13.0]).to_string());
     let line = "tune blank.json --note A3 --ratios 1:4 --levels-db 0,-10 --decays-s 4,1 -o a3.json";
     assert_eq!(folder.report(line)["reached"], true);
-    folder.report("sound a3.json --velocity 0.8 --seconds 3 -o a3.wav");
+    folder.report("sound a3.json --velocity 0.8 --seconds 3 --reverb 0 -o a3.wav");
     let heard = folder.report("analyze a3.wav")["partials"].as_array().unwrap().clone();
     let near = |hz: f64| {
         heard.iter().find(|partial| cents(number(&partial["hz"]), hz).abs() < 3.0).unwrap()

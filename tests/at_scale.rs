@@ -27,7 +27,7 @@ fn a_sound_takes_more_modes_or_fewer_than_its_cap() {
         ))
     });
     assert_eq!(few["modes"], 20);
-    assert!(few["warnings"].to_string().contains("--modes raises it"));
+    assert!(few["statistical_modes"].as_u64().unwrap() > 200 && many["statistical_modes"] == 0);
     let top_hz = many["partials"].as_array().unwrap().last().unwrap()["hz"].as_f64().unwrap();
     assert!(top_hz > 19_500.0 && many["warnings"] == json!([]), "{top_hz} Hz");
 

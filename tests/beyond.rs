@@ -52,8 +52,10 @@ fn a_tine_is_tuned_with_its_box_and_is_heard_through_it() {
     let tuned = folder.report("tune kalimba --note G5 -o g5.json");
     assert_eq!(tuned["reached"], true);
     let (boxed, report) = folder.record("sound g5.json --dry --seconds 1");
+    let tuned_hz = tuned["partials"][0]["hz"].as_f64().unwrap();
+    assert!(eigentone_model::cents(tuned_hz, key_hz(79)).abs() <= 0.3);
     assert!(
-        boxed.cents_from(key_hz(79), 0.1..0.9).abs() < 0.3 && report["warnings"] == json!([]),
+        boxed.cents_from(tuned_hz, 0.1..0.9).abs() < 0.3 && report["warnings"] == json!([]),
         "{report}"
     );
 

@@ -55,7 +55,10 @@ fn every_single_preset_sounds_its_note() {
         ("singing-bowl", 62),
         ("string", 57),
         ("tunnelled-block", 84),
-        ("wind-gong", 62),
+        ("wind-gong", 47),
+        ("cymbal", 61),
+        ("wine-glass", 81),
+        ("wood-block", 76),
         ("kalimba", 69),
         ("sympathy", 50),
         ("wire", 57),
@@ -63,7 +66,7 @@ fn every_single_preset_sounds_its_note() {
     for (preset, key) in keys {
         folder.save_score("note.mid", &[(0, 0, key)]);
         let (sound, report) = folder
-            .record(&format!("play note.mid --ensemble {preset} --fit exact --linear --seconds 1"));
+            .record(&format!("play note.mid --ensemble {preset} --fit exact --linear --unevenness-cents 0 --reverb 0 --seconds 1"));
         assert_eq!(report["warnings"], json!([]), "{preset}");
         let off = sound.cents_from(key_hz(key), 0.01..0.95);
         assert!(off.abs() < 1.0, "{preset} is {off} cents off");

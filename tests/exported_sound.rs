@@ -88,7 +88,11 @@ fn a_body_that_is_off_its_key_is_tuned_by_the_sampler() {
 fn a_scale_puts_every_key_of_a_library_on_its_own_degree() {
     let folder = Folder::new();
     folder.save("three.scl", "just\n3\n5/4\n3/2\n2/1\n");
-    folder.report("build chime-tube --notes C4,C#4 --scale three.scl -o set.json");
+    let mut tube: Value =
+        serde_json::from_str(include_str!("../instruments/chime-tube.json")).unwrap();
+    tube["sound"] = json!({ "unevenness_cents": 0 });
+    folder.save("tube.json", tube.to_string());
+    folder.report("build tube.json --notes C4,C#4 --scale three.scl -o set.json");
     let export = "export set.json --to sfz --takes 1 --layers 1 --seconds 1 -o library";
     assert!(folder.report(export)["warnings"].to_string().contains("not in equal steps"));
     let regions = regions(&folder, &folder.report(&format!("{export} --scale three.scl")), 0);

@@ -17,6 +17,7 @@ mod exported_sound;
 mod folder;
 mod json_keys;
 mod kept_work;
+mod lifelike;
 mod listening;
 mod main_job;
 #[cfg(unix)]

@@ -49,7 +49,8 @@ fn a_scene_s_tuned_things_play_a_score() {
     let folder = Folder::new();
     folder.save_score("note.mid", &[(0, 0, 86)]);
     assert_eq!(folder.report("ensemble wind-chimes -o set.json")["sets"], json!(["Wind chimes"]));
-    let (sound, report) = folder.record("play note.mid --ensemble wind-chimes --dry --seconds 1");
+    let (sound, report) = folder
+        .record("play note.mid --ensemble wind-chimes --unevenness-cents 0 --dry --seconds 1");
     assert!(
         sound.cents_from(key_hz(86), 0.05..0.95).abs() < 0.3
             && report["routing"][0]["source_note"] == 86

@@ -120,6 +120,7 @@ fn the_strongest_mode_is_an_overtone_at_the_blow_and_the_lowest_once_that_has_di
     let folder = with_plate();
     let mut design: Value = serde_json::from_slice(&folder.read("plate.json")).unwrap();
     design["strike"] = json!({ "at": [0.5, 0.5] });
+    design["sound"] = json!({ "ears_mm": [[0, 65, 110], [0, -35, 110]] });
     folder.save("plate.json", design.to_string());
     // The centre wakes only odd numbers of half waves: by Navier, 343.7 Hz and then 1333.6 Hz.
     let (blank, _) = folder.record("sound plate.json --dry --seconds 1");
@@ -226,8 +227,12 @@ fn a_set_in_a_scale_sounds_its_degrees_and_borrows_on_them() {
     folder.report(&format!("build chime-tube --notes 60..62 {tuning} -o set.json"));
     for (key, flags) in [(62, ""), (62, tuning), (68, tuning)] {
         folder.save_score("score.mid", &[(0, 0, key)]);
-        let (sound, _) = folder
-            .record(format!("play score.mid --ensemble set.json --seconds 1 --dry {flags}").trim());
+        let (sound, _) = folder.record(
+            format!(
+                "play score.mid --ensemble set.json --unevenness-cents 0 --seconds 1 --dry {flags}"
+            )
+            .trim(),
+        );
         let hz = key_hz(60) * (f64::from(key - 60) / 5.0).exp2() + 4.0;
         assert!(sound.cents_from(hz, 0.2..1.0).abs() < 1.0, "{key} {flags}");
     }

@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver};
 use eigentone_host::home::HomeFolder;
 use eigentone_host::on_cpu;
 use eigentone_instrument::Technique;
-use eigentone_instrument::live::{Instrument, Stage};
+use eigentone_instrument::live::{Instrument, SolvedDesign, Stage};
 use eigentone_model::{Contact, Design, Document, Note, Strike, Target, Tool, cents};
-use eigentone_synth::{self as synth, Engine, EngineSettings};
+use eigentone_synth::{self as synth, EffectChain, Engine, EngineSettings};
 use eigentone_workflow::editing;
 use eigentone_workflow::home::{Home, Origin, Role};
 use eigentone_workflow::workers::{Answer, DesignWorker};
@@ -238,4 +238,33 @@ fn an_ensemble_opens_as_a_copy_that_cannot_replace_it() {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../instruments/marimba.json");
     let opened = editing::open(&file, &on_cpu()).unwrap();
     assert_eq!((opened.path(), opened.contents.name.as_deref()), (None, Some("marimba F#4")));
+}
+
+#[test]
+fn presets_are_about_as_loud_as_each_other_and_ring_up_to_the_top_of_hearing_from_the_preview() {
+    let mut levels_db = Vec::new();
+    for preset in eigentone_workflow::presets::INSTRUMENTS {
+        let design = editing::preset(&preset).contents;
+        let solved = SolvedDesign::unsolved(&design).unwrap_or_else(|| {
+            let parts = eigentone_geometry::Part::all_of(&design).unwrap();
+            SolvedDesign::preview(&design, &parts, Default::default()).unwrap()
+        });
+        let is_capped = solved.capped_at_hz.is_some_and(|hz| hz < 10e3);
+        let blow = Instrument::new(solved.into(), &design, Technique::default()).blow(0.8);
+        assert!(
+            !is_capped || blow.voice.statistical().last().unwrap().hz() > 12e3,
+            "{}",
+            preset.name
+        );
+
+        let mut frames = vec![[0.0; 2]; 19_200];
+        let mut events = [synth::TouchEvent::new(0, 0, blow.touch)].into_iter().peekable();
+        Engine::new(&[blow.voice], EngineSettings::live(48e3)).render(&mut events, &mut frames);
+        EffectChain::new(&synth::Effects { low_cut_hz: Some(70.0), ..Default::default() }, 48e3)
+            .process(&mut frames);
+        let power: f32 = frames.as_flattened().iter().map(|sample| sample * sample).sum();
+        levels_db.push((preset.name, (10.0 * (power / 38_400.0).log10()).round()));
+    }
+    // A bell and a gong peak high for their loudness, and so are the quietest.
+    assert!(levels_db.iter().all(|(_, db)| (-32.0..=-20.0).contains(db)), "{levels_db:?}");
 }

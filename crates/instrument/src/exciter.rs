@@ -5,7 +5,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use eigentone_model::{Damper, Design, Mallet, Tool};
+use eigentone_model::{Damper, Design, Layout, Mallet, Tool};
 use eigentone_synth::{
     self as synth, Bow, Held, Jet, Mechanism, Partial, Pluck, Pulse, Touch, Voice,
 };
@@ -37,6 +37,14 @@ const STRING_HAIR_FILTER: (f64, i32) = (10.0, 1);
 const HAIR_FILTER: (f64, i32) = (1.5, 2);
 /// What a rub at the default pressure adds to the decay rate of the mode that moves most under it.
 const RUB_DECAY: f64 = 8.0;
+/// The turns a second at which a finger or a stick goes round a rim.
+const RUB_TURNS_PER_S: f64 = 0.5;
+/// A tool that travels must keep moving its mode's crests along with it, and so presses this much harder.
+const TRAVELLING_FORCE: f64 = 1.5;
+/// The greatest share by which a hand's speed and force wander. The level then moves by under 1 dB.
+const HAND_DRIFT: f64 = 0.06;
+/// The roughness of a finger as it slides off. It is an estimate.
+const PLUCK_ROUGHNESS: f64 = 0.01;
 /// About the peak of a pipe under full breath.
 const BLOWN_PA: f64 = 1.0;
 /// The rate of impacts of a bow that has no continuous contact.
@@ -65,6 +73,8 @@ pub struct Exciter {
     pitch_hz: f64,
     /// The mean square of the partials' inputs, before a bow filters them.
     mean_square: f64,
+    /// Whether the tool drives the body by friction, as a bow does, and a finger on a rim.
+    has_friction: bool,
 }
 
 impl Exciter {
@@ -94,7 +104,10 @@ impl Exciter {
             head.mass_kg = grams / 1e3;
         }
         head.mass_kg = technique.mallet_g.map_or(head.mass_kg, |grams| grams / 1e3);
-        head.stiffness = technique.mallet_stiffness.unwrap_or(head.stiffness);
+        let stored = design.sound.as_ref().filter(|_| technique.mallet.is_none());
+        let stiffness =
+            technique.mallet_stiffness.or(stored.and_then(|sound| sound.mallet_stiffness));
+        head.stiffness = stiffness.unwrap_or(head.stiffness);
 
         let needs_mass = technique.damper.is_some()
             || !matches!(tool, Tool::Strike | Tool::Region | Tool::Repeat);
@@ -102,14 +115,26 @@ impl Exciter {
         if voice.struck_mass_kg.is_infinite() && needs_mass && scale.is_finite() {
             voice = scaled(voice, scale).amplified(scale.recip());
         }
-        let squares: f64 = voice.partials.iter().map(|partial| partial.input.powi(2)).sum();
-        let mean_square = (squares / voice.partials.len() as f64).max(1e-9);
-        if tool == Tool::Bow && technique.is_continuous {
+        let squares: f64 = voice.solved().iter().map(|partial| partial.input.powi(2)).sum();
+        let mean_square = (squares / voice.solved().len() as f64).max(1e-9);
+        let has_rim = design.body.capabilities().layout == Layout::Profile;
+        let has_friction =
+            (tool == Tool::Bow && technique.is_continuous) || (tool == Tool::Rub && has_rim);
+        let body_partials = voice.solved_count + voice.statistical_count;
+        // Only a blow jolts the body as a whole, and the head's knock comes first. Other tools have no treble.
+        let excited = match tool {
+            Tool::Strike | Tool::Region | Tool::Repeat => usize::MAX,
+            Tool::Pluck => body_partials + 1,
+            Tool::Sweep => body_partials,
+            Tool::Bow | Tool::Rub | Tool::Sustain | Tool::Blow => voice.solved_count,
+        };
+        voice.mute(excited..usize::MAX);
+        if has_friction {
             let (ratio, order) = if is_string(&voice) { STRING_HAIR_FILTER } else { HAIR_FILTER };
             let attenuation = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
             voice = voice.map_partials(|partial| partial.input /= attenuation(partial.hz()));
         }
-        Self { voice, tool, technique, mallet, head, pitch_hz, mean_square }
+        Self { voice, tool, technique, mallet, head, pitch_hz, mean_square, has_friction }
     }
 
     /// The touch at a velocity from 0 to 1. Only a continuous tool is held.
@@ -145,10 +170,11 @@ impl Exciter {
                     resistance_n_s_m: mass_kg * self.pitch_hz,
                     draw_s: (4.0 / self.pitch_hz).clamp(0.002, 0.025),
                     release_s: release_s.min(0.5 / self.pitch_hz),
+                    roughness: PLUCK_ROUGHNESS,
                 });
             }
             Tool::Repeat => Held::Roll { swing, every_s: per_second.recip(), unevenness: 0.05 },
-            Tool::Bow if self.technique.is_continuous => Held::Bow(self.bow(velocity, firmness)),
+            Tool::Bow | Tool::Rub if self.has_friction => Held::Bow(self.bow(velocity, firmness)),
             Tool::Bow => {
                 let light =
                     self.head.no_heavier_than(0.08 * mass_kg.min(self.head.mass_kg) * firmness);
@@ -208,7 +234,7 @@ impl Exciter {
     pub fn damper(&self, damper: Damper, hold_s: f64) -> Touch {
         let max_square = self
             .voice
-            .partials
+            .solved()
             .iter()
             .map(|partial| partial.damper_input.powi(2))
             .fold(1e-9, f64::max);
@@ -225,8 +251,14 @@ impl Exciter {
 
     /// The first and the last frequency of a sweep.
     pub fn sweep_hz(&self) -> [f64; 2] {
-        let top_hz = self.voice.partials.iter().map(Partial::hz).fold(0.0, f64::max);
-        let low_hz = self.voice.partials.iter().map(Partial::hz).fold(self.pitch_hz, f64::min);
+        let top_hz = self
+            .voice
+            .solved()
+            .iter()
+            .chain(self.voice.statistical())
+            .map(Partial::hz)
+            .fold(0.0, f64::max);
+        let low_hz = self.voice.solved().iter().map(Partial::hz).fold(self.pitch_hz, f64::min);
         self.technique
             .sweep_hz
             .unwrap_or([low_hz / 1.5, (1.2 * top_hz).min(AUDIBLE_HZ).max(1.5 * low_hz)])
@@ -243,15 +275,17 @@ impl Exciter {
                 ((partials[0].input.powi(2) / (2.0 * mean)).min(1.0).sqrt().asin() / PI).max(0.02);
             let impedance = 2.0 * partials[0].hz() / mean;
             let force_n = STRING_FORCE * firmness * Bow::max_force_n(speed_m_s, impedance, share);
-            return Bow {
-                speed_m_s,
-                force_n,
-                twist_mobility: STRING_TWIST_MOBILITY / (2.0 * impedance),
-            };
+            let twist_mobility = STRING_TWIST_MOBILITY / (2.0 * impedance);
+            return Bow { twist_mobility, drift: HAND_DRIFT, ..Bow::steady(speed_m_s, force_n) };
         }
         let force_n =
             firmness * self.easiest_partial(speed_m_s).map_or(1e9, |(_, force_n)| force_n.min(1e9));
-        Bow { speed_m_s, force_n, twist_mobility: 0.0 }
+        let default = if self.tool == Tool::Rub { RUB_TURNS_PER_S } else { 0.0 };
+        let is_round = !self.voice.pairs.is_empty();
+        let turns_per_s =
+            if is_round { self.technique.turns_per_second.unwrap_or(default) } else { 0.0 };
+        let force_n = if turns_per_s > 0.0 { TRAVELLING_FORCE * force_n } else { force_n };
+        Bow { drift: HAND_DRIFT, turns_per_s, ..Bow::steady(speed_m_s, force_n) }
     }
 
     /// The partial that a bow makes grow with the least force, and that force.
@@ -262,7 +296,7 @@ impl Exciter {
                 - 1.5 * partial.pole.re;
             2.0 * growth / (Bow::slope(speed_m_s) * partial.input.powi(2))
         };
-        let each = self.voice.partials.iter().map(|partial| (partial, needed_n(partial)));
+        let each = self.voice.solved().iter().map(|partial| (partial, needed_n(partial)));
         each.min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
@@ -271,9 +305,9 @@ impl Exciter {
     pub(crate) fn makeup_gain(&self) -> f64 {
         if self.tool == Tool::Blow && self.jet().is_some() {
             return self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot) / BLOWN_PA;
-        } else if self.tool != Tool::Bow || is_string(&self.voice) {
+        } else if (self.tool != Tool::Bow && !self.has_friction) || is_string(&self.voice) {
             return 1.0;
-        } else if !self.technique.is_continuous {
+        } else if !self.has_friction {
             return 3.0;
         }
         let blow_pa = self.voice.onset_amplitudes(self.pulse(1.0)).fold(0.0, f64::hypot);
@@ -285,7 +319,7 @@ impl Exciter {
 }
 
 fn lightest_kg(voice: &Voice) -> f64 {
-    voice.partials.iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max).recip()
+    voice.solved().iter().map(|partial| partial.input.powi(2)).fold(0.0, f64::max).recip()
 }
 
 fn scaled(voice: Voice, factor: f64) -> Voice {
@@ -300,5 +334,5 @@ fn is_string(voice: &Voice) -> bool {
     let is_harmonic = |rank: usize| {
         (voice.partials[rank].hz() / voice.partials[0].hz() / (rank + 1) as f64 - 1.0).abs() < 0.03
     };
-    voice.partials.len() >= 6 && (1..4).all(is_harmonic)
+    voice.solved().len() >= 6 && (1..4).all(is_harmonic)
 }

@@ -108,6 +108,7 @@ pub fn reports(
     for part in 0..if vibration.drum.is_some() { 1 } else { parts.len() } {
         let radiation = Radiation::estimated(&vibration, part, panels).solved(
             &vibration,
+            design.solid_material(),
             radiation_detail,
             job,
         )?;

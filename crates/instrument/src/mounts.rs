@@ -8,8 +8,19 @@ use eigentone_model::{Design, Mount};
 const NEAR_NODE: f64 = 0.1;
 
 /// A warning for each mount that lies off the nodal lines of a mode, and at least halves its decay time.
-pub fn warnings(design: &Design, parts: &[Part], solved: &Solved, mode: usize) -> Vec<String> {
+/// `solved_mounts` are those that the solve had, which may differ from the design's.
+pub fn warnings(
+    design: &Design,
+    parts: &[Part],
+    solved: &Solved,
+    solved_mounts: &[Mount],
+    mode: usize,
+) -> Vec<String> {
+    let [old, new] = [solved_mounts, &design.mounts].map(|mounts| {
+        mounts.iter().map(|mount| solved.mount_decays(mount, parts)[mode]).sum::<f64>()
+    });
     let note = solved.modes()[mode];
+    let note = note.decaying(note.decay() - old + new);
     let density_kg_m3 = design.material.as_ref().map_or(0.0, |material| material.density_kg_m3);
     let warning = |(index, mount): (usize, &Mount)| {
         let decay = solved.mount_decays(mount, parts)[mode];

@@ -93,6 +93,8 @@ pub enum Setting {
     Threads,
     Tool,
     Track,
+    TurnsPerSecond,
+    UnevennessCents,
     Variation,
     Vary,
     Velocity,

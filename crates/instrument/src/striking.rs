@@ -26,14 +26,21 @@ pub struct Region {
     pub(crate) radius_mm: Option<f64>,
 }
 
+impl Region {
+    /// The region's radius on a body of some size.
+    pub(crate) fn radius_m(self, size_m: f64) -> f64 {
+        self.radius_mm.map_or(size_m / 8.0, |mm| mm / 1e3)
+    }
+}
+
 /// A strike as forces whose sizes sum to one. Over a region they fall away as a raised cosine, on
 /// the face that is struck.
 pub(crate) fn spread(parts: &[Part], strike: &Strike, region: Option<Region>) -> Vec<Force> {
     const MAX_PANELS: f64 = 20_000.0;
     let centre = force(parts, strike);
-    let Some(Region { radius_mm }) = region else { return vec![centre] };
+    let Some(region) = region else { return vec![centre] };
     let surface = &parts[centre.part].shape;
-    let radius_m = radius_mm.map_or(surface.size_m() / 8.0, |mm| mm / 1e3);
+    let radius_m = region.radius_m(surface.size_m());
     let facing = surface.nearest(strike.fractions()).normal;
     let size_m =
         (radius_m.min(surface.size_m() / 8.0) / 10.0).max((surface.area_m2() / MAX_PANELS).sqrt());

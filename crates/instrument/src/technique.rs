@@ -23,6 +23,10 @@ pub struct Technique {
     pub is_continuous: bool,
     /// How many blows a second the repeat tool gives.
     pub per_second: f64,
+    /// How fast a bow or a rub travels round a round body. When absent a bow stays put, and a rub goes at a
+    /// player's pace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turns_per_second: Option<f64>,
     /// The radius of a struck region; an eighth of the body's size when absent.
     pub radius_mm: Option<f64>,
     /// A sweep's first and last frequency; from below the lowest mode to above the highest when absent.
@@ -41,6 +45,7 @@ impl Default for Technique {
             pressure: 0.5,
             is_continuous: true,
             per_second: 10.0,
+            turns_per_second: None,
             radius_mm: None,
             sweep_hz: None,
             damper: None,
@@ -49,17 +54,19 @@ impl Default for Technique {
 }
 
 impl Technique {
-    /// The limits of a mallet's stiffness.
-    pub const STIFFNESS: std::ops::RangeInclusive<f64> = 1e3..=1e13;
     /// The limits of the repeat tool's blows a second.
     const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
+
+    /// The limits of a tool's turns a second round a body.
+    pub const TURNS_PER_SECOND: std::ops::RangeInclusive<f64> = 0.0..=10.0;
 
     /// Checks each setting against its limits.
     pub fn validate(&self) -> Result<(), SettingFault> {
         Setting::MalletG.check(self.mallet_g, limits::MALLET_G)?;
-        Setting::MalletStiffness.check(self.mallet_stiffness, Self::STIFFNESS)?;
+        Setting::MalletStiffness.check(self.mallet_stiffness, limits::MALLET_STIFFNESS)?;
         Setting::Pressure.check(self.pressure, 0.0..=1.0)?;
         Setting::PerSecond.check(self.per_second, Self::PER_SECOND)?;
+        Setting::TurnsPerSecond.check(self.turns_per_second, Self::TURNS_PER_SECOND)?;
         Setting::RadiusMm.check(self.radius_mm, limits::SIZE_MM)?;
         self.sweep_hz
             .iter()
@@ -74,6 +81,7 @@ impl Technique {
             (Setting::Pressure, self.pressure != defaults.pressure, &[Tool::Bow, Tool::Rub]),
             (Setting::NoContact, !self.is_continuous, &[Tool::Bow]),
             (Setting::PerSecond, self.per_second != defaults.per_second, &[Tool::Repeat]),
+            (Setting::TurnsPerSecond, self.turns_per_second.is_some(), &[Tool::Bow, Tool::Rub]),
             (Setting::RadiusMm, self.radius_mm.is_some(), &[Tool::Region]),
             (Setting::SweepHz, self.sweep_hz.is_some(), &[Tool::Sweep]),
         ];

@@ -79,7 +79,11 @@ impl PartSolve {
         let vibration = if design.is_loaded() {
             // A cavity or a bridge mixes each mode with far higher ones, so it takes those that a sound would.
             let strike = Strike { part: Some(part), ..Strike::off_centre() };
-            let request = VoiceRequest { strikes: &[Some(&strike)], ..VoiceRequest::default() };
+            let request = VoiceRequest {
+                strikes: &[Some(&strike)],
+                is_ideal: true,
+                ..VoiceRequest::default()
+            };
             let report = voicing::of_design(design, request, job.quiet())?.remove(0);
             report.vibration.expect("it has parts")
         } else {

@@ -75,6 +75,7 @@ fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effe
             .reverb
             .filter(|&mix| mix > 0.0)
             .map(|mix| ReverbSettings { mix, t60_s: reverb_s }),
+        has_small_room: effects.reverb.is_none() && effects.room.is_none(),
         room: room.map(|response| RoomSettings { mix: effects.room_mix.unwrap_or(1.0), response }),
     }
 }

@@ -62,7 +62,7 @@ pub struct PlayReport {
     /// The file or the playback.
     #[serde(flatten)]
     pub recorded: Recorded,
-    /// How many bodies lost their highest audible modes to the cap on modes.
+    /// How many bodies have statistical modes above their solved ones.
     pub capped: usize,
     /// What the user should know.
     pub warnings: Warnings,

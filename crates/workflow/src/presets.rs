@@ -22,7 +22,7 @@ macro_rules! preset {
 }
 
 /// The built-in instruments: tuned keyboards, and then single designs.
-pub const INSTRUMENTS: [Preset; 23] = [
+pub const INSTRUMENTS: [Preset; 26] = [
     preset!("instruments", "marimba", ".json", "61 rosewood bars, C2 to C7, tuned 1:4:10"),
     preset!("instruments", "xylophone", ".json", "44 rosewood bars, F4 to C8, tuned 1:3"),
     preset!("instruments", "vibraphone", ".json", "37 aluminium bars, F3 to F6, tuned 1:4:10"),
@@ -30,7 +30,7 @@ pub const INSTRUMENTS: [Preset; 23] = [
     preset!("instruments", "bell-plate", ".json", "a thick aluminium plate with a handle, C5"),
     preset!("instruments", "perforated-plate", ".json", "a brass disc with nine holes, C4"),
     preset!("instruments", "porous-plate", ".json", "a glass pane with 18 scattered holes, A4"),
-    preset!("instruments", "gong", ".json", "a shallow bronze dome that glides, D2"),
+    preset!("instruments", "gong", ".json", "a shallow bronze dome that glides, G#4"),
     preset!("instruments", "drumhead", ".json", "a 14-inch mylar membrane, C3"),
     preset!("instruments", "kettledrum", ".json", "a 26-inch head on its cavity, D3"),
     preset!(
@@ -46,7 +46,10 @@ pub const INSTRUMENTS: [Preset; 23] = [
     preset!("instruments", "singing-bowl", ".json", "a bronze bowl, D4"),
     preset!("instruments", "string", ".json", "a struck steel wire, A3"),
     preset!("instruments", "tunnelled-block", ".json", "a slate block with two tunnels, C6"),
-    preset!("instruments", "wind-gong", ".json", "a thin bronze disc that blooms, D2"),
+    preset!("instruments", "wind-gong", ".json", "a 22-inch bronze disc that blooms, B2"),
+    preset!("instruments", "cymbal", ".json", "a thin 14-inch crash cymbal, C#4"),
+    preset!("instruments", "wine-glass", ".json", "a glass on its stem, to strike or rub, A5"),
+    preset!("instruments", "wood-block", ".json", "a maple tongue over its slot, E5"),
     preset!("instruments", "kalimba", ".json", "a plucked tine on a wooden box, A4"),
     preset!("instruments", "sympathy", ".json", "a string with seven that answer, D3"),
     preset!("instruments", "wire", ".json", "a plucked waveguide, A3"),
@@ -71,8 +74,14 @@ pub const SCENES: [Preset; 2] = [
     preset!("instruments", "wind-chimes", ".json", "six tubes and their clappers in a gusty wind"),
 ];
 
-/// The built-in scores, which are in the public domain.
-pub const SCORES: [Preset; 2] = [
+/// The built-in scores.
+pub const SCORES: [Preset; 3] = [
+    preset!(
+        "scores",
+        "lanterns",
+        ".mid",
+        "written to show off the gamelan, glass and thumbs ensembles"
+    ),
     preset!("scores", "prelude", ".mid", "J. S. Bach, Prelude in C, BWV 846"),
     preset!("scores", "minuet", ".mid", "Christian Petzold, Minuet in G, BWV Anh. 114"),
 ];

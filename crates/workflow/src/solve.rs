@@ -144,7 +144,9 @@ pub fn solve(
     report.add_theory(&design, &parts);
     let notes =
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
-    report.warnings.extend(notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, mode)));
+    report.warnings.extend(
+        notes.flat_map(|mode| mounts::warnings(&design, &parts, &solved, &design.mounts, mode)),
+    );
     if design.body.undercut().is_some_and(|bar| bar.length_mm < bar.thickness_mm) {
         report.warnings.push("this bar is shorter than it is thick; is its length in mm?");
     }

@@ -62,8 +62,13 @@ impl Default for SoundOptions {
 pub struct SoundReport {
     /// The kind of body.
     pub body: BodyKind,
-    /// How many modes ring in the sound.
+    /// How many solved or typed modes ring in the sound.
     pub modes: usize,
+    /// How many more ring above those, drawn from the body's statistics.
+    pub statistical_modes: usize,
+    /// The highest solved mode, if statistical ones lie above it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statistical_above_hz: Option<f64>,
     /// Whether the modes were solved, which a table's and a waveguide's are not.
     pub solved: bool,
     /// How many modes have their radiation solved. That of the rest is estimated.
@@ -133,7 +138,7 @@ pub fn sound(
         damper: damper.as_ref(),
         direction: options.direction,
         max_modes: options.max_modes,
-        more_takes: 0,
+        ..VoiceRequest::default()
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
         voicing::of_design(&design, request, job).in_file(path)?.remove(0);
@@ -141,7 +146,7 @@ pub fn sound(
     let solved = design.body.has_shape();
     let ringing: Vec<_> = placed
         .voice
-        .partials
+        .solved()
         .iter()
         .filter(|partial| partial.sounds_at(rate_hz))
         .copied()
@@ -150,14 +155,15 @@ pub fn sound(
         return Err(inaudible(path, &design, options, rate_hz));
     }
 
+    let statistical_modes =
+        placed.voice.statistical().iter().filter(|partial| partial.sounds_at(rate_hz)).count();
     let pitch_hz = placed.pitch_hz();
     let exciter =
         Exciter::new(placed.voice, pitch_hz, &design, technique, technique.mallet.is_none());
     let touch = exciter.touch(velocity, hold_s);
     let performance = performance(&exciter, touch, options, rate_hz);
 
-    let capped_at_hz = capped_at_hz.filter(|&hz| hz < rate_hz / 2.0);
-    let mut warnings = warnings(&design, options, &modes, capped_at_hz, &exciter);
+    let mut warnings = warnings(&design, options, &modes, &exciter);
     warnings.extend(output.warnings.clone());
     let provenance = serde_json::json!({
         "technique": Technique { tool: Some(exciter.tool), ..technique },
@@ -173,6 +179,8 @@ pub fn sound(
     Ok(SoundReport {
         body: design.body.kind(),
         modes: ringing.len(),
+        statistical_modes,
+        statistical_above_hz: capped_at_hz.filter(|_| statistical_modes > 0),
         solved,
         radiation_solved: radiation_solved.min(ringing.len()),
         tool: exciter.tool,
@@ -194,7 +202,7 @@ pub fn sound(
 fn is_mostly_infrasound(exciter: &Exciter, velocity: f64) -> bool {
     let starts_pa = exciter.voice.onset_amplitudes(exciter.pulse(velocity));
     let signed = |(partial, pa): (&Partial, f64)| (pa * pa).copysign(LOWEST_HZ - partial.hz());
-    exciter.voice.partials.iter().zip(starts_pa).map(signed).sum::<f64>() > 0.0
+    exciter.voice.solved().iter().zip(starts_pa).map(signed).sum::<f64>() > 0.0
 }
 
 fn response(exciter: &Exciter) -> Vec<[f64; 2]> {
@@ -247,7 +255,6 @@ fn warnings(
     design: &Design,
     options: &SoundOptions,
     modes: &[Mode],
-    capped_at_hz: Option<f64>,
     exciter: &Exciter,
 ) -> Warnings {
     let velocity = options.velocity;
@@ -261,14 +268,6 @@ fn warnings(
             .map(Message::from),
         (is_overruled && options.at.is_none())
             .then(|| "strike is not used, since contacts[0].strike comes before it".into()),
-        capped_at_hz.map(|hz| {
-            let top_khz = hz / 1e3;
-            message![
-                format!("the cap on modes leaves out those above {top_khz:.1} kHz; "),
-                Setting::Modes,
-                " raises it"
-            ]
-        }),
         (options.at.is_some() && !design.body.capabilities().has_places)
             .then(|| "a table has no shape, so the place of the strike changes nothing".into()),
         (options.max_modes.is_some() && !design.body.has_shape()).then(|| {
@@ -278,6 +277,9 @@ fn warnings(
                 " changes nothing"
             ]
         }),
+        (options.technique.turns_per_second.is_some() && exciter.voice.pairs.is_empty()).then(
+            || message!["the body is not round, so ", Setting::TurnsPerSecond, " changes nothing"],
+        ),
         exciter.breath_warning(velocity).map(Message::from),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
         is_mostly_infrasound(exciter, velocity).then(|| {

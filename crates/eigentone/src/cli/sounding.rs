@@ -83,6 +83,9 @@ pub(super) struct TouchFlags {
     /// How many times a second the repeat tool strikes
     #[arg(long, default_value_t = Technique::default().per_second, value_name = "N")]
     per_second: f64,
+    /// How many times a second the bow or rub tool travels round a bowl, a bell or a disc [default: 0 for bow, 0.5 for rub]
+    #[arg(long, value_name = "N")]
+    turns_per_second: Option<f64>,
     /// The radius of the area that the region tool strikes [default: an eighth of the body's size]
     #[arg(long, value_name = "MM")]
     radius_mm: Option<f64>,
@@ -115,6 +118,9 @@ pub(super) struct OutputFlags {
     /// The speed of a vibraphone's tremolo, in pulses a second; 0 stops the motor [default: the design's]
     #[arg(long, value_name = "HZ")]
     motor_hz: Option<f64>,
+    /// How far each pair of a round body's equal modes is split, so that it beats; 0 makes the body even [default: the design's, or 5]
+    #[arg(long, value_name = "CENTS")]
+    unevenness_cents: Option<f64>,
     /// Let a hard blow stretch a string, membrane, plate or shell, so that its pitch glides and its tone blooms
     #[arg(long)]
     nonlinear: bool,
@@ -137,7 +143,7 @@ struct EffectFlags {
     /// Filter out frequencies above this
     #[arg(long, value_name = "HZ")]
     high_cut_hz: Option<f64>,
-    /// How much reverb to mix in, from 0 to 1
+    /// How much of a hall's reverb to mix in, from 0 to 1; 0 gives no room at all [default: a small room]
     #[arg(long, value_name = "MIX")]
     reverb: Option<f64>,
     /// The reverb's decay time [default: 1.8]
@@ -200,6 +206,7 @@ impl TouchFlags {
             pressure: self.pressure,
             is_continuous: !self.no_contact,
             per_second: self.per_second,
+            turns_per_second: self.turns_per_second,
             radius_mm: self.radius_mm,
             sweep_hz: self.sweep_hz,
             damper: self.damper,
@@ -218,6 +225,7 @@ impl OutputFlags {
             dry: self.dry,
             ears_mm: self.ears,
             motor_hz: self.motor_hz,
+            unevenness_cents: self.unevenness_cents,
             nonlinear: (self.linear || self.nonlinear).then_some(self.nonlinear),
             effects: Effects {
                 gate_db,

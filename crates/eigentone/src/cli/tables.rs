@@ -51,6 +51,13 @@ impl Report for SoundReport {
                 bow.speed_m_s, bow.force_n
             )
         }));
+        lines.extend(self.statistical_above_hz.map(|hz| {
+            format!(
+                "Above {:.1} kHz it has {}, drawn from the body's statistics and not solved.",
+                hz / 1e3,
+                counted(self.statistical_modes, "statistical mode")
+            )
+        }));
         lines.extend((self.solved && self.radiation_solved < self.modes).then(|| {
             format!(
                 "Radiation is solved for the lowest {}, and estimated for the rest.",
@@ -75,7 +82,7 @@ impl Report for PlayReport {
         );
         if self.capped > 0 {
             summary += &format!(
-                "\nThe cap on modes leaves out the highest overtones of {} of the bodies.",
+                "\nThe highest overtones of {} of the bodies are statistical, and not solved.",
                 self.capped
             );
         }

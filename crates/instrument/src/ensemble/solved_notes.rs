@@ -43,7 +43,7 @@ pub struct SolvedNote {
     /// The body to draw, if that was asked for and the body has a shape.
     pub view: Option<NoteView>,
     pub(crate) voice: Voice,
-    /// The highest mode, if the cap on modes left out audible ones above it.
+    /// The highest solved mode, if statistical ones lie above it.
     pub capped_at_hz: Option<f64>,
     design: Arc<Design>,
     is_region: bool,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eigentone_model::{Damper, Ensemble, PitchFrom};
+use eigentone_model::{Damper, Ensemble, Note, PitchFrom};
 use eigentone_music::{BendGroup, BodyNote, Route};
 use eigentone_synth::{Touch, Voice};
 
@@ -15,6 +15,11 @@ use crate::exciter::Exciter;
 const VARIED_VELOCITY: f64 = 0.2;
 /// The greatest difference in the logarithm of a repeated note's hardness.
 const VARIED_CONTACT: f64 = 0.3;
+
+/// The pan of a keyboard's highest note.
+const WIDEST_PAN: f64 = 0.7;
+/// A keyboard with fewer semitones than this is narrower in proportion.
+const FULL_WIDTH_KEYS: f64 = 24.0;
 
 /// One note of one body at one ratio.
 pub(super) struct VoiceSlot {
@@ -113,8 +118,8 @@ impl VoicePool {
             exciter.voice.clone().transposed(ratio).amplified(10_f64.powf(gain_db / 20.0));
         if !self.is_panned {
             let middle = member.playable().nth(member.playable().count() / 2)?.note;
-            voice =
-                voice.panned(pan(f64::from(note.number()) + f64::from(middle.above(source.note))));
+            let key = f64::from(note.number()) + f64::from(middle.above(source.note));
+            voice = voice.panned(pan(key, set.span().filter(|_| set.members.len() > 1)));
         }
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
         let slot = is_heard.then(|| {
@@ -214,7 +219,11 @@ impl Variation {
     }
 }
 
-/// The pan of a key as a player hears a keyboard: bass to the left, and F#4 straight ahead.
-fn pan(key: f64) -> f64 {
-    0.7 * ((key - 66.0) / 24.0).tanh()
+/// The pan of a key as a player hears a keyboard, with the bass to the left. `span` is the lowest and the highest
+/// note of a set of several bodies. One body stands in for a keyboard whose middle is F#4.
+fn pan(key: f64, span: Option<[Note; 2]>) -> f64 {
+    let Some([low, high]) = span.map(|span| span.map(|note| f64::from(note.number()))) else {
+        return WIDEST_PAN * ((key - 66.0) / FULL_WIDTH_KEYS).tanh();
+    };
+    WIDEST_PAN * ((2.0 * key - low - high) / (high - low).max(FULL_WIDTH_KEYS)).clamp(-1.0, 1.0)
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_modal::Force;
-use eigentone_model::{Damper, Design, Mount, Note, Sound, Strike};
+use eigentone_model::{Damper, Design, Mount, Note, Sound, Strike, Tool};
 use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
@@ -15,8 +15,8 @@ use crate::exciter::{DAMPING_S, Exciter, SWEEP_S, held_for};
 use crate::voicing::{PlacedVoice, ResonatorCoupling, TouchPlaces};
 use crate::{Technique, numbering, striking};
 
-/// A firm blow where the body was last solved for peaks near this share of full scale.
-const PEAK: f64 = 0.4;
+/// One mode alone peaks at this share of full scale.
+const LONE_PEAK: f64 = 0.2;
 const FIRM: f64 = 0.8;
 
 /// A voice whose sound has a full scale of 1, and what is done to it.
@@ -76,6 +76,7 @@ impl Instrument {
             strike: &solved.strike,
             region: technique.region_on(&design),
             damper: None,
+            is_ideal: false,
         };
         let (placed, resonator_coupling) = solved.placed(&design, places);
         let instrument = Self {
@@ -84,7 +85,11 @@ impl Instrument {
             mounts_m: OnceCell::new(),
             gain: 1.0,
             technique: Technique {
-                tool: Some(eigentone_model::Tool::Strike),
+                tool: Some(match design.tool() {
+                    Tool::Pluck => Tool::Pluck,
+                    Tool::Blow if !design.body.has_shape() => Tool::Blow,
+                    _ => Tool::Strike,
+                }),
                 ..Technique::default()
             },
             design,
@@ -92,15 +97,8 @@ impl Instrument {
             resonator_coupling,
             solved,
         };
-        let levels = instrument.blow(FIRM).levels();
-        // The peak lies between the partials' sum and the root of the sum of their squares.
-        let squares: f64 = levels.iter().map(|level| level * level).sum();
-        let peak = (levels.iter().sum::<f64>() * squares.sqrt()).sqrt();
-        Self {
-            gain: Some(PEAK / peak).filter(|gain| gain.is_finite()).unwrap_or(1.0),
-            technique,
-            ..instrument
-        }
+        let Excitation { voice, touch, .. } = instrument.blow(FIRM);
+        Self { gain: super::level::even_gain(voice, touch), technique, ..instrument }
     }
 
     fn with_sound_of(solved: &Design, later: &Design) -> Design {
@@ -125,6 +123,7 @@ impl Instrument {
             (
                 design.resonators.clone(),
                 design.sound.as_ref().and_then(|sound: &Sound| sound.ears_mm),
+                design.unevenness_cents(),
                 technique.region_on(design),
             )
         };
@@ -192,6 +191,19 @@ impl Instrument {
         }
     }
 
+    /// Whether the struck part is round, so that its modes come in pairs which unevenness splits.
+    pub fn has_pairs(&self) -> bool {
+        let part = self
+            .solved
+            .vibration
+            .as_ref()
+            .map(|vibration| &vibration.parts[self.strike.part.unwrap_or(0)]);
+        part.is_some_and(|part| {
+            part.shape.axis_m().is_some()
+                || part.shape.lists_pairs_once(self.design.solid_material())
+        })
+    }
+
     /// The mode that gives the struck part its pitch.
     pub fn pitch_mode(&self) -> usize {
         self.placed.pitch
@@ -205,20 +217,15 @@ impl Instrument {
     /// How strongly the strike excites a mode: 0 on a nodal line, and 1 where the mode moves most.
     pub fn excitability(&self, mode: usize) -> Option<f64> {
         let peak = f64::from(*self.solved.shapes.peaks.get(mode)?);
-        Some(
-            (self.placed.voice.partials[mode].input.abs()
-                / self.placed.sources[mode].1.max(1e-9)
-                / peak)
-                .min(1.0),
-        )
+        Some((self.placed.mode_inputs[mode].abs() / peak).min(1.0))
     }
 
     /// Each mode's displacement for each newton of a steady tone at the strike.
     pub fn driven(&self, hz: f64) -> Vec<Complex64> {
         let drive = Complex64::new(0.0, TAU * hz);
-        let partials = self.placed.voice.partials.iter().take(self.solved.modes.len());
+        let partials = self.placed.voice.partials.iter().zip(&self.placed.mode_inputs);
         partials
-            .map(|partial| partial.input / ((drive - partial.pole) * (drive - partial.pole.conj())))
+            .map(|(Partial { pole, .. }, input)| input / ((drive - pole) * (drive - pole.conj())))
             .collect()
     }
 
@@ -264,8 +271,8 @@ impl Instrument {
             ears: [Complex64::I; 2],
             ..*partial
         };
-        let voice = Voice::rigid(self.placed.voice.partials.iter().enumerate().map(only).collect());
-        let pulse = Pulse { impulse_n_s: PEAK / 2.0, duration_s: 0.0 };
+        let voice = Voice::rigid(self.placed.voice.solved().iter().enumerate().map(only).collect());
+        let pulse = Pulse { impulse_n_s: LONE_PEAK, duration_s: 0.0 };
         Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0 }
     }
 
@@ -276,9 +283,9 @@ impl Instrument {
             self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, place)]);
         let mut voice = self.placed.voice.clone();
-        for (partial, &(mode, share)) in voice.partials.iter_mut().zip(&self.placed.sources) {
-            partial.input = inputs[mode] * if share > 0.0 { share } else { 1.0 };
-            partial.damper_input = partial.input;
+        for (partial, input) in voice.partials.iter_mut().zip(self.placed.inputs(&inputs)) {
+            partial.input = input;
+            partial.damper_input = input;
         }
         let exciter =
             Exciter::new(voice, self.placed.pitch_hz(), &self.design, self.technique, true);
@@ -290,7 +297,12 @@ impl Instrument {
     fn placed_at(&self, strike: &Strike) -> (PlacedVoice, Option<ResonatorCoupling>) {
         self.solved.placed(
             &self.design,
-            TouchPlaces { strike, region: self.technique.region_on(&self.design), damper: None },
+            TouchPlaces {
+                strike,
+                region: self.technique.region_on(&self.design),
+                damper: None,
+                is_ideal: false,
+            },
         )
     }
 

@@ -6,6 +6,7 @@
 mod air;
 mod analysis;
 mod instrument;
+mod level;
 mod solved_design;
 
 pub use air::PressureVertex;

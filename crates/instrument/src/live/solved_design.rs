@@ -52,7 +52,7 @@ pub struct SolvedDesign {
     pub modes: Vec<Mode>,
     /// The body and its modes' shapes; empty for a table.
     pub shapes: ModeShapes,
-    /// The highest mode, if audible ones above it were left out.
+    /// The highest mode, if there are audible ones above it. A shape's are statistical, and a table's are left out.
     pub capped_at_hz: Option<f64>,
     /// Whether the refined modes were scaled from an earlier design's, by an exact law.
     pub is_scaled: bool,
@@ -69,7 +69,7 @@ impl SolvedDesign {
     pub fn preview(design: &Design, parts: &[Part], job: Job<'_>) -> Result<Self, Error> {
         let request = Request::preview(count(PREVIEWED, design, parts));
         let solved = Solved::new(design, parts, &request, job)?;
-        Self::new(design, parts, vec![solved.into()], Stage::Preview, job)
+        Self::new(design, parts, vec![solved.into()], Stage::Preview, true, job)
     }
 
     /// Solves the lowest modes of a validated design with a shape, to a cent.
@@ -81,7 +81,7 @@ impl SolvedDesign {
     ) -> Result<Self, Error> {
         let request = Request::lowest(count(REFINED, design, parts), 1.0);
         let solved = Solved::after(previous_refinement, design, parts, &request, job)?;
-        Self::new(design, parts, vec![solved.into()], Stage::Refined, job)
+        Self::new(design, parts, vec![solved.into()], Stage::Refined, true, job)
     }
 
     /// How the modes were refined, for the next solve to start from.
@@ -112,11 +112,9 @@ impl SolvedDesign {
         let count = if stage == Stage::Audible { 2 } else { 1 };
         let solves = self.vibration.iter().flat_map(|vibration| &vibration.solves).take(count);
         let scale = |solved: &Arc<Solved>| solved.scaled(scaling, design, parts, job).map(Arc::new);
-        let solved =
-            Self::new(design, parts, solves.map(scale).collect::<Result<_, _>>()?, stage, job)?;
-        let top_hz = solved.modes.last().map(|mode| mode.hz).filter(|&hz| hz < AUDIBLE_HZ);
-        let capped_at_hz = self.capped_at_hz.filter(|_| stage == Stage::Audible).and(top_hz);
-        Ok(Self { capped_at_hz, is_scaled: true, ..solved })
+        let solves = solves.map(scale).collect::<Result<_, _>>()?;
+        let is_capped = stage != Stage::Audible || self.capped_at_hz.is_some();
+        Ok(Self { is_scaled: true, ..Self::new(design, parts, solves, stage, is_capped, job)? })
     }
 
     /// Takes a refined solve to the last stage. Modes that cannot be solved count as capped.
@@ -137,9 +135,8 @@ impl SolvedDesign {
                 Err(_) => is_capped = true,
             }
         }
-        let solved = Self::new(&self.design, parts, solves, Stage::Audible, job)?;
-        let capped_at_hz = solved.modes.last().map(|mode| mode.hz).filter(|_| is_capped);
-        Ok(Self { capped_at_hz, is_scaled: self.is_scaled, ..solved })
+        let solved = Self::new(&self.design, parts, solves, Stage::Audible, is_capped, job)?;
+        Ok(Self { is_scaled: self.is_scaled, ..solved })
     }
 
     /// The modes of a table, a wire or a pipe, which need no solve. Any other body gives `None`.
@@ -164,6 +161,7 @@ impl SolvedDesign {
         parts: &[Part],
         solves: Vec<Arc<Solved>>,
         stage: Stage,
+        is_capped: bool,
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let strike =
@@ -180,7 +178,13 @@ impl SolvedDesign {
         let panels = (panels / count as f64).max(100.0);
         let is_final = stage == Stage::Audible;
         let max_coupled = if is_final { COUPLED_MODES } else { 0 };
-        let detail = voicing::Detail { panels, effort, max_coupled, cache_key: None };
+        let detail = voicing::Detail {
+            panels,
+            effort,
+            max_coupled,
+            has_statistical: is_capped,
+            cache_key: None,
+        };
         let radiations = voicing::surround(design, &mut vibration, 0..count, detail, job)?;
         let shapes = ModeShapes::new(&vibration, vertices, edges);
         Ok(Self {
@@ -188,7 +192,11 @@ impl SolvedDesign {
             stage,
             modes: vibration.modes.clone(),
             shapes,
-            capped_at_hz: None,
+            capped_at_hz: vibration
+                .modes
+                .last()
+                .map(|mode| mode.hz)
+                .filter(|&hz| is_capped && hz < AUDIBLE_HZ),
             is_scaled: false,
             vibration: Some(vibration),
             radiations,

@@ -1,4 +1,4 @@
-//! What takes a part beyond independent modes, wherever it is struck.
+//! What takes a part beyond its solved modes, each ringing alone, wherever it is struck.
 
 use eigentone_modal::{Error, Mode};
 use eigentone_model::Design;
@@ -6,12 +6,15 @@ use eigentone_solver::Job;
 use eigentone_synth::{Base, Strain, Voice};
 
 use super::bridge::BridgeCoupling;
+use super::statistical::StatisticalMode;
 use super::{Radiation, Vibration, strain};
 use crate::cache::CacheKey;
 
 pub(crate) struct Couplings {
     strain: Option<Strain>,
     bridge: Option<BridgeCoupling>,
+    /// The modes above the solved ones.
+    pub(super) statistical: Vec<StatisticalMode>,
 }
 
 impl Couplings {
@@ -27,7 +30,11 @@ impl Couplings {
         job: Job<'_>,
     ) -> Result<Self, Error> {
         let strain = strain::of_part(design, vibration, radiation, max_coupled, cache_key, job)?;
-        Ok(Self { strain, bridge: BridgeCoupling::new(design, vibration, board, job)? })
+        Ok(Self {
+            strain,
+            statistical: Vec::new(),
+            bridge: BridgeCoupling::new(design, vibration, board, job)?,
+        })
     }
 
     /// Moves a design's modes to where they ring on any bridge.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_geometry::Part;
-use eigentone_modal::Mode;
+use eigentone_modal::{Kind, Mode};
 use eigentone_model::{Design, Medium, Strike};
 use eigentone_solver::Job;
 use eigentone_synth::{Base, Load, Voice};
@@ -15,7 +15,7 @@ use super::request::{VoiceRequest, as_made, solve_in_bands};
 use super::unsolved::default_pick;
 use super::vibration::Vibration;
 use super::voice::{PlacedVoice, TouchPlaces};
-use super::{request, unsolved};
+use super::{request, statistical, unsolved};
 use crate::cache::{CacheKey, cached};
 use crate::{Error, striking};
 
@@ -27,7 +27,7 @@ pub struct VoiceReport {
     pub modes: Vec<Mode>,
     /// Where the body is struck; a body with no shape has no place.
     pub strike: Option<Strike>,
-    /// The highest mode, if the cap on their number left audible ones above it.
+    /// The highest solved mode, if there are audible ones above it.
     pub capped_at_hz: Option<f64>,
     /// How many modes have their radiation solved, and not estimated.
     pub radiation_solved: usize,
@@ -84,13 +84,22 @@ pub(super) fn of_parts(
     let (solves, cache_key) = solve_in_bands(design, parts, &request, job)?;
     job.begin("Solving the air");
     let job = job.quiet();
-    let capped_at_hz = solves.iter().find_map(|solved| Some(solved.modes().get(max_modes - 1)?.hz));
+    let is_capped = solves.iter().any(|solved| solved.modes().len() >= max_modes);
     let mut vibration = Vibration::new(design, parts, solves, job)?;
     // Each lobe of the highest mode needs a few panels.
     let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
-    let detail = Detail { panels, effort: Effort::Fields, max_coupled: usize::MAX, cache_key };
+    let has_statistical = is_capped && !asked.is_ideal;
+    let detail = Detail {
+        panels,
+        effort: Effort::Fields,
+        max_coupled: usize::MAX,
+        has_statistical,
+        cache_key,
+    };
     let (radiation, couplings) =
         surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
+    let elastic = vibration.modes.iter().filter(|mode| mode.kind != Kind::Air && is_capped);
+    let capped_at_hz = elastic.map(|mode| mode.hz).reduce(f64::max);
     let vibration = Arc::new(vibration);
     let each_take = |strike: &Option<&Strike>| {
         let strike = aimed(
@@ -99,7 +108,12 @@ pub(super) fn of_parts(
         (0..takes).map(|take| striking::nearby(parts, &strike, take, takes)).collect::<Vec<_>>()
     };
     let report = |strike: Strike| {
-        let places = TouchPlaces { strike: &strike, region: asked.region, damper: asked.damper };
+        let places = TouchPlaces {
+            strike: &strike,
+            region: asked.region,
+            damper: asked.damper,
+            is_ideal: asked.is_ideal,
+        };
         VoiceReport {
             placed: PlacedVoice::new(design, &vibration, &radiation, &couplings, places).0,
             modes: vibration.modes.clone(),
@@ -121,6 +135,8 @@ pub(crate) struct Detail {
     pub(crate) effort: Effort,
     /// The most modes of a plate or a shell that stretching couples.
     pub(crate) max_coupled: usize,
+    /// Whether modes are drawn above the solved ones.
+    pub(crate) has_statistical: bool,
     /// The solve's key in the cache.
     pub(crate) cache_key: Option<CacheKey>,
 }
@@ -131,22 +147,31 @@ pub(crate) fn surround(
     design: &Design,
     vibration: &mut Vibration,
     parts: std::ops::Range<usize>,
-    Detail { panels, effort, max_coupled, cache_key }: Detail,
+    Detail { panels, effort, max_coupled, has_statistical, cache_key }: Detail,
     job: Job<'_>,
 ) -> Result<Vec<(Radiation, Couplings)>, eigentone_modal::Error> {
     let moves_pitch = design.sounds_in_air() && !design.has_air_in_moduli();
     let radiation_detail = RadiationDetail { modes: None, effort, moves_pitch, cache_key };
+    let material = design.solid_material();
     let radiate = |part: usize| {
-        Radiation::estimated(vibration, part, panels).solved(vibration, radiation_detail, job)
+        let radiation = Radiation::estimated(vibration, part, panels).solved(
+            vibration,
+            material,
+            radiation_detail,
+            job,
+        )?;
+        let statistical =
+            has_statistical.then(|| statistical::draw(material, vibration, &radiation));
+        Ok::<_, eigentone_modal::Error>((radiation, statistical.unwrap_or_default()))
     };
     let radiations = parts.into_par_iter().map(radiate).collect::<Result<Vec<_>, _>>()?;
     for (&index, mode) in
-        radiations.iter().flat_map(|radiation| radiation.indices.iter().zip(&radiation.modes))
+        radiations.iter().flat_map(|(radiation, _)| radiation.indices.iter().zip(&radiation.modes))
     {
         vibration.modes[index] = *mode;
     }
-    let couple = |radiation: Radiation| {
-        let couplings = Couplings::new(
+    let couple = |(radiation, statistical)| {
+        let mut couplings = Couplings::new(
             design,
             vibration,
             &radiation,
@@ -155,6 +180,7 @@ pub(crate) fn surround(
             cache_key,
             job,
         )?;
+        couplings.statistical = statistical;
         Ok((radiation, couplings))
     };
     let surroundings =
@@ -178,7 +204,8 @@ pub(crate) fn board(design: &Design, job: Job<'_>) -> Result<Option<Base>, eigen
     cached(CacheKey::new(&("board", board), job), job, || {
         let parts = Part::all_of(board).expect("the parts of what stands on it were made");
         let strike = board.default_strike();
-        let asked = VoiceRequest { strikes: &[strike.as_ref()], ..VoiceRequest::default() };
+        let strikes = [strike.as_ref()];
+        let asked = VoiceRequest::ideal(&strikes);
         let Voice { partials, recoil_per_kg, .. } =
             of_parts(board, &parts, asked, job.quiet())?.remove(0).placed.voice;
         let whole =

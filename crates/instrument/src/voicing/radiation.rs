@@ -1,11 +1,14 @@
 //! How a part's modes meet the open air: the lowest by boundary elements, and the rest by estimate.
 
+use std::f64::consts::PI;
+
 use eigentone_acoustics::{
     AirLoad, DipoleEstimate, Field, MovingSurface, OpenAir, SOUND_SPEED_M_S, Source,
+    facing_efficiency, sheet_efficiency, wavenumber,
 };
-use eigentone_geometry::{Facet, SurfacePoint};
+use eigentone_geometry::{Elasticity, Facet, Shape, SurfacePoint};
 use eigentone_modal::{Error, Mode};
-use eigentone_model::cents;
+use eigentone_model::{Material, cents};
 use eigentone_solver::Job;
 use nalgebra::Vector3;
 use num_complex::Complex64;
@@ -47,8 +50,22 @@ pub struct Radiation {
     pub(super) shape_scales: Vec<f64>,
     /// How many of the lowest modes have their load solved, and not estimated.
     solved_count: usize,
+    /// The estimate's [corner](DipoleEstimate::corner_hz), once the lowest modes are solved.
+    corner_hz: f64,
+    /// Whether the part is a sheet or a wall with open air on both sides.
+    is_open_sheet: bool,
+    /// How many times slower than sound each mode's bending waves are; 1 if they are faster, or the part is slender.
+    slownesses: Vec<f64>,
     estimate: DipoleEstimate,
     air: Option<OpenAir>,
+}
+
+/// How well a mode radiates, where a plane wave has 1.
+pub(super) struct Efficiency {
+    /// By all the power that leaves the body.
+    pub(super) whole: f64,
+    /// By what reaches a listener who faces it.
+    pub(super) facing: f64,
 }
 
 /// How radiation is solved.
@@ -112,7 +129,14 @@ impl Radiation {
                 .extend(outward(vibration, index, &places, &indices, |motion| motion as f32));
             moving.panels.extend(panels);
         }
-        let estimate = DipoleEstimate::new(moving, vibration.parts[part].shape.breadth_m());
+        let shape = &vibration.parts[part].shape;
+        let estimate = DipoleEstimate::new(moving, shape.breadth_m());
+        let is_open_sheet = vibration.drum.is_none() && !shape.is_slender();
+        let slowness = |(mode, count): (&Mode, u32)| match shape.is_slender() {
+            true => 1.0,
+            false => (bending_wavenumber(shape, count.into()) / wavenumber(mode.hz)).max(1.0),
+        };
+        let slownesses = modes.iter().zip(1..).map(slowness).collect();
         let air_error_cents = vec![0.0; modes.len()];
         let shape_scales = vec![1.0; modes.len()];
         Self {
@@ -122,6 +146,9 @@ impl Radiation {
             air_error_cents,
             shape_scales,
             solved_count: 0,
+            corner_hz: estimate.corner_hz(&[]),
+            is_open_sheet,
+            slownesses,
             estimate,
             air: None,
         }
@@ -132,6 +159,7 @@ impl Radiation {
     pub(crate) fn solved(
         mut self,
         vibration: &Vibration,
+        material: &Material,
         detail: RadiationDetail,
         job: Job<'_>,
     ) -> Result<Self, Error> {
@@ -156,23 +184,33 @@ impl Radiation {
             let share = if is_pierced { PIERCED_HULL_DOUBT } else { HULL_DOUBT };
             let load = |&Field { hz, added_mass, decay, .. }: &Field| AirLoad {
                 added_mass,
-                doubt: share * added_mass.hypot(decay / (std::f64::consts::PI * hz)),
+                doubt: share * added_mass.hypot(decay / (PI * hz)),
                 decay,
             };
             loads.extend(air.fields.iter().skip(loads.len()).map(load));
             self.air = Some(air);
         }
-        self.apply(&loads, detail);
+        self.apply(&loads, &vibration.parts[self.part].shape, material, detail);
         Ok(self)
     }
 
     /// Moves and damps the modes by the solved loads of the lowest, and by estimates for the rest.
-    fn apply(&mut self, loads: &[AirLoad], detail: RadiationDetail) {
+    fn apply(
+        &mut self,
+        loads: &[AirLoad],
+        shape: &Shape,
+        material: &Material,
+        detail: RadiationDetail,
+    ) {
         self.solved_count = loads.len();
-        let (masses, decays): (Vec<_>, Vec<_>) =
+        let (masses, mut decays): (Vec<_>, Vec<_>) =
             loads.iter().map(|load| (load.added_mass, load.decay)).unzip();
-        let all =
-            self.estimate.added_masses(&masses).into_iter().zip(self.estimate.decays(&decays));
+        self.corner_hz = self.estimate.corner_hz(&decays);
+        let efficiency = self.efficiency(shape, material);
+        let estimated =
+            |rank: usize| self.plane_wave_decay(rank) * efficiency(self.modes[rank].hz).whole;
+        decays.extend((loads.len()..self.modes.len()).map(estimated));
+        let all = self.estimate.added_masses(&masses).into_iter().zip(decays);
         for (rank, (mode, (added_mass, decay))) in self.modes.iter_mut().zip(all).enumerate() {
             let added_mass = if detail.moves_pitch { added_mass } else { 0.0 };
             let doubt = match loads.get(rank) {
@@ -189,6 +227,44 @@ impl Radiation {
             let damped = mode.decaying(mode.decay() * hz / mode.hz + decay);
             *mode = Mode { hz, error_cents: mode.error_cents.hypot(error_cents), ..damped };
         }
+    }
+
+    /// A function that estimates how well the part's modes at a frequency radiate.
+    /// A slender body is limited by its breadth, and any other also by the length of its bending waves.
+    pub(super) fn efficiency<'a>(
+        &self,
+        shape: &'a Shape,
+        material: &Material,
+    ) -> impl Fn(f64) -> Efficiency + use<'a> {
+        let corner_hz =
+            if shape.is_slender() { self.corner_hz } else { self.estimate.corner_hz(&[]) };
+        let elasticity = Elasticity::new(material);
+        let is_open_sheet = self.is_open_sheet;
+        move |hz| {
+            let of_breadth = (1.0 + (corner_hz / hz).powi(2)).recip();
+            if shape.is_slender() {
+                return Efficiency { whole: of_breadth, facing: of_breadth };
+            }
+            let bending = bending_wavenumber(shape, shape.mode_counter(&elasticity)(hz));
+            // With no baffle, air slips round the edges, and each radiates as a dipole.
+            let of_edges = if is_open_sheet { (wavenumber(hz) / bending).powi(2) } else { 1.0 };
+            let [breadth_m, _] = shape.breadth_m();
+            Efficiency {
+                whole: of_breadth * of_edges.min(1.0) * sheet_efficiency(hz, bending, breadth_m),
+                facing: of_breadth
+                    * (of_edges * facing_efficiency(hz, bending, breadth_m)).min(1.0),
+            }
+        }
+    }
+
+    /// The decay rate that one of the part's modes would have at an efficiency of 1.
+    pub(super) fn plane_wave_decay(&self, rank: usize) -> f64 {
+        self.estimate.plane_wave_decay(rank)
+    }
+
+    /// The volume of air that the part carries as it moves along a direction, and the depth of that layer.
+    pub(super) fn carried_air(&self, direction: Vector3<f64>) -> (f64, f64) {
+        self.estimate.carried_air(direction)
     }
 
     /// The lowest `count` modes' fields by boundary elements. Any loads that are `known` give the pitches.
@@ -277,12 +353,36 @@ impl Radiation {
     pub(crate) fn potentials(&self, point_m: Vector3<f64>) -> Vec<Complex64> {
         let mut potentials =
             self.air.as_ref().map(|air| air.potentials(point_m)).unwrap_or_default();
-        potentials.extend(self.estimate.potentials(point_m, potentials.len()));
+        let solved = potentials.len();
+        let compared = if solved < self.modes.len() { 2 * solved / 3 } else { solved };
+        let estimates = self.estimate.potentials(point_m, compared);
+        let (known, estimates) = estimates.split_at(solved - compared);
+        let power = self.edge_power(&potentials[compared..], known);
+        let slownesses = &self.slownesses[solved..];
+        potentials.extend(
+            estimates
+                .iter()
+                .zip(slownesses)
+                .map(|(potential, slowness)| potential * slowness.powf(power)),
+        );
         potentials
             .iter()
             .zip(&self.shape_scales)
             .map(|(potential, scale)| potential * scale)
             .collect()
+    }
+
+    /// The power of a mode's slowness that corrects its estimate, from the last few `solved` potentials and their
+    /// `estimates`. Slow waves radiate only from edges. The estimate is too weak by about the slowness at a free
+    /// edge, and too strong by as much at a held one.
+    fn edge_power(&self, solved: &[Complex64], estimates: &[Complex64]) -> f64 {
+        let [solved_sum, estimated_sum] =
+            [solved, estimates].map(|all| all.iter().map(Complex64::norm_sqr).sum::<f64>());
+        let last = self.air.as_ref().and_then(|air| air.fields.len().checked_sub(1));
+        let power = last.map_or(0.0, |last| {
+            (solved_sum / estimated_sum).ln() / 2.0 / self.slownesses[last].ln()
+        });
+        if power.is_finite() { power.clamp(-1.0, 1.0) } else { 0.0 }
     }
 
     /// The acoustic sources of one mode.
@@ -291,6 +391,16 @@ impl Radiation {
             Some(air) => air.sources(rank).collect(),
             None => self.estimate.sources(rank).collect(),
         }
+    }
+}
+
+/// The wavenumber at which a shape has some number of modes below it, by Weyl's law.
+pub(super) fn bending_wavenumber(shape: &Shape, modes: f64) -> f64 {
+    let modes = modes.max(1.0);
+    if shape.is_slender() {
+        PI * modes / shape.size_m()
+    } else {
+        (8.0 * PI * modes / shape.area_m2()).sqrt()
     }
 }
 

@@ -27,10 +27,20 @@ pub struct VoiceRequest<'a> {
     pub region: Option<Region>,
     /// Where a damper lands, if not where the part is struck.
     pub damper: Option<&'a Strike>,
-    /// The cap on the number of modes, in place of the default for the shape.
+    /// The cap on the number of solved modes, in place of the default for the shape.
     pub max_modes: Option<usize>,
     /// How many more voices to make for each strike, at places near it.
     pub more_takes: usize,
+    /// Whether the voice holds the solved modes of the even body alone, as a measurement needs. Otherwise it
+    /// also has statistical modes, the body's unevenness and the sound of the blow.
+    pub is_ideal: bool,
+}
+
+impl<'a> VoiceRequest<'a> {
+    /// A request for [ideal](Self::is_ideal) voices at some places.
+    pub fn ideal(strikes: &'a [Option<&'a Strike>]) -> Self {
+        Self { strikes, is_ideal: true, ..Self::default() }
+    }
 }
 
 /// Solves a design, or takes the solve from the cache, and gives its key there.

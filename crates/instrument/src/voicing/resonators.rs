@@ -16,6 +16,9 @@ use crate::numbering;
 const WIDEST: f64 = 0.3;
 const GAP_MM: f64 = 20.0;
 const NECK_MM: f64 = 10.0;
+/// The loss factor that a built resonator has beyond that of ideal walls, from its seams, its stopper and the
+/// bar across its mouth. It is fitted to the time that a recorded marimba's low notes take to speak.
+const BUILT_LOSS_FACTOR: f64 = 0.03;
 
 /// A part's modes, with those of the resonators under it.
 pub(crate) struct ResonatorCoupling {
@@ -118,9 +121,10 @@ impl ResonatorCoupling {
             .iter()
             .map(|mode| Complex64::new(-mode.decay(), TAU * mode.hz))
             .collect();
+        let built = |pole: Complex64| pole - BUILT_LOSS_FACTOR * pole.im / 2.0;
         let modes = Coupled::all(
             &poles,
-            &(0..airs.len()).map(|index| air(index).pole).collect::<Vec<_>>(),
+            &(0..airs.len()).map(|index| built(air(index).pole)).collect::<Vec<_>>(),
             mutual,
         );
         Self { mouths, airs, modes }

@@ -3,14 +3,16 @@
 use std::f64::consts::TAU;
 
 use eigentone_acoustics::{AIR_DENSITY_KG_M3, Coupled, wavenumber};
-use eigentone_modal::Mode;
+use eigentone_modal::{Force, Mode};
 use eigentone_model::{DEFAULT_A4_HZ, Design, Strike};
 use eigentone_synth::{Motor, Partial, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::bridge::silent_partial;
-use super::{Couplings, Radiation, ResonatorCoupling, Vibration, ears};
+use super::ears::Listener;
+use super::unevenness::Unevenness;
+use super::{Couplings, Radiation, ResonatorCoupling, Vibration, impact, statistical, strain};
 use crate::{numbering, striking};
 
 /// The share of a mouth's sound that its fan shuts off.
@@ -26,15 +28,20 @@ pub(crate) struct TouchPlaces<'a> {
     pub(crate) region: Option<striking::Region>,
     /// Where a damper lands, if not at the strike.
     pub(crate) damper: Option<&'a Strike>,
+    /// Whether the voice is [ideal](super::VoiceRequest::is_ideal).
+    pub(crate) is_ideal: bool,
 }
 
 /// A voice, and what it was made from.
 #[derive(Clone)]
 pub struct PlacedVoice {
-    /// One partial for each of the modes, and then those of the resonators.
+    /// One partial for each of the modes, then those of the resonators, and then any others.
     pub voice: Voice,
-    /// For each partial, the mode that a touch moves it by, and its share of that.
-    pub sources: Vec<(usize, f64)>,
+    /// For each of the body's partials, the mode that a touch moves it by, and its share of that.
+    sources: Vec<(usize, f64)>,
+    unevenness: Unevenness,
+    /// How far each mode of the even body moves along the force.
+    pub(crate) mode_inputs: Vec<f64>,
     /// The index of the partial that gives the voice its pitch.
     pub(crate) pitch: usize,
     /// The places of the ears, or `None` for a body with no shape.
@@ -48,6 +55,8 @@ impl PlacedVoice {
             sources: (0..voice.partials.len()).map(|mode| (mode, 1.0)).collect(),
             pitch: voice.partials.iter().position(|partial| partial.input != 0.0).unwrap_or(0),
             ears_m: None,
+            mode_inputs: voice.partials.iter().map(|partial| partial.input).collect(),
+            unevenness: Unevenness::NONE,
             voice,
         }
     }
@@ -71,12 +80,12 @@ impl PlacedVoice {
         let resonator_coupling =
             super::resonator_coupling(design, vibration, radiation, force.part);
 
-        let ears_m =
-            ears::places_m(vibration, design.sound.as_ref().and_then(|sound| sound.ears_mm), force);
-        let [low, high] = vibration.parts[force.part].shape.bounds_m();
+        let given_mm = design.sound.as_ref().and_then(|sound| sound.ears_mm);
+        let listener @ Listener { ears_m, centre_m, .. } =
+            Listener::new(vibration, given_mm, force);
         // The time that sound takes from the part's middle is left out.
         let pressure = |ear: usize, hz: f64| {
-            let lead = wavenumber(hz) * (ears_m[ear] - (low + high) / 2.0).norm();
+            let lead = wavenumber(hz) * (ears_m[ear] - centre_m).norm();
             Complex64::new(0.0, TAU * hz * AIR_DENSITY_KG_M3) * Complex64::cis(lead)
         };
         let bare = bare_voice(radiation, &inputs, ears_m, pressure);
@@ -131,8 +140,65 @@ impl PlacedVoice {
             }
         }
         let recoil_per_kg = vibration.solves[0].recoil_per_kg(force);
-        let voice = couplings.applied_to(Voice { partials, recoil_per_kg, motor, ..bare });
-        (Self { voice, sources, pitch, ears_m: Some(ears_m) }, resonator_coupling)
+        let voice = Voice { solved_count: partials.len(), partials, recoil_per_kg, motor, ..bare };
+        let mut placed = Self {
+            voice,
+            sources,
+            mode_inputs: inputs.clone(),
+            unevenness: Unevenness::NONE,
+            pitch,
+            ears_m: Some(ears_m),
+        };
+        if !places.is_ideal {
+            let drawn = &couplings.statistical;
+            let shares =
+                drawn.iter().map(|mode| (mode.model, mode.share(places.region, listener.size_m)));
+            let drawn_inputs = shares.clone().map(|(model, share)| inputs[model] * share);
+            let drawn_partials =
+                statistical::partials(drawn, drawn_inputs, &placed.voice.partials, &listener);
+            placed.make_uneven(design, vibration, radiation, force);
+            placed.sources.extend(shares);
+            let voice = &mut placed.voice;
+            voice.partials.extend(drawn_partials);
+            voice.statistical_count = drawn.len();
+            voice.partials.push(impact::head_knock(force, &listener));
+
+            voice.partials.extend(impact::of_recoil(
+                force,
+                recoil_per_kg,
+                &design.mounts,
+                radiation,
+                &listener,
+            ));
+        }
+        placed.voice = couplings.applied_to(placed.voice);
+        placed.voice.cascade =
+            strain::cascade(design, vibration, force.part, &placed.voice, &placed.sources);
+        (placed, resonator_coupling)
+    }
+
+    fn make_uneven(
+        &mut self,
+        design: &Design,
+        vibration: &Vibration,
+        radiation: &Radiation,
+        force: Force,
+    ) {
+        let voice = &mut self.voice;
+        self.unevenness = Unevenness::new(design, vibration, radiation, &mut voice.partials);
+        self.unevenness.apply(&mut voice.partials);
+        voice.pairs = self.unevenness.travelled(vibration, force);
+        voice.solved_count = voice.partials.len();
+        self.sources.resize(voice.solved_count, (0, 0.0));
+    }
+
+    /// Each partial's input at another place, given each solved mode's there.
+    pub fn inputs(&self, mode_inputs: &[f64]) -> Vec<f64> {
+        let mut inputs: Vec<_> =
+            self.sources.iter().map(|&(mode, share)| mode_inputs[mode] * share).collect();
+        self.unevenness.turn_inputs(&mut inputs);
+        inputs.extend(self.voice.partials[inputs.len()..].iter().map(|partial| partial.input));
+        inputs
     }
 
     /// The frequency of the partial that gives the voice its pitch.

@@ -305,7 +305,8 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
         }
         _ if solved.modes[0].hz > 20e3 => "No mode is low enough to hear.".into(),
         (Stage::Audible, Some(hz)) => {
-            format!("{} modes; those above {:.1} kHz are left out.", solved.modes.len(), hz / 1e3)
+            let rest = if is_typed { "left out" } else { "statistical" };
+            format!("{} modes; those above {:.1} kHz are {rest}.", solved.modes.len(), hz / 1e3)
         }
         (Stage::Audible, None) => {
             format!("{} modes. Click one to see and hear it alone.", solved.modes.len())

@@ -32,7 +32,8 @@ pub(crate) fn ui(ui: &mut Ui, design: &mut Design, session: &mut Session) {
         if let Some(mallet) =
             has_head.then(|| choice_ui(ui, "Mallet", design.mallet(), &MALLETS)).flatten()
         {
-            design.sound.get_or_insert_default().mallet = Some(mallet);
+            let sound = design.sound.get_or_insert_default();
+            (sound.mallet, sound.mallet_stiffness) = (Some(mallet), None);
         }
         let (label, slider) = match tool {
             Tool::Bow | Tool::Rub => ("Pressure", Slider::new(&mut technique.pressure, 0.0..=1.0)),

@@ -362,6 +362,6 @@ fn the_tap_after_an_edit_is_repeated_with_every_audible_mode() {
     let audible = person.studio().instrument().unwrap().solved().modes.len();
     assert!(audible > 12, "more than are refined first");
     person.wait_until(|person| {
-        person.studio().last_blow().is_some_and(|blow| blow.voice.partials.len() == audible)
+        person.studio().last_blow().is_some_and(|blow| blow.voice.solved().len() == audible)
     });
 }

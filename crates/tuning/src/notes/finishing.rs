@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use std::ops::RangeInclusive;
+
 use eigentone_geometry::Part;
 use eigentone_instrument::numbering::{self, Counting};
 use eigentone_instrument::voicing::{self, Radiation, Vibration, VoiceRequest, resonators};
 use eigentone_instrument::{Error, Setting, Warnings, message, mounts, striking};
 use eigentone_modal::{Request, Solved, Wanted};
-use eigentone_model::{Contact, Design, Resonator, ResonatorKind, Strike, Target, cents, ratio_of};
+use eigentone_model::{
+    Contact, Design, Mount, MountKind, Resonator, ResonatorKind, Strike, Target, cents, in_figures,
+    limits, ratio_of,
+};
 
 use super::inspecting::{self, CLASH_CENTS, Excitations, FAINT};
 use super::run::TuningRun;
@@ -15,6 +20,8 @@ use super::{Key, NoteReport, PartialReport};
 use crate::{PartFigure, Tuned, TunedPartial, Tuner, Verdict};
 
 const ESTIMATE_PANELS: f64 = 600.0;
+/// A body whose mass changes by less than this share keeps its felts.
+const MIN_FELT_CHANGE: f64 = 0.1;
 
 impl TuningRun<'_> {
     pub(super) fn finish(
@@ -34,6 +41,7 @@ impl TuningRun<'_> {
         let mut stored = tuned.partials.clone();
         let mut report = NoteReport::new(keys[0], &tuned, self);
         let parts = self.parts(&design)?;
+        self.scale_felts(&mut design, &parts);
         let by_bending = design.body.capabilities().is_tuned_by_bending;
         let (solved, modes) = if by_bending {
             self.survey_bar(&design, &parts, &stored)?
@@ -63,7 +71,10 @@ impl TuningRun<'_> {
             format!("its corners are rounded for a cutter of radius {mm} mm, and a smaller one or none may do")
         }));
         report.clashes = inspecting::clashes(solved.modes(), &modes, CLASH_CENTS);
-        let grips = modes.first().map(|&mode| mounts::warnings(&design, &parts, &solved, mode));
+        let solved_mounts = if by_bending { &design.mounts } else { &tuned.design.mounts };
+        let grips = modes
+            .first()
+            .map(|&mode| mounts::warnings(&design, &parts, &solved, solved_mounts, mode));
         report.warnings.extend(grips.into_iter().flatten());
         let mut strikes =
             self.strikes(&design, &parts, &solved, &modes, keys, &mut report.warnings)?;
@@ -77,6 +88,7 @@ impl TuningRun<'_> {
         }
 
         super::rename(&mut design, keys[0].note);
+
         let is_aired = report.in_air && !is_loaded;
         let target = |(partial, heard): (&TunedPartial, &PartialReport)| Target {
             hz_in_air: is_aired.then_some(heard.target_hz),
@@ -130,6 +142,35 @@ impl TuningRun<'_> {
             self.choose_touch(&mut design, &parts, &mut report)?;
         }
         Ok((design, report))
+    }
+
+    /// Gives a body that has changed its size felts to match. A felt's stiffness k grows with the weight on it, and
+    /// with a loss factor η its resistance is η·k/ω. A body's ω goes as its thickness over the square of its size.
+    fn scale_felts(&self, design: &mut Design, parts: &[Part]) {
+        let part = self.problem.part;
+        let [tuned, blank] = [parts, &self.blank_parts].map(|parts| &parts[part].shape);
+        let mass_ratio = tuned.volume_m3() / blank.volume_m3();
+        if mass_ratio.ln().abs() < MIN_FELT_CHANGE {
+            return;
+        }
+        let [tuned_pitch, blank_pitch] =
+            [tuned, blank].map(|shape| shape.breadth_m()[1] / shape.size_m().powi(2));
+        let is_felt =
+            |mount: &&mut Mount| mount.kind == MountKind::Felt && mount.part.unwrap_or(0) == part;
+        let scaled = |value: f64, limits: RangeInclusive<f64>| {
+            in_figures(value, 3).clamp(*limits.start(), *limits.end())
+        };
+        for felt in design.mounts.iter_mut().filter(is_felt) {
+            let [resistance, width_mm] = felt.resistance_and_width();
+            felt.resistance_n_s_m = Some(scaled(
+                resistance * mass_ratio * blank_pitch / tuned_pitch,
+                limits::RESISTANCE_N_S_M,
+            ));
+            felt.width_mm = felt
+                .at
+                .is_none()
+                .then(|| scaled(width_mm * tuned.size_m() / blank.size_m(), limits::SIZE_MM));
+        }
     }
 
     pub(super) fn parts(&self, design: &Design) -> Result<Vec<Part>, Error> {
@@ -237,7 +278,8 @@ impl TuningRun<'_> {
         strike: &Strike,
         mut partials: Vec<TunedPartial>,
     ) -> Result<Vec<TunedPartial>, Error> {
-        let places = VoiceRequest { strikes: &[Some(strike)], ..VoiceRequest::default() };
+        let places =
+            VoiceRequest { strikes: &[Some(strike)], is_ideal: true, ..VoiceRequest::default() };
         let modes = voicing::of_design(design, places, self.job.quiet())?.remove(0).modes;
         for partial in &mut partials {
             let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();

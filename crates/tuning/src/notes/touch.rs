@@ -222,6 +222,7 @@ impl TuningRun<'_> {
         let strikes: Vec<_> = std::iter::once(contact.strike.clone()).chain(grid).collect();
         let highest = contact.targets.iter().map(|target| target.mode).max().unwrap_or(1);
         let request = VoiceRequest {
+            is_ideal: true,
             strikes: &strikes.iter().map(Some).collect::<Vec<_>>(),
             max_modes: Some(RIVALS.max(5 * highest)),
             ..VoiceRequest::default()

@@ -128,7 +128,7 @@ fn table(piece: Piece<'_>, options: &ExportOptions, job: Job<'_>) -> Result<Tabl
         strikes.extend((strikes.is_empty() && part > 0).then(|| on_part(&Strike::off_centre().at)));
         let mut strikes: Vec<_> = strikes.iter().map(Some).collect();
         strikes.resize(if has_places { strikes.len().max(1) } else { 1 }, None);
-        let request = VoiceRequest { strikes: &strikes, ..VoiceRequest::default() };
+        let request = VoiceRequest::ideal(&strikes);
         let voices = voicing::of_design(design, request, job.quiet())?;
 
         table.warnings.extend(voices[0].placed.voice.is_coupled().then_some(UNCOUPLED));

@@ -22,6 +22,8 @@ pub struct Recording {
     pub ears_mm: Option<[[f64; 3]; 2]>,
     /// The rate of the fan in each tube and box, in place of its own; 0 stops it.
     pub motor_hz: Option<f64>,
+    /// The split of each round body's pairs of modes, in place of its own.
+    pub unevenness_cents: Option<f64>,
     /// Whether bodies that can stretch are nonlinear, in place of what each design says.
     pub nonlinear: Option<bool>,
     /// Effects, each in place of the design's own. A dry sound has none.
@@ -38,6 +40,7 @@ impl Default for Recording {
             dry: false,
             ears_mm: None,
             motor_hz: None,
+            unevenness_cents: None,
             nonlinear: None,
             effects: Effects::default(),
         }
@@ -54,6 +57,7 @@ impl Recording {
             .flatten()
             .try_for_each(|&mm| Setting::Ears.check(mm, limits::EAR_MM))?;
         Setting::MotorHz.check(self.motor_hz, limits::MOTOR_HZ)?;
+        Setting::UnevennessCents.check(self.unevenness_cents, limits::UNEVENNESS_CENTS)?;
         Setting::Rate.check(f64::from(self.rate_hz), limits::RATE_HZ)?;
         Setting::Seconds.check(self.seconds, 0.001..=MAX_LENGTH_S)?;
         self.seconds.map_or(Ok(()), |seconds| self.frames(seconds).map(drop))
@@ -61,22 +65,29 @@ impl Recording {
 
     /// These effects over the `stored` ones of a file, and the folder that their room's path starts from.
     pub fn effects_over<'a>(&self, source: &'a Path, stored: Effects) -> (Effects, &'a Path) {
-        let named = if self.dry { Effects::default() } else { self.effects.clone().or(stored) };
+        let named = if self.dry {
+            Effects { reverb: Some(0.0), ..Effects::default() }
+        } else {
+            self.effects.clone().or(stored)
+        };
         (named, source.parent().filter(|_| self.effects.room.is_none()).unwrap_or(Path::new("")))
     }
 
-    /// Gives a design whichever of the ears, the motor's rate and the nonlinearity are set here.
+    /// Gives a design whichever of the ears, the motor's rate, the unevenness and the nonlinearity are set here.
     pub(crate) fn apply_to(&self, design: &mut Design) {
         design.nonlinear = self.nonlinear.unwrap_or(design.nonlinear) && design.body.can_stretch();
         for mouth in design.resonators.iter_mut().filter(|resonator| !resonator.is_sealed()) {
             mouth.motor_hz = self.motor_hz.or(mouth.motor_hz);
+        }
+        if self.unevenness_cents.is_some() {
+            design.sound.get_or_insert_default().unevenness_cents = self.unevenness_cents;
         }
         if self.ears_mm.is_some() {
             design.sound.get_or_insert_default().ears_mm = self.ears_mm;
         }
     }
 
-    /// Gives each of an ensemble's designs these ears, this motor and this nonlinearity.
+    /// Gives each of an ensemble's designs the same settings.
     pub fn apply_to_all(&self, ensemble: &mut Ensemble) {
         let members = ensemble.sets.iter_mut().flat_map(|set| &mut set.members);
         members.for_each(|member| self.apply_to(&mut member.design));

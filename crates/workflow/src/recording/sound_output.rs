@@ -199,6 +199,9 @@ impl Recording {
     ) {
         provenance["ears_mm"] = serde_json::json!(self.ears_mm);
         provenance["motor_hz"] = self.motor_hz.into();
+        if let Some(cents) = self.unevenness_cents {
+            provenance["unevenness_cents"] = cents.into();
+        }
         if let Some(nonlinear) = self.nonlinear {
             provenance["nonlinear"] = nonlinear.into();
         }

@@ -132,19 +132,22 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
         };
         let report = voicing::of_design(&heard, places, job.quiet())?.remove(0);
         let vibration = report.vibration.expect("a thing has a shape");
+        // No mallet strikes a thing, and a ball has its own click.
+        let partials = [report.placed.voice.solved(), report.placed.voice.statistical()].concat();
         let inputs = |step: u32| {
             let place = Strike::at(vec![f64::from(step) / f64::from(STEPS), 0.5]);
-            let bare = vibration.inputs(&[striking::force(&parts, &place)]);
-            report.placed.sources.iter().map(|&(mode, share)| bare[mode] * share).collect()
+            let mut inputs =
+                report.placed.inputs(&vibration.inputs(&[striking::force(&parts, &place)]));
+            inputs.truncate(partials.len());
+            inputs
         };
         hz = report.modes.first().map(|mode| mode.hz);
         // A collision's mass already counts the recoil of both things.
         voice = match is_ball {
-            true => Voice::rigid(report.placed.voice.partials),
-            false => Voice {
-                extra_inputs: (0..=STEPS).map(inputs).collect(),
-                ..Voice::new(report.placed.voice.partials)
-            },
+            true => Voice::rigid(partials),
+            false => {
+                Voice { extra_inputs: (0..=STEPS).map(inputs).collect(), ..Voice::new(partials) }
+            }
         };
     }
     voice.partials.extend(is_ball.then(|| click(size_m / 2.0, mass_kg)));

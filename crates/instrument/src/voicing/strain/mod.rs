@@ -6,7 +6,7 @@ use eigentone_geometry::{Elasticity, MidSurface, Nonlinearity, stress_patterns};
 use eigentone_modal::{Error, Kind};
 use eigentone_model::Design;
 use eigentone_solver::Job;
-use eigentone_synth::{Strain, Stresses};
+use eigentone_synth::{Cascade, Strain, Stresses, Voice};
 use nalgebra::{DMatrix, Vector3};
 
 use super::{Radiation, Vibration};
@@ -42,6 +42,33 @@ pub(super) fn of_part(
         rates[index] = factor * slope(mode.hz, &|| vibration.bare_square_hz(index) * scale.powi(2));
     }
     Ok(Some(Strain::Uniform(rates)))
+}
+
+/// The cascade of a voice whose strain is a sheet's. `sources` gives the mode that each of the body's partials
+/// moves by, and its share of that.
+pub(super) fn cascade(
+    design: &Design,
+    vibration: &Vibration,
+    part: usize,
+    voice: &Voice,
+    sources: &[(usize, f64)],
+) -> Option<Cascade> {
+    let Some(strain @ Strain::Sheet(_)) = &voice.strain else { return None };
+    let coupled = strain.partials();
+    let shape = &vibration.parts[part].shape;
+    let bends = |&index: &usize| {
+        let (mode, share) = sources[index];
+        share > 0.0 && !matches!(vibration.modes[mode].kind, Kind::InPlane | Kind::Air)
+    };
+    // The partials between the modes and the statistical ones are those of resonators.
+    let above =
+        (coupled.last()? + 1..vibration.modes.len()).chain(voice.solved_count..sources.len());
+    let mass_kg = design.material.as_ref()?.density_kg_m3 * shape.volume_m3();
+    let gyration_m2 = shape.plan()?.thickness_m.powi(2) / 12.0;
+    Some(Cascade {
+        receivers: above.filter(bends).collect(),
+        energy_scale_j: mass_kg * gyration_m2 * voice.partials[coupled[0]].pole.im.powi(2),
+    })
 }
 
 fn bending(

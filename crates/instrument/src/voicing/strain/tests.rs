@@ -25,10 +25,12 @@ impl Centred {
         let places = VoiceRequest {
             strikes: &[Some(&strike)],
             max_modes: Some(48),
+            is_ideal: true,
             ..VoiceRequest::default()
         };
 
         let mut voice = of_design(&design, places, Job::default()).unwrap().remove(0).placed.voice;
+        voice.cascade = None;
         let most = voice.partials.iter().map(|partial| partial.input.abs()).fold(0.0, f64::max);
         let first =
             voice.partials.iter().position(|partial| partial.input.abs() > 0.1 * most).unwrap();

@@ -49,7 +49,7 @@ impl Plots<'_> {
         let Some(blow) = blow else { return };
         let band = |mode: usize| band_share(blow.voice.partials[mode].hz()) * BANDS as f64;
         let levels = blow.levels();
-        let mut modes: Vec<_> = (0..blow.voice.partials.len()).collect();
+        let mut modes: Vec<_> = (0..blow.voice.solved().len()).collect();
         modes.retain(|&mode| {
             (0.0..BANDS as f64).contains(&band(mode)) && db_share(levels[mode].powi(2) as f32) > 0.0
         });

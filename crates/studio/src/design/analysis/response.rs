@@ -18,7 +18,7 @@ impl Curve {
     /// A voice's frequency response. A resonance is narrower than a step, so each gets its own
     /// point.
     pub(super) fn new(voice: &Voice) -> Self {
-        let mut hz: Vec<_> = voice.partials.iter().map(Partial::hz).collect();
+        let mut hz: Vec<_> = voice.solved().iter().map(Partial::hz).collect();
         let low_hz = hz.iter().copied().fold(10e3, f64::min) / 1.5;
         hz.retain(|&hz| hz < 20e3);
         hz.extend(

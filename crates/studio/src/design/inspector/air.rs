@@ -1,4 +1,4 @@
-//! What a body rests on, the resonator under it, and the ears that hear it.
+//! What a body rests on, the resonator under it, its unevenness, and the ears that hear it.
 
 use eframe::egui::Ui;
 use eigentone_instrument::live::Instrument;
@@ -52,6 +52,13 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inch
             mouth_ui(ui, resonator, sized, inches)
         }
         _ => {}
+    }
+
+    let mut cents = design.unevenness_cents();
+    if instrument.has_pairs()
+        && number_ui(ui, "Unevenness", &mut cents, limits::UNEVENNESS_CENTS, "cents")
+    {
+        design.sound.get_or_insert_default().unevenness_cents = Some(cents);
     }
 
     let mut ears_mm = design.sound.as_ref().and_then(|sound| sound.ears_mm);

@@ -23,8 +23,15 @@ pub(super) fn ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: bool) {
             session.aim(instrument.strike().clone());
         }
     }
-    let Technique { damper, mallet_g, mallet_stiffness, is_continuous, radius_mm, .. } =
-        &mut session.technique;
+    let Technique {
+        damper,
+        mallet_g,
+        mallet_stiffness,
+        is_continuous,
+        radius_mm,
+        turns_per_second,
+        ..
+    } = &mut session.technique;
     select_ui(ui, "Key up", damper, &DAMPERS);
     match tool {
         Tool::Bow => {
@@ -37,13 +44,18 @@ pub(super) fn ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: bool) {
         }),
         _ => {}
     }
+    if matches!(tool, Tool::Bow | Tool::Rub) {
+        optional_ui(ui, "Travel round the rim", turns_per_second, 0.5, |ui, turns| {
+            _ = number_ui(ui, "Turns a second", turns, Technique::TURNS_PER_SECOND, "")
+        });
+    }
     if matches!(tool, Tool::Strike | Tool::Repeat | Tool::Region) {
         optional_ui(ui, "Own mallet mass", mallet_g, 25.0, |ui, grams| {
             _ = number_ui(ui, "Mass", grams, limits::MALLET_G, "g")
         });
         optional_ui(ui, "Own mallet stiffness", mallet_stiffness, 5e7, |ui, stiffness| {
             let mut millions = *stiffness / 1e6;
-            let limits = Technique::STIFFNESS;
+            let limits = limits::MALLET_STIFFNESS;
             if number_ui(
                 ui,
                 "MN/m^1.5",

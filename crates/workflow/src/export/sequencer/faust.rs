@@ -146,7 +146,7 @@ fn modes(single_note: &SingleNote) -> Vec<FaustMode> {
     };
     single_note
         .voice
-        .partials
+        .solved()
         .iter()
         .enumerate()
         .filter(|(_, partial)| partial.sounds_at(RATE_HZ))
