@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use eigentone_music::{Bus, Mastering, master};
-use eigentone_synth::{Effects, Frame, Limiter};
+use eigentone_synth::{EffectChain, Effects, Frame, Limiter};
 
 use super::dry_sound::DrySound;
 use crate::{Error, Host, Job};
@@ -30,6 +30,10 @@ pub(crate) struct Mixer<'a> {
 pub(crate) struct Pass {
     pub(crate) peak: f32,
     pub(crate) is_from_gpu: bool,
+}
+
+fn peak_of(block: &[Frame]) -> f32 {
+    block.as_flattened().iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
 }
 
 impl Mixer<'_> {
@@ -79,8 +83,7 @@ impl Mixer<'_> {
         };
         master(sum, frames, rate_hz, level, |block| {
             take(block)?;
-            peak =
-                block.as_flattened().iter().fold(peak, |peak: f32, sample| peak.max(sample.abs()));
+            peak = peak_of(block).max(peak);
             done += block.len() as u64;
             job.report(stage, done, frames);
             Ok::<_, Error>(job.check_cancelled()?)
@@ -99,9 +102,18 @@ impl Mixer<'_> {
     ) -> Result<(f32, Mastering<'e>), Error> {
         let is_short = self.frames <= MAX_KEPT_FRAMES;
         let mut dry = Vec::with_capacity(if is_short { self.frames as usize } else { 0 });
+        // Only a gate needs the dry peak beforehand. Without one, the first pass finds the wet peak too.
+        let mut chain = effects.gate_db.is_none().then(|| EffectChain::new(effects, self.rate_hz));
+        let mut wet_block = Vec::new();
+        let mut wet_peak_pa = 0.0;
         let Pass { peak: peak_pa, is_from_gpu } =
             self.render("Rendering", None, Mastering::Dry, |block| {
                 dry.extend(block.iter().filter(|_| is_short));
+                if let Some(chain) = &mut chain {
+                    block.clone_into(&mut wet_block);
+                    chain.process(&mut wet_block);
+                    wet_peak_pa = peak_of(&wet_block).max(wet_peak_pa);
+                }
                 Ok(())
             })?;
         if is_short {
@@ -115,7 +127,10 @@ impl Mixer<'_> {
                 })?;
             Ok::<_, Error>(pass.peak.max(MIN_WET))
         };
-        let mut full_scale = if *effects == Effects::default() { 1.0 } else { wet(None)? };
+        let mut full_scale = match chain {
+            Some(_) => (wet_peak_pa / full_scale_pa).max(MIN_WET),
+            None => wet(None)?,
+        };
         for stem in 0..stems {
             full_scale = full_scale.max(wet(Some(stem))?);
         }
