@@ -199,3 +199,13 @@ fn a_bowl_that_is_tuned_up_an_octave_keeps_its_ring() {
     });
     assert!(small_s > 0.6 * large_s && small_s > 15.0, "{large_s} and {small_s}");
 }
+
+#[test]
+fn a_felt_stops_both_modes_of_each_pair() {
+    let folder = Folder::new();
+    for (name, hz) in [("singing-bowl", key_hz(62)), ("chime-tube", key_hz(72))] {
+        let (sound, _) =
+            folder.record(&format!("sound {name} --damper felt --hold 0.6 --seconds 3 --dry"));
+        assert!(sound.level_db(hz, 2.8..2.9) < sound.level_db(hz, 0.1..0.2) - 50.0, "{name}");
+    }
+}

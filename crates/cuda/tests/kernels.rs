@@ -78,7 +78,7 @@ fn a_body_that_is_touched_goes_to_the_cpu_and_back_with_its_state() {
     let touches = [
         Touch::Swing(Mallet::RUBBER.swing(0.6)),
         Mallet::YARN.pulse(0.5, 1.0).into(),
-        Touch::Held(Held::Damper { resistance_n_s_m: 0.5 }, 0.01),
+        Touch::Held(Held::Damper { resistance_n_s_m: 0.5, turns_per_s: 0.0 }, 0.01),
         Touch::Held(
             Held::Noise { impulse_n_s: 0.1, cutoff_hz: 900.0, resistance_n_s_m: 0.0 },
             0.02,

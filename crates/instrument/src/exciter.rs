@@ -39,6 +39,10 @@ const HAIR_FILTER: (f64, i32) = (1.5, 2);
 const RUB_DECAY: f64 = 8.0;
 /// The turns a second at which a finger or a stick goes round a rim.
 const RUB_TURNS_PER_S: f64 = 0.5;
+/// On a heavy body a felt is larger, with at least this many N·s/m for each kilogram of the lightest mode.
+const FELT_RATE: f64 = 100.0;
+/// A felt is broad, and so is taken round a round body this fast.
+const FELT_TURNS_PER_S: f64 = 5.0;
 /// A tool that travels must keep moving its mode's crests along with it, and so presses this much harder.
 const TRAVELLING_FORCE: f64 = 1.5;
 /// The greatest share by which a hand's speed and force wander. The level then moves by under 1 dB.
@@ -239,11 +243,12 @@ impl Exciter {
             .map(|partial| partial.damper_input.powi(2))
             .fold(1e-9, f64::max);
         let is_felt = damper == Damper::Felt;
-        let default_n_s_m: f64 = if is_felt { 20.0 } else { 4.0 };
+        let default_n_s_m: f64 = if is_felt { (FELT_RATE / max_square).max(20.0) } else { 4.0 };
         let share = if is_felt { 1.0 } else { 0.2 };
         Touch::Held(
             Held::Damper {
                 resistance_n_s_m: default_n_s_m.min(share * 4.0 * self.pitch_hz / max_square),
+                turns_per_s: if is_felt { FELT_TURNS_PER_S } else { 0.0 },
             },
             hold_s,
         )

@@ -51,7 +51,7 @@ impl Performance {
             match touch {
                 Touch::Bend(_) => {}
                 Touch::Fade => _ = fades_s.insert(voice, time_s),
-                Touch::Held(Held::Damper { resistance_n_s_m }, _) => {
+                Touch::Held(Held::Damper { resistance_n_s_m, .. }, _) => {
                     dampers.insert((voice, place), (time_s, resistance_n_s_m));
                 }
                 _ => {

@@ -108,6 +108,7 @@ impl Junction {
     pub(crate) fn turns_per_s(&self) -> f64 {
         match self.touch {
             Touch::Held(Held::Bow(bow), _) => bow.turns_per_s,
+            Touch::Held(Held::Damper { turns_per_s, .. }, _) => turns_per_s,
             _ => 0.0,
         }
     }
@@ -179,7 +180,7 @@ impl Junction {
                 self.friction(bow, pressed, point)
             }
             Held::Breath(_) => 0.0,
-            Held::Damper { resistance_n_s_m } => {
+            Held::Damper { resistance_n_s_m, .. } => {
                 let [recent, peak] = &mut self.memory;
                 *recent = point.velocity.abs().max(*recent * (1.0 - self.step_s / LIFTING_S));
                 *peak = peak.max(*recent);

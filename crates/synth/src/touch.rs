@@ -73,6 +73,9 @@ pub enum Held {
     Damper {
         /// The damper's resistance.
         resistance_n_s_m: f64,
+        /// How fast the damper travels round a body that has [pairs](crate::Pair). One point stops only one mode
+        /// of each pair, so this stands for a broad pad, which stops both.
+        turns_per_s: f64,
     },
     /// A random force.
     Noise {
@@ -147,7 +150,7 @@ impl Touch {
                 bow.force_n *= ratio;
                 bow.twist_mobility /= ratio;
             }
-            Self::Held(Held::Damper { resistance_n_s_m }, _) => *resistance_n_s_m *= ratio,
+            Self::Held(Held::Damper { resistance_n_s_m, .. }, _) => *resistance_n_s_m *= ratio,
             Self::Held(Held::Noise { cutoff_hz, .. }, _) => *cutoff_hz *= ratio,
             Self::Held(Held::Sweep { hz, .. }, _) => *hz = hz.map(|hz| hz * ratio),
         }

@@ -8,17 +8,14 @@ use std::f64::consts::TAU;
 use crate::direct::Lanes;
 use crate::{Pair, Voice};
 
-/// The samples between two moves of the tool.
-const MOVE_FRAMES: usize = 8;
-
 pub(crate) struct Travel {
     /// The voice's pairs, with the indices of their states.
     pairs: Vec<Pair>,
     step_s: f64,
-    frames: usize,
+
     /// The speed that `rotations` were found for.
     turns_per_s: f64,
-    /// For each pair, the sine and the cosine of the angle by which one move turns its weights.
+    /// For each pair, the sine and the cosine of the angle by which one sample turns its weights.
     rotations: Vec<(f64, f64)>,
 }
 
@@ -31,23 +28,20 @@ impl Travel {
         };
         let pairs: Vec<_> = voice.pairs.iter().filter_map(of_states).collect();
         let rotations = vec![(0.0, 1.0); pairs.len()];
-        Self { pairs, step_s: rate_hz.recip(), frames: 0, turns_per_s: 0.0, rotations }
+        Self { pairs, step_s: rate_hz.recip(), turns_per_s: 0.0, rotations }
     }
 
     /// Carries a place on by one sample.
     #[inline(always)]
     pub(crate) fn step(&mut self, turns_per_s: f64, place: &mut [Lanes]) {
         if turns_per_s != 0.0 {
-            self.frames += 1;
-            if self.frames.is_multiple_of(MOVE_FRAMES) {
-                self.turn(turns_per_s, place.as_flattened_mut());
-            }
+            self.turn(turns_per_s, place.as_flattened_mut());
         }
     }
 
     fn turn(&mut self, turns_per_s: f64, weights: &mut [f64]) {
         if std::mem::replace(&mut self.turns_per_s, turns_per_s) != turns_per_s {
-            let angle = TAU * turns_per_s * MOVE_FRAMES as f64 * self.step_s;
+            let angle = TAU * turns_per_s * self.step_s;
             for (rotation, pair) in self.rotations.iter_mut().zip(&self.pairs) {
                 *rotation = (pair.waves * angle).sin_cos();
             }

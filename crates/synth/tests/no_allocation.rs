@@ -22,7 +22,7 @@ fn rendering_and_limiting_do_not_allocate() {
         Mallet::RUBBER.pulse(0.8, 1.0).into(),
         Touch::Swing(Mallet::YARN.swing(0.8)),
         Touch::Held(Held::Bow(Bow::steady(0.1, 1.0)), 9.0),
-        Touch::Held(Held::Damper { resistance_n_s_m: 1.0 }, 9.0),
+        Touch::Held(Held::Damper { resistance_n_s_m: 1.0, turns_per_s: 0.0 }, 9.0),
         Touch::Bend(1.1),
     ];
     let (mut engine, mut limiter) =

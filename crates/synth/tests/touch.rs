@@ -166,7 +166,7 @@ fn a_pluck_leaves_each_mode_its_static_deflection() {
 fn a_damper_adds_its_share_of_loss_and_spares_a_mode_with_a_node_there() {
     let mut voice = Voice::new(vec![mode(300.0, 1e9, 2.0, 1.0), mode(900.0, 1e9, 2.0, 1.0)]);
     (voice.partials[0].damper_input, voice.partials[1].damper_input) = (3.0, 0.0);
-    let felt = Touch::Held(Held::Damper { resistance_n_s_m: 2.0 }, 9.0);
+    let felt = Touch::Held(Held::Damper { resistance_n_s_m: 2.0, turns_per_s: 0.0 }, 9.0);
     let heard =
         render(&voice, &[(0.0, Mallet::PLASTIC.pulse(0.5, 1.0).into()), (0.05, felt)], 0.5, 512);
     let decay = |hz: f64| {
@@ -202,7 +202,7 @@ fn a_motor_multiplies_its_share_by_a_wave_that_keeps_time_through_every_touch() 
     let touches = [
         (0.013, Touch::Swing(Mallet::YARN.swing(0.5))),
         (0.27, Mallet::RUBBER.pulse(0.5, 1.0).into()),
-        (0.4, Touch::Held(Held::Damper { resistance_n_s_m: 3.0 }, 0.1)),
+        (0.4, Touch::Held(Held::Damper { resistance_n_s_m: 3.0, turns_per_s: 0.0 }, 0.1)),
     ];
     let steady = render(&plain, &touches, 0.8, 512);
     let pulsing = render(&Voice { motor, ..plain }, &touches, 0.8, 512);
@@ -262,7 +262,7 @@ proptest! {
         for index in 1..12 {
             let [firm, twist_mobility] = [(); 2].map(|()| 1e-4 * 1e8_f64.powf(random.f64()));
             let bow = Held::Bow(Bow { speed_m_s: 0.0, force_n: firm, twist_mobility: twist_mobility * f64::from(index % 2), drift: 0.1, turns_per_s: 0.0 });
-            let held = if random.bool() { bow } else { Held::Damper { resistance_n_s_m: firm } };
+            let held = if random.bool() { bow } else { Held::Damper { resistance_n_s_m: firm, turns_per_s: 0.0 } };
             touches.push((0.002 * f64::from(index), Touch::Held(held, 0.08 * random.f64())));
         }
         let energies = energy(&voice, &touches, &(1..99).map(|ms| f64::from(ms) / 1e3).collect::<Vec<_>>());

@@ -50,7 +50,7 @@ impl SingleNote {
     /// The voice as it rings under the note's damper, if there is one.
     pub fn damped(&self) -> Voice {
         match self.damper() {
-            Some(Touch::Held(Held::Damper { resistance_n_s_m }, _)) => {
+            Some(Touch::Held(Held::Damper { resistance_n_s_m, .. }, _)) => {
                 self.voice.clone().damped(resistance_n_s_m)
             }
             _ => self.voice.clone(),

@@ -132,7 +132,12 @@ impl Unevenness {
         let Some(axis_m) =
             vibration.parts[force.part].shape.axis_m().filter(|_| !self.0.is_empty())
         else {
-            return Vec::new();
+            // A tube's solve cannot be probed round it, so each pair is given the one wave of its bending modes.
+            return self
+                .0
+                .iter()
+                .map(|pair| Pair { partials: pair.partials, waves: 1.0 })
+                .collect();
         };
         let turn = Rotation3::new(Vector3::z() * PROBE_ANGLE);
         let position_m = axis_m + turn * (force.position_m - axis_m);

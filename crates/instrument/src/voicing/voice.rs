@@ -161,7 +161,11 @@ impl PlacedVoice {
             let voice = &mut placed.voice;
             voice.partials.extend(drawn_partials);
             voice.statistical_count = drawn.len();
-            voice.partials.push(impact::head_knock(force, &listener));
+            // A held string or tine with no bridge radiates so little that the knock would drown it.
+            let is_faint = recoil_per_kg == 0.0
+                && design.bridge.is_none()
+                && vibration.parts[force.part].shape.is_slender();
+            voice.partials.extend((!is_faint).then(|| impact::head_knock(force, &listener)));
 
             voice.partials.extend(impact::of_recoil(
                 force,

@@ -190,7 +190,7 @@ proptest! {
             let (mut sound, mut energies) = ([[0.0; 2]; 128], Vec::new());
             for hop in 0..80 {
                 if hop == 40 {
-                    engine.touch(0,0, 0, Touch::Held(Held::Damper { resistance_n_s_m: between(&mut random, 1e-3, 20.0) }, 9.0));
+                    engine.touch(0,0, 0, Touch::Held(Held::Damper { resistance_n_s_m: between(&mut random, 1e-3, 20.0), turns_per_s: 0.0 }, 9.0));
                 }
                 engine.render(&mut std::iter::empty().peekable(), &mut sound);
                 energies.push(engine.energy(0).max(0.0));
