@@ -207,7 +207,9 @@ def presets(folder: Path) -> bool:
     for name in ("marimba", "xylophone", "vibraphone", "glockenspiel"):
         ensemble = json.loads((ROOT / f"instruments/{name}.json").read_text())
         notes = [member["design"] for member in ensemble["sets"][0]["members"][::3]]
-        bare = [miss for note in notes for miss in misses({**note, "resonators": []}, 0.02)]
+        bare = [
+            miss for note in notes for miss in misses(note | {"resonators": [], "mounts": []}, 0.02)
+        ]
         filled_s = [150 / note["contacts"][0]["targets"][0]["hz"] for note in notes]
         hung = [misses(*pair)[0] for pair in zip(notes, filled_s, strict=True)]
         print(
