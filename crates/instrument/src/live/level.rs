@@ -8,8 +8,9 @@ const RATE_HZ: f64 = 48_000.0;
 const HEARD_S: f64 = 0.4;
 /// The root mean square of a firm note over that time, as a share of full scale.
 const FIRM_RMS: f64 = 0.06;
-/// A short or a very low sound is left quieter than that, so that it peaks no higher than this.
-const MAX_PEAK: f64 = 0.9;
+/// A short or a very low sound is left quieter than that, so that it peaks no higher than this. The limiter
+/// takes the last 3 dB, which only the blow's first moment reaches.
+const MAX_PEAK: f64 = 1.3;
 /// Below this the ear's weighting falls by 12 dB an octave.
 const BASS_HZ: f64 = 70.0;
 
