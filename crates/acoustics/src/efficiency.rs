@@ -2,11 +2,12 @@
 //!
 //! A bending wave that is shorter than sound of its frequency radiates only at the sheet's edges, since
 //! elsewhere its crests and troughs cancel. With α the ratio of the wavenumber in air to the sheet's k, P the
-//! perimeter and A the area, Maidanik (J. Acoust. Soc. Am. 34, 809, 1962) finds the efficiency
+//! perimeter and A the area, Maidanik's efficiency is
 //!
 //! P·α/(2π·A·k) · ((1 − α²)·ln((1 + α)/(1 − α)) + 2α)/(1 − α²)^1.5.
 //!
-//! That is for pinned edges in a baffle, so for any other sheet it is an estimate.
+//! That is for pinned edges in a baffle, where a test holds it against the radiation integral, so
+//! for any other sheet it is an estimate.
 
 use std::f64::consts::TAU;
 

@@ -5,8 +5,9 @@
 //!
 //! Π = −C · ω · E² · ∂E/∂ω / (M·r²)²,
 //!
-//! where M is the sheet's mass and r its section's radius of gyration (Humbert, Josserand, Touzé
-//! and Cadot, Physica D 316, 2016). The flux goes as the cube of the energy, so a soft blow has none.
+//! where M is the sheet's mass and r its section's radius of gyration. It is the simplest flux that is
+//! cubic in E, has the right dimensions and vanishes when all modes have one energy.
+//! So a soft blow has no cascade.
 //! Each step takes from one band exactly what it gives to the next, and changes no mode's phase.
 
 use num_complex::Complex64;
