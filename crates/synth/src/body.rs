@@ -330,9 +330,7 @@ impl BodyState {
         let is_forced = self.coupled.is_touched() || self.forced_frames > 0;
         self.released_hops = if is_forced { 0 } else { self.released_hops + 1 };
         let first = self.coupled.coupled_state.coupled_modes;
-        // An accelerator replaces the spectrum.
-        let has_lines =
-            !self.is_taken_back && !self.modulation.has_stale_lines() && self.damped_hops.is_none();
+        let has_lines = !self.modulation.has_stale_lines() && self.damped_hops.is_none();
         if self.released_hops <= self.settling_hops || !has_lines || first >= self.spectral_modes {
             return self.states.len();
         }
@@ -356,20 +354,17 @@ impl BodyState {
     }
 
     /// Advances one hop on an accelerator, and returns whether the accelerator has sound to give. A
-    /// body that is being touched runs on the CPU instead.
+    /// body that needs the coupled kernel is taken back, and is left to [run](Self::run) on the CPU.
     pub(crate) fn run_on(
         &mut self,
         accelerator: &mut dyn Accelerator,
         voice: usize,
-        arch: Arch,
         frame: u64,
         output: &mut [[f64; 2]],
-        spectrum: &mut HopSpectrum,
     ) -> Result<bool, String> {
         let hop = output.len();
         if self.coupled.start().is_some() {
             self.take_back(accelerator, voice)?;
-            self.run(arch, frame, output, spectrum);
             return Ok(false);
         } else if self.has_ended() {
             return Ok(false);

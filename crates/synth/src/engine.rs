@@ -305,25 +305,26 @@ impl Engine {
                 .for_each(|body| body.render_ahead(self.settings.arch, lookahead));
             lookahead.drain_into(&mut self.sound);
         }
-        if self.accelerator.is_none() {
-            for body in self.bodies.iter_mut().filter(|body| !body.is_modulated()) {
-                body.run(self.settings.arch, start, &mut self.sound, &mut self.spectrum);
-            }
-        }
-        self.on_accelerator(|Self { settings, bodies, sound, spectrum, .. }, device| {
+        let is_accelerated = self.accelerator.is_some();
+        self.on_accelerator(|Self { bodies, sound, spectrum, .. }, device| {
             let mut has_sound = false;
             for (voice, body) in bodies.iter_mut().enumerate() {
                 if body.is_modulated() {
                     body.take_back(device, voice)?;
                 } else {
-                    has_sound |=
-                        body.run_on(device, voice, settings.arch, start, sound, spectrum)?;
+                    has_sound |= body.run_on(device, voice, start, sound)?;
                 }
             }
             if has_sound { device.drain(sound, spectrum.slots_mut()) } else { Ok(()) }
         });
         // These come after an accelerator, since that replaces the spectrum.
         let Self { settings, bodies, sound, scratch, spectrum, .. } = self;
+        let is_left = |body: &&mut BodyState| {
+            !body.is_modulated() && (!is_accelerated || body.coupled.start().is_some())
+        };
+        for body in bodies.iter_mut().filter(is_left) {
+            body.run(settings.arch, start, sound, spectrum);
+        }
         for body in bodies.iter_mut().filter(|body| body.is_modulated()) {
             body.run_modulated(*settings, start, sound, scratch, spectrum);
         }
