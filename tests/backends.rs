@@ -118,11 +118,13 @@ fn cuda_solves_the_answer_key_as_the_cpu_does_and_says_which_did() {
 fn cuda_strikes_and_plays_as_the_cpu_does() {
     let folder = with_a_large_table();
     folder.save_score("tune.mid", &[(0, 0, 84), (90, 0, 91), (95, 0, 84), (400, 0, 72)]);
+    // Each backend solves its own modes. Far from a slender body its lobes cancel, which magnifies their
+    // rounding, so the ears are close.
     for line in [
         "sound bank.json --dry",
-        "sound string",
-        "play tune.mid --ensemble glockenspiel",
-        "sound string --nonlinear",
+        "sound string --ears=-50,50,60:-50,-50,60",
+        "play tune.mid --ensemble glockenspiel --ears=-50,50,60:-50,-50,60",
+        "sound string --nonlinear --ears=-50,50,60:-50,-50,60",
         "sound kalimba",
         "sound wire",
         "sound pipe",
