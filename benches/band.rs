@@ -39,6 +39,7 @@ fn prepared() -> Result<PreparedEnsemble, Box<dyn std::error::Error>> {
     let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
     worker.submit(
         PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: RATE_HZ },
+        None,
         &host,
     );
     loop {
@@ -56,7 +57,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
     let PreparedEnsemble { band, mut keys, .. } = prepared()?;
     let (mut player, mut handle) = Player::new(RATE_HZ);
-    handle.set_backing(Some(Box::new(band)));
+    handle.set_backing(eigentone_synth::BackingLayer::Band, Some(Box::new(band)));
     let mut receiver = Receiver::default();
     let mut send = |message: [u8; 3]| receiver.take_live(0, &message, |action| keys.follow(action));
     send([0xb0, 64, 127]);

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use eigentone_instrument::ensemble::{Keys, PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_instrument::{Setting, Warnings};
 use eigentone_music::{Action, BodyNote, Receiver};
-use eigentone_speaker::{Connection, LiveOutput, Speaker, open_midi};
-use eigentone_synth::{EffectChain, PlayerHandle};
+use eigentone_speaker::{
+    Connection, LiveOutput, MidiInputs, MidiPort, PortState, Speaker, SystemMidi,
+};
+use eigentone_synth::{BackingLayer, EffectChain, PlayerHandle};
 use eigentone_workflow::ensemble::solve_missing;
 use eigentone_workflow::{Error, Host, InFile, Job, PlayOptions, Recording, effects, source};
 use serde::Serialize;
@@ -16,10 +18,13 @@ use serde::Serialize;
 /// How often the listener looks for a stop, or a new device, while no key moves.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// How often the listener looks for ports that have come or gone.
+const PORT_INTERVAL: Duration = Duration::from_secs(1);
+
 /// What was played from MIDI ports.
 #[derive(Debug, Clone, Serialize)]
 pub struct ListenReport {
-    /// The ports' names.
+    /// The names of the ports that were listened to.
     pub ports: Vec<String>,
     /// How many note-ons were received.
     pub notes: usize,
@@ -27,8 +32,8 @@ pub struct ListenReport {
     pub warnings: Warnings,
 }
 
-/// Plays an ensemble from each MIDI port whose name holds `port`, until the job is cancelled. `recording`
-/// gives the ears and the effects.
+/// Plays an ensemble from each MIDI port whose name holds `port`, until the job is cancelled. Ports may
+/// come and go meanwhile. `recording` gives the ears and the effects.
 pub fn listen(
     port: &str,
     path: &Path,
@@ -38,20 +43,26 @@ pub fn listen(
     job: Job<'_>,
 ) -> Result<ListenReport, Error> {
     let mut ensemble = source::ensemble(path, host, job)?;
-    let settings = options.settings(host)?;
+    let mut settings = options.settings(host)?;
+    settings.technique.slides = true;
     options.rules.apply(&mut ensemble)?;
     recording.validate()?;
     let (sender, messages) = mpsc::channel();
-    let ports =
-        open_midi(port, Arc::new(move |port, bytes| _ = sender.send((port, bytes.to_vec()))))
-            .map_err(|cause| Setting::MidiIn.fault(cause))?;
+    let mut inputs = MidiInputs::new(Arc::new(SystemMidi), move |port, bytes| {
+        _ = sender.send((port, bytes.to_vec()))
+    });
+    let is_wanted = |name: &str| name.to_lowercase().contains(&port.to_lowercase());
+    let ports = inputs
+        .refresh(is_wanted)
+        .and_then(|ports| any_open(port, ports))
+        .map_err(|cause| Setting::MidiIn.fault(cause))?;
     let speaker = Speaker::new(None);
     let (remade, tuning_warnings) = match options.solves_missing {
         true => solve_missing(&mut ensemble, settings.temperament.clone(), job)?,
         false => Default::default(),
     };
     recording.apply_to_all(&mut ensemble);
-    let solved = SolvedNotes::of(&ensemble, BodyNote::all_of(&ensemble), options.technique, job)
+    let solved = SolvedNotes::of(&ensemble, BodyNote::all_of(&ensemble), settings.technique, job)
         .in_file(path)?;
     let (named_effects, folder) = recording.effects_over(path, ensemble.all_effects());
     let ensemble = Arc::new(ensemble);
@@ -62,11 +73,18 @@ pub fn listen(
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
     let warnings = remade.iter().filter_map(|note| note.warning()).chain(tuning_warnings);
     let warnings = warnings.chain(settings.lost_beat(&ensemble)).chain(on_cpu).collect();
-    let mut report = ListenReport { ports: ports.names.clone(), notes: 0, warnings };
+    let mut report = ListenReport { ports: Vec::new(), notes: 0, warnings };
+    report.warnings.extend(ports.iter().filter_map(failure));
+    report.add_ports(ports);
+    let mut refreshed = Instant::now();
     let mut playing: Option<(Keys, PlayerHandle)> = None;
-    let mut receiver = Receiver::with_live_ports(ports.names.len());
+    let mut receiver = Receiver::with_live_ports(report.ports.len());
     job.begin("Listening; Ctrl-C stops");
     while job.check_cancelled().is_ok() {
+        if refreshed.elapsed() > PORT_INTERVAL {
+            report.add_ports(inputs.refresh(is_wanted).unwrap_or_default());
+            refreshed = Instant::now();
+        }
         if let Some(Connection { mut handle, device, .. }) = speaker.reconnected() {
             device.map_err(|cause| {
                 Setting::MidiIn.fault(format!("no sound device opens ({cause})"))
@@ -80,7 +98,7 @@ pub fn listen(
                 &effects::load(&named_effects, folder, rate_hz, host)?,
                 rate_hz,
             ));
-            handle.set_backing(Some(Box::new(prepared.band)));
+            handle.set_backing(BackingLayer::Band, Some(Box::new(prepared.band)));
             playing = Some((prepared.keys, handle));
             // Notes from before there was any sound would come all at once, but settings must be kept.
             messages.try_iter().for_each(|(port, bytes)| receiver.take_live(port, &bytes, |_| {}));
@@ -94,4 +112,32 @@ pub fn listen(
         });
     }
     Ok(report)
+}
+
+impl ListenReport {
+    fn add_ports(&mut self, ports: Vec<MidiPort>) {
+        for MidiPort { name, state } in ports {
+            if state == PortState::Open && !self.ports.contains(&name) {
+                self.ports.push(name);
+            }
+        }
+    }
+}
+
+/// The ports if any is open, or else why none is. `text` is what their names had to hold.
+fn any_open(text: &str, ports: Vec<MidiPort>) -> Result<Vec<MidiPort>, String> {
+    if ports.iter().any(|port| port.state == PortState::Open) {
+        return Ok(ports);
+    }
+    let names: Vec<_> = ports.iter().map(|port| &*port.name).collect();
+    Err(match ports.iter().find_map(failure) {
+        Some(cause) => cause,
+        None if names.is_empty() => "no MIDI port was found".into(),
+        None => format!("no port is named {text:?} (known: {})", names.join(", ")),
+    })
+}
+
+fn failure(MidiPort { name, state }: &MidiPort) -> Option<String> {
+    let PortState::Failed(cause) = state else { return None };
+    Some(format!("{name} does not open: {cause}"))
 }

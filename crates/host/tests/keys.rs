@@ -20,6 +20,7 @@ fn prepared() -> PreparedEnsemble {
     let mut worker = EnsembleWorker::new(&host, move || _ = wake.send(()));
     worker.submit(
         PlayRequest { ensemble: Arc::from(ensemble), score, transport, rate_hz: 48e3 },
+        None,
         &host,
     );
     let ready = woken.iter().find_map(|()| worker.updates().find(|update| update.waiting == 0));
@@ -147,7 +148,7 @@ fn five_hundred_notes_under_the_pedal_neither_clip_nor_click() {
     let PreparedEnsemble { band, mut keys, sources, .. } = prepared();
     let (player, mut handle) = Player::new(48e3);
     assert!(sources.len() <= 128, "each key rings on one voice, however often it is played");
-    handle.set_backing(Some(Box::new(band)));
+    handle.set_backing(eigentone_synth::BackingLayer::Band, Some(Box::new(band)));
     let mut receiver = Receiver::default();
     let mut send = |message: [u8; 3]| receiver.take_live(0, &message, |action| keys.follow(action));
     send([0xb0, 64, 127]);

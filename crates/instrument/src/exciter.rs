@@ -5,12 +5,13 @@
 
 use std::f64::consts::{PI, TAU};
 
-use eigentone_model::{Damper, Design, Layout, Mallet, Tool};
+use eigentone_model::{Damper, Design, Layout, Macros, Mallet, Tool};
 use eigentone_synth::{
     self as synth, Bow, Held, Jet, Mechanism, Partial, Pluck, Pulse, Touch, Voice,
 };
 
 use crate::Technique;
+use crate::aftertouch::Aftertouch;
 use crate::voicing::AUDIBLE_HZ;
 
 /// A graded mallet is at most this many times the mass of the lightest mode that it meets.
@@ -51,6 +52,8 @@ const HAND_DRIFT: f64 = 0.06;
 const PLUCK_ROUGHNESS: f64 = 0.01;
 /// About the peak of a pipe under full breath.
 const BLOWN_PA: f64 = 1.0;
+/// What a hand under full pressure adds to the decay rate of the mode that moves most, for a T60 of 0.2 s.
+const PRESSED_DECAY: f64 = 35.0;
 /// The rate of impacts of a bow that has no continuous contact.
 const IMPACTS_HZ: f64 = 120.0;
 
@@ -92,6 +95,13 @@ impl Exciter {
         is_graded: bool,
     ) -> Self {
         let tool = technique.tool_on(design);
+        let Macros { size, ring, place, .. } = technique.macros;
+        let pitch_hz = pitch_hz / size;
+        if place != 0.0 {
+            voice = voice.slid(place);
+        }
+        // With a constant loss factor, a body rings for as many cycles at any size.
+        voice = voice.transposed(size.recip()).sustained(size * ring);
         let mallet = technique.mallet.unwrap_or(design.mallet());
         let mut head = match mallet {
             Mallet::Soft => synth::Mallet::YARN,
@@ -123,7 +133,7 @@ impl Exciter {
         let mean_square = (squares / voice.solved().len() as f64).max(1e-9);
         let has_rim = design.body.capabilities().layout == Layout::Profile;
         let has_friction =
-            (tool == Tool::Bow && technique.is_continuous) || (tool == Tool::Rub && has_rim);
+            (tool == Tool::Bow && !technique.no_contact) || (tool == Tool::Rub && has_rim);
         let body_partials = voice.solved_count + voice.statistical_count;
         // Only a blow jolts the body as a whole, and the head's knock comes first. Other tools have no treble.
         let excited = match tool {
@@ -136,6 +146,11 @@ impl Exciter {
         if has_friction {
             let (ratio, order) = if is_string(&voice) { STRING_HAIR_FILTER } else { HAIR_FILTER };
             let attenuation = |hz: f64| (hz / (ratio * pitch_hz)).hypot(1.0).powi(order);
+            for (input, partial) in
+                voice.path.iter_mut().flat_map(|inputs| inputs.iter_mut().zip(&voice.partials))
+            {
+                *input /= attenuation(partial.hz());
+            }
             voice = voice.map_partials(|partial| partial.input /= attenuation(partial.hz()));
         }
         Self { voice, tool, technique, mallet, head, pitch_hz, mean_square, has_friction }
@@ -143,8 +158,13 @@ impl Exciter {
 
     /// The touch at a velocity from 0 to 1. Only a continuous tool is held.
     pub fn touch(&self, velocity: f64, hold_s: f64) -> Touch {
+        self.plain_touch(velocity, hold_s).hardened(self.technique.macros.hardness)
+    }
+
+    fn plain_touch(&self, velocity: f64, hold_s: f64) -> Touch {
         let swing = self.head.swing(velocity);
-        let Technique { pressure, per_second, .. } = self.technique;
+        let pressure = self.technique.pressure.unwrap_or(Technique::PRESSURE);
+        let per_second = self.technique.per_second.unwrap_or(Technique::PER_SECOND);
         let mass_kg = lightest_kg(&self.voice).min(1e9);
         let firmness = 16_f64.powf(pressure - 0.5);
         let level_pa = self.voice.onset_amplitudes(self.pulse(velocity)).fold(0.0, f64::hypot);
@@ -252,6 +272,26 @@ impl Exciter {
             },
             hold_s,
         )
+    }
+
+    /// What pressure on a key does to a touch of this exciter's, whose frequencies are multiplied by `ratio`.
+    pub(crate) fn aftertouch(&self, touch: Touch, ratio: f64) -> Aftertouch {
+        let max_square = self
+            .voice
+            .solved()
+            .iter()
+            .map(|partial| partial.damper_input.powi(2))
+            .fold(1e-9, f64::max);
+        let decay = PRESSED_DECAY.min(self.pitch_hz * ratio);
+        match touch {
+            Touch::Held(held, _) => Aftertouch::Tool(held),
+            _ => Aftertouch::Hand { resistance_n_s_m: 2.0 * decay / max_square },
+        }
+    }
+
+    /// The place along the voice's path that its macros give, moved by a controller.
+    pub(crate) fn slide(&self, by: f64) -> Touch {
+        Touch::Slide(self.technique.macros.place + by)
     }
 
     /// The first and the last frequency of a sweep.

@@ -4,6 +4,7 @@
 //! [`live`] plays one design while it is edited, and [`ensemble`] plays a score on many. Nothing here
 //! opens a file, starts a thread or reads a clock.
 
+mod aftertouch;
 mod cache;
 pub mod cord_holes;
 pub mod ensemble;

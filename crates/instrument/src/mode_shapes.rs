@@ -60,6 +60,48 @@ impl ModeShapes {
         Self::moving(skin, motions, mesh_edges_m, starts)
     }
 
+    /// A design's skin with no modes, which needs no solve. It is the skin that a solve with as many `vertices`
+    /// gives. A table and an invalid design have none.
+    pub fn at_rest(design: &Design, vertices: usize) -> Option<Self> {
+        if !design.body.has_shape() {
+            return Self::of_guide(design, 0, vertices);
+        }
+        let parts = Part::all_of(design).ok()?;
+        let mut shapes = Self::default();
+        for part in &parts {
+            shapes.starts.push(shapes.skin.vertices.len());
+            shapes.skin.append(part.shape.skin((vertices / parts.len()).max(MIN_VERTICES)));
+        }
+        Some(shapes)
+    }
+
+    /// The corners of the box round one part.
+    pub fn part_bounds_m(&self, part: usize) -> Option<[Vector3<f64>; 2]> {
+        let end = self.starts.get(part + 1).copied().unwrap_or(self.skin.vertices.len());
+        let places =
+            self.skin.vertices[*self.starts.get(part)?..end].iter().map(|vertex| vertex.position_m);
+        Some([places.clone().reduce(|a, b| a.inf(&b))?, places.reduce(|a, b| a.sup(&b))?])
+    }
+
+    /// Adds a mode's motion to that of each sample, scaled so that its greatest is `reach`.
+    pub fn add_motion(&self, mode: usize, reach: f32, moves: &mut [[f32; 3]]) {
+        let scale = reach / self.peaks[mode].max(f32::MIN_POSITIVE);
+        for (sum, motion) in moves.iter_mut().zip(&self.motions[mode]) {
+            *sum = (Vector3::from(*sum) + motion * scale).into();
+        }
+    }
+
+    /// Whether a mode moves only a small share of the skin, as a tongue's does.
+    pub fn is_local(&self, mode: usize) -> bool {
+        /// A mode of a whole free plate has a root mean square of over 0.3 of its peak.
+        const MAX_SHARE: f32 = 0.2;
+        self.motions.get(mode).is_some_and(|motions| {
+            let mean_square =
+                motions.iter().map(Vector3::norm_squared).sum::<f32>() / motions.len() as f32;
+            mean_square.sqrt() < MAX_SHARE * self.peaks[mode]
+        })
+    }
+
     /// The shapes of a wire or a pipe, which has none of its own and is drawn as a rod a metre long. A
     /// wire's modes bend the rod, and a pipe's swell it.
     pub(crate) fn of_guide(design: &Design, modes: usize, vertices: usize) -> Option<Self> {

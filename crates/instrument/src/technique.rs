@@ -1,13 +1,13 @@
 //! How a body is played, as the user gives it.
 
-use eigentone_model::{Damper, Design, Mallet, Tool, limits};
+use eigentone_model::{Damper, Design, Macros, Mallet, Tool, limits};
 use serde::Serialize;
 
 use crate::striking::Region;
 use crate::{Message, Setting, SettingFault, message};
 
-/// How a body is played.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+/// How a body is played. What is absent is left to the design.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Technique {
     /// What plays the body, or `None` for the design's own tool.
     pub tool: Option<Tool>,
@@ -18,11 +18,11 @@ pub struct Technique {
     /// The Hertz stiffness of the mallet's head in N/m^1.5, in place of its kind's.
     pub mallet_stiffness: Option<f64>,
     /// The pressure of a bow or a rub, from 0 to 1.
-    pub pressure: f64,
-    /// Whether a bow keeps its hold by friction, or is a train of small impacts.
-    pub is_continuous: bool,
+    pub pressure: Option<f64>,
+    /// Whether a bow is a train of small impacts, with no friction.
+    pub no_contact: bool,
     /// How many blows a second the repeat tool gives.
-    pub per_second: f64,
+    pub per_second: Option<f64>,
     /// How fast a bow or a rub travels round a round body. When absent a bow stays put, and a rub goes at a
     /// player's pace.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,40 +33,52 @@ pub struct Technique {
     pub sweep_hz: Option<[f64; 2]>,
     /// What lands on the body when the note ends.
     pub damper: Option<Damper>,
+    /// The size, ring, hardness and place.
+    #[serde(skip_serializing_if = "is_unturned")]
+    pub macros: Macros,
+    /// Whether a controller may slide the touch along the body, as the place control does.
+    #[serde(skip)]
+    pub slides: bool,
 }
 
-impl Default for Technique {
-    fn default() -> Self {
-        Self {
-            tool: None,
-            mallet: None,
-            mallet_g: None,
-            mallet_stiffness: None,
-            pressure: 0.5,
-            is_continuous: true,
-            per_second: 10.0,
-            turns_per_second: None,
-            radius_mm: None,
-            sweep_hz: None,
-            damper: None,
-        }
-    }
+fn is_unturned(macros: &Macros) -> bool {
+    *macros == Macros::default()
 }
 
 impl Technique {
-    /// The limits of the repeat tool's blows a second.
-    const PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=200.0;
+    /// The pressure of a bow or a rub, unless one is given.
+    pub const PRESSURE: f64 = 0.5;
+    /// The repeat tool's blows a second, unless they are given.
+    pub const PER_SECOND: f64 = 10.0;
 
-    /// The limits of a tool's turns a second round a body.
-    pub const TURNS_PER_SECOND: std::ops::RangeInclusive<f64> = 0.0..=10.0;
+    /// This technique with whatever it lacks taken from a design's sound, whose macros act on top of its own.
+    #[must_use]
+    pub fn on(self, design: &Design) -> Self {
+        let Some(sound) = &design.sound else { return self };
+        Self {
+            pressure: self.pressure.or(sound.pressure),
+            no_contact: self.no_contact || sound.no_contact,
+            per_second: self.per_second.or(sound.per_second),
+            turns_per_second: self.turns_per_second.or(sound.turns_per_second),
+            radius_mm: self.radius_mm.or(sound.radius_mm),
+            damper: self.damper.or(sound.damper),
+            macros: sound.macros.within(self.macros),
+            ..self
+        }
+    }
+
+    /// Whether a voice needs the inputs along the line that a touch slides on.
+    pub fn needs_path(&self) -> bool {
+        self.slides || self.macros.place != 0.0
+    }
 
     /// Checks each setting against its limits.
     pub fn validate(&self) -> Result<(), SettingFault> {
         Setting::MalletG.check(self.mallet_g, limits::MALLET_G)?;
         Setting::MalletStiffness.check(self.mallet_stiffness, limits::MALLET_STIFFNESS)?;
         Setting::Pressure.check(self.pressure, 0.0..=1.0)?;
-        Setting::PerSecond.check(self.per_second, Self::PER_SECOND)?;
-        Setting::TurnsPerSecond.check(self.turns_per_second, Self::TURNS_PER_SECOND)?;
+        Setting::PerSecond.check(self.per_second, limits::PER_SECOND)?;
+        Setting::TurnsPerSecond.check(self.turns_per_second, limits::TURNS_PER_SECOND)?;
         Setting::RadiusMm.check(self.radius_mm, limits::SIZE_MM)?;
         self.sweep_hz
             .iter()
@@ -76,11 +88,10 @@ impl Technique {
 
     /// A warning for each setting that was given, but that none of some tools uses.
     pub fn unused_settings(&self, used: &[Tool]) -> impl Iterator<Item = Message> {
-        let defaults = Self::default();
         let settings: [(_, _, &[_]); _] = [
-            (Setting::Pressure, self.pressure != defaults.pressure, &[Tool::Bow, Tool::Rub]),
-            (Setting::NoContact, !self.is_continuous, &[Tool::Bow]),
-            (Setting::PerSecond, self.per_second != defaults.per_second, &[Tool::Repeat]),
+            (Setting::Pressure, self.pressure.is_some(), &[Tool::Bow, Tool::Rub]),
+            (Setting::NoContact, self.no_contact, &[Tool::Bow]),
+            (Setting::PerSecond, self.per_second.is_some(), &[Tool::Repeat]),
             (Setting::TurnsPerSecond, self.turns_per_second.is_some(), &[Tool::Bow, Tool::Rub]),
             (Setting::RadiusMm, self.radius_mm.is_some(), &[Tool::Region]),
             (Setting::SweepHz, self.sweep_hz.is_some(), &[Tool::Sweep]),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::invalid::{Invalid, check_count, within};
 use crate::version::check_version;
 use crate::{
-    Body, Bridging, Contact, CordHoles, Effects, FORMAT_VERSION, Grain, Load, Mallet, Mass,
+    Body, Bridging, Contact, CordHoles, Effects, FORMAT_VERSION, Grain, Load, Macros, Mallet, Mass,
     Material, Medium, Mount, Note, NoteMode, Place, Resonator, Sound, Strike, Support, Theory,
     Tool, View, json, limits,
 };
@@ -136,6 +136,16 @@ impl Design {
     pub fn unevenness_cents(&self) -> f64 {
         let default = if self.nonlinear { 0.0 } else { Sound::UNEVENNESS_CENTS };
         self.sound.as_ref().and_then(|sound| sound.unevenness_cents).unwrap_or(default)
+    }
+
+    /// How hard or fast the design is played when no key gives that, from 0 to 1.
+    pub fn velocity(&self) -> f64 {
+        self.sound.as_ref().and_then(|sound| sound.velocity).unwrap_or(Sound::VELOCITY)
+    }
+
+    /// The design's size, ring, hardness and place.
+    pub fn macros(&self) -> Macros {
+        self.sound.as_ref().map(|sound| sound.macros).unwrap_or_default()
     }
 
     /// The effects that the design asks for.

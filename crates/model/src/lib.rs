@@ -17,6 +17,7 @@ mod invalid;
 mod json;
 pub mod library;
 pub mod limits;
+mod macros;
 mod material;
 mod mode_name;
 mod note;
@@ -53,10 +54,11 @@ pub use cord_holes::CordHoles;
 pub use design::{Bridge, Design};
 pub use document::Document;
 pub use ensemble::{
-    Ensemble, Fit, Manner, Member, Override, PitchFrom, Playable, Reach, Rules, Set,
+    Ensemble, Fit, Manner, Member, Override, PitchFrom, Playable, Reach, Rules, Set, TrackMix,
 };
-pub use figures::in_figures;
+pub use figures::{in_figures, signed};
 pub use invalid::{Invalid, nearest_name, within, within_if_given};
+pub use macros::Macros;
 pub use material::{Material, OneOrThree, Thermal};
 pub use mode_name::{Family, ModeChoice, ModeName, NoteMode};
 pub use note::{DEFAULT_A4_HZ, Note, NoteName, Pitch, cents, parse_notes, ratio_of};

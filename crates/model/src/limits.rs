@@ -50,6 +50,16 @@ pub const UNEVENNESS_CENTS: RangeInclusive<f64> = 0.0..=100.0;
 pub const MALLET_STIFFNESS: RangeInclusive<f64> = 1e3..=1e13;
 /// A mallet's mass.
 pub const MALLET_G: RangeInclusive<f64> = 0.001..=1e5;
+/// The size control's factor on every length.
+pub const SIZE_FACTOR: RangeInclusive<f64> = 0.25..=4.0;
+/// The ring control's factor on every decay time.
+pub const RING_FACTOR: RangeInclusive<f64> = 0.0625..=16.0;
+/// The hardness control's factor on the speed of a contact.
+pub const HARDNESS_FACTOR: RangeInclusive<f64> = 0.125..=8.0;
+/// The repeat tool's blows a second.
+pub const PER_SECOND: RangeInclusive<f64> = 0.1..=200.0;
+/// A tool's turns a second round a body.
+pub const TURNS_PER_SECOND: RangeInclusive<f64> = 0.0..=10.0;
 /// An ear's coordinate.
 pub const EAR_MM: RangeInclusive<f64> = -1e5..=1e5;
 /// A gate's threshold.

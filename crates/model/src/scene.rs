@@ -7,7 +7,7 @@ use crate::invalid::{Invalid, check_count, within, within_if_given};
 use crate::json::{self, named_enum};
 use crate::version::check_version;
 use crate::{
-    Effects, FORMAT_VERSION, Flat, Material, Note, NoteName, Section, Tube, library, limits,
+    Design, Effects, FORMAT_VERSION, Flat, Material, Note, NoteName, Section, Tube, library, limits,
 };
 
 /// A scene document.
@@ -25,7 +25,7 @@ pub struct Scene {
     pub name: Option<String>,
     /// Its width, from the left ear to the right, and its height. It has no walls and no floor.
     pub size_mm: [f64; 2],
-    /// How long it is played; 20 when absent.
+    /// How long things move; 20 when absent. The sound goes on until the last note has died away.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
     /// Downward; 9.81 when absent.
@@ -51,8 +51,8 @@ pub struct Scene {
 }
 
 named_enum! {
-    /// A solid sphere, a plank, a bar that lies on cords, or a tube that hangs from one.
-    ThingKind "thing" { Ball "ball", Ramp "ramp", Bar "bar", Chime "chime" }
+    /// A solid sphere, a plank, a bar that lies on cords, a tube that hangs from one, or any design.
+    ThingKind "thing" { Ball "ball", Ramp "ramp", Bar "bar", Chime "chime", Design "design" }
 }
 
 /// One body in a scene. What is absent follows its type.
@@ -64,6 +64,9 @@ pub struct Thing {
     pub kind: ThingKind,
     /// Its middle or, if it hangs, its hook.
     pub at_mm: [f64; 2],
+    /// The design of a thing of that type. It is seen from the side, and collides as its bounding box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design: Option<Box<Design>>,
     /// Anticlockwise: from level or, if it hangs, from plumb.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub angle_deg: Option<f64>,
@@ -157,6 +160,7 @@ impl Thing {
         Self {
             kind,
             at_mm,
+            design: None,
             angle_deg,
             material,
             diameter_mm,
@@ -174,29 +178,30 @@ impl Thing {
 
     /// The thing's material, given or by default.
     pub fn material(&self) -> Material {
-        let name = ["glass", "maple", "aluminium", "aluminium"][self.kind as usize];
-        self.material.clone().unwrap_or_else(|| library::find(name).expect("the library has these"))
+        let name = ["glass", "maple", "aluminium", "aluminium", "aluminium"][self.kind as usize];
+        let given = self.design.as_ref().map_or(&self.material, |design| &design.material);
+        given.clone().unwrap_or_else(|| library::find(name).expect("the library has these"))
     }
 
     /// A ball's diameter, or another thing's length before it is cut to any note.
     pub fn size_mm(&self) -> f64 {
         self.diameter_mm
             .or(self.length_mm)
-            .unwrap_or([25.0, 500.0, 200.0, 400.0][self.kind as usize])
+            .unwrap_or([25.0, 500.0, 200.0, 400.0, 200.0][self.kind as usize])
     }
 
-    /// A ball has none.
+    /// The thing's cross-section. A ball and a design have none.
     pub fn section(&self) -> Option<Section> {
         let flat = |width_mm, thickness_mm| Section::Rectangle(Flat { width_mm, thickness_mm });
         self.section.or(match self.kind {
-            ThingKind::Ball => None,
+            ThingKind::Ball | ThingKind::Design => None,
             ThingKind::Ramp => Some(flat(60.0, 15.0)),
             ThingKind::Bar => Some(flat(35.0, 8.0)),
             ThingKind::Chime => Some(Section::Tube(Tube { outer_diameter_mm: 25.0, wall_mm: 1.5 })),
         })
     }
 
-    /// The thing's thickness as it is seen.
+    /// The thickness of any thing but a design, as it is seen.
     pub fn thickness_mm(&self) -> f64 {
         match self.section() {
             Some(Section::Rectangle(flat)) => flat.thickness_mm,
@@ -211,16 +216,17 @@ impl Thing {
             .or((self.kind == ThingKind::Chime && self.fixed != Some(true)).then_some(100.0))
     }
 
-    /// Whether the thing stays where it is, as ramps and bars do by default.
+    /// Whether the thing stays where it is, as ramps, bars and designs do by default.
     pub fn is_fixed(&self) -> bool {
         self.fixed.unwrap_or(
-            self.cord_mm.is_none() && matches!(self.kind, ThingKind::Ramp | ThingKind::Bar),
+            self.cord_mm.is_none()
+                && matches!(self.kind, ThingKind::Ramp | ThingKind::Bar | ThingKind::Design),
         )
     }
 
     /// The share of a speed that the thing gives back, from 0 to 1.
     pub fn bounce(&self) -> f64 {
-        self.bounce.unwrap_or([0.7, 0.1, 0.7, 0.8][self.kind as usize])
+        self.bounce.unwrap_or([0.7, 0.1, 0.7, 0.8, 0.7][self.kind as usize])
     }
 
     fn validate(&self) -> Result<(), Invalid> {
@@ -256,6 +262,26 @@ impl Thing {
                 "material",
                 "has a grain, and a ball must be the same every way",
             ));
+        }
+        match (&self.design, self.kind == ThingKind::Design) {
+            (None, false) => {}
+            (None, true) => return Err(Invalid::new("design", "is missing")),
+            (Some(_), false) => {
+                return Err(Invalid::new("design", "belongs to a thing whose type is \"design\""));
+            }
+            (Some(design), true) => {
+                let given = first(["length_mm", "note", "section"], of_beam);
+                if let Some(field) = given.or(self.material.as_ref().map(|_| "material")) {
+                    return Err(Invalid::new(
+                        field,
+                        "does not belong beside a design, which has its own",
+                    ));
+                } else if !design.body.has_shape() {
+                    let cause = format!("a {} has no shape to collide with", design.body.kind());
+                    return Err(Invalid::new("design.body", cause));
+                }
+                design.validate().map_err(|fault| fault.under("design"))?;
+            }
         }
         let reach_mm = *limits::SCENE_MM.end();
         self.at_mm.iter().try_for_each(|&mm| within("at_mm", mm, -reach_mm..=reach_mm))?;

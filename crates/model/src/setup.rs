@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, within, within_if_given};
-use crate::json::named_enum;
-use crate::limits;
+use crate::json::{is_default, named_enum};
+use crate::{Macros, limits};
 
 /// How a design is played and heard.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,30 @@ pub struct Sound {
     /// What plays it; when absent, a pluck for a wire, breath for a pipe, and otherwise a strike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<Tool>,
+    /// How hard or fast it is played when no key gives that, from 0 to 1; 0.8 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub velocity: Option<f64>,
+    /// What lands on it when a note ends; nothing when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damper: Option<Damper>,
+    /// How hard a bow or a rub presses, from 0 to 1; 0.5 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pressure: Option<f64>,
+    /// Whether a bow is a train of small impacts, with no friction.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_contact: bool,
+    /// The repeat tool's blows a second; 10 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub per_second: Option<f64>,
+    /// How many times a second a bow or a rub travels round a round body; 0 for a bow and 0.5 for a rub when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turns_per_second: Option<f64>,
+    /// The radius of the area that the region tool strikes; an eighth of the body's size when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius_mm: Option<f64>,
+    /// Its size, ring, hardness and place, as a player has turned them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub macros: Macros,
     /// The left and the right, from the middle of the design's bounding box. When absent they are
     /// close by, above a bar's middle or beyond the place that is struck.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,12 +138,20 @@ impl Tool {
 impl Sound {
     /// The unevenness of a linear design that gives none. It makes a bowl beat about once a second.
     pub const UNEVENNESS_CENTS: f64 = 5.0;
+    /// The velocity of a design that gives none.
+    pub const VELOCITY: f64 = 0.8;
 
     /// Checks every field against its limits.
     pub fn validate(&self) -> Result<(), Invalid> {
         within_if_given("mallet_g", self.mallet_g, limits::MALLET_G)?;
         within_if_given("mallet_stiffness", self.mallet_stiffness, limits::MALLET_STIFFNESS)?;
         within_if_given("unevenness_cents", self.unevenness_cents, limits::UNEVENNESS_CENTS)?;
+        within_if_given("velocity", self.velocity, 0.0..=1.0)?;
+        within_if_given("pressure", self.pressure, 0.0..=1.0)?;
+        within_if_given("per_second", self.per_second, limits::PER_SECOND)?;
+        within_if_given("turns_per_second", self.turns_per_second, limits::TURNS_PER_SECOND)?;
+        within_if_given("radius_mm", self.radius_mm, limits::SIZE_MM)?;
+        self.macros.validate()?;
         let mut coordinates = self.ears_mm.iter().flatten().flatten();
         coordinates.try_for_each(|&mm| within("ears_mm", mm, limits::EAR_MM))?;
         self.effects.validate().map_err(|fault| fault.under("effects"))

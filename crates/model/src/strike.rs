@@ -33,6 +33,20 @@ impl Strike {
         Self::at(vec![0.45, 0.5])
     }
 
+    /// This strike, moved along the line through the middle: to there at −1, and near the edge at 1.
+    #[must_use]
+    pub fn slid(&self, place: f64) -> Self {
+        // A held edge does not move, so the strike stops short of any edge.
+        const NEAR_EDGE: f64 = 0.47;
+        let offsets = [self.at[0] - 0.5, self.at[1] - 0.5];
+        let from = offsets[0].abs().max(offsets[1].abs());
+        let way = if from > 1e-6 { offsets.map(|offset| offset / from) } else { [-1.0, 0.0] };
+        let to = from + place * if place < 0.0 { from } else { (NEAR_EDGE - from).max(0.0) };
+        let mut slid = self.clone();
+        slid.at.iter_mut().zip(way).for_each(|(at, way)| *at += way * (to - from));
+        slid
+    }
+
     /// The place as fractions along x, y and z.
     pub fn fractions(&self) -> [f64; 3] {
         std::array::from_fn(|axis| self.at.get(axis).copied().unwrap_or(1.0))

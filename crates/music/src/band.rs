@@ -19,8 +19,10 @@ const _: () = assert!(HOP == Fader::RAMP, "a hop's gains move in one ramp");
 const QUEUE_CAPACITY: usize = 4096;
 /// The meters are written once in this many hops.
 const METERED_HOPS: u64 = 4;
-/// A band that has been replaced fades over this time.
-const FADE_S: f64 = 0.5;
+/// A band that has been replaced rings out, and fades over this time since no damper reaches it.
+const FADE_S: f64 = 4.0;
+/// A band that is about to be dropped fades over this time.
+const HURRIED_FADE_S: f64 = 0.03;
 
 /// A live event for one voice of one of a band's buses.
 #[derive(Debug, Clone, Copy)]
@@ -56,7 +58,7 @@ impl EventKind {
     }
 }
 
-/// Plays buses without allocating, locking or waiting.
+/// Plays buses without allocating, locking or waiting. With no buses, it only moves the transport.
 pub struct Band {
     buses: Vec<BusState>,
     rate_hz: f64,
@@ -71,6 +73,7 @@ pub struct Band {
     gain: f32,
     /// A further gain, which falls from 1 to 0 as the band gives way to another.
     fade_gain: f32,
+    fade_s: f64,
     /// The current hop, of which `delivered` frames have been handed out.
     sound: [Frame; HOP],
     delivered: usize,
@@ -125,6 +128,7 @@ impl Band {
             hops: 0,
             gain,
             fade_gain: 1.0,
+            fade_s: FADE_S,
             sound: [[0.0; 2]; HOP],
             delivered: HOP,
         };
@@ -142,7 +146,7 @@ impl Band {
         self.expected_frame = spans.as_ref().map(|spans| spans[1].end);
         if is_replaced {
             self.fade_gain =
-                (self.fade_gain - (HOP as f64 / (FADE_S * self.rate_hz)) as f32).max(0.0);
+                (self.fade_gain - (HOP as f64 / (self.fade_s * self.rate_hz)) as f32).max(0.0);
         }
         while let Some((offset, Event { bus, voice, kind })) =
             self.live_events.pop(start..start + HOP as u64)
@@ -157,7 +161,7 @@ impl Band {
         Engine::share_budget(&mut self.buses, |bus_state| &mut bus_state.engine);
         self.sound.fill([0.0; 2]);
         for bus_state in &mut self.buses {
-            if has_jumped && !bus_state.events.is_empty() {
+            if is_replaced || (has_jumped && !bus_state.events.is_empty()) {
                 bus_state.engine.lift_all();
             }
             let sound = bus_state.hop(start, spans.clone().unwrap_or_default());
@@ -219,6 +223,10 @@ impl Backing for Band {
         }
         self.live_events.advance(output.len());
     }
+
+    fn hurry(&mut self) {
+        self.fade_s = HURRIED_FADE_S;
+    }
 }
 
 impl EventSender {
@@ -235,10 +243,11 @@ impl EventSender {
     /// computed already moves to the start of the next hop. So a host whose blocks are not whole hops
     /// adds [`EngineSettings::LIVE_HOP`] to every offset, and reports that as latency.
     pub fn send_at(&mut self, offset: usize, event: Event) {
+        let frame = self.0.next_frame() + offset as u64;
         if event.kind.may_be_dropped() {
-            self.0.offer(offset, event);
+            self.0.offer_for(frame, event);
         } else {
-            self.0.send(offset, event);
+            self.0.send_for(frame, event);
         }
     }
 }

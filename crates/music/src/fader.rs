@@ -13,9 +13,20 @@ pub struct Controls {
     pub(crate) master_volume: u8,
 }
 
-/// A channel's [`Controls`] through a score: each change with its time, in order.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Fader(Vec<(f64, Controls)>);
+/// A channel's [`Controls`] through a score.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fader {
+    /// Each change with its time, in order.
+    moves: Vec<(f64, Controls)>,
+    /// A further gain at each ear, from the ensemble's mix.
+    pub trim: [f32; 2],
+}
+
+impl Default for Fader {
+    fn default() -> Self {
+        Self { moves: Vec::new(), trim: [1.0; 2] }
+    }
+}
 
 impl Default for Controls {
     /// General MIDI's defaults, at which both gains are 1.
@@ -41,25 +52,26 @@ impl Fader {
 
     /// Records a change, at a time that is no earlier than the last.
     pub(crate) fn set(&mut self, time_s: f64, new: Controls) {
-        self.0.pop_if(|(last_s, _)| *last_s == time_s);
-        self.0.extend((new != self.last()).then_some((time_s, new)));
+        self.moves.pop_if(|(last_s, _)| *last_s == time_s);
+        self.moves.extend((new != self.last()).then_some((time_s, new)));
     }
 
     fn last(&self) -> Controls {
-        self.0.last().map_or_else(Controls::default, |&(_, controls)| controls)
+        self.moves.last().map_or_else(Controls::default, |&(_, controls)| controls)
     }
 
     /// Whether the pan ever leaves the centre.
     pub fn pans(&self) -> bool {
-        self.0.iter().any(|(_, controls)| controls.pan != Controls::default().pan)
+        self.moves.iter().any(|(_, controls)| controls.pan != Controls::default().pan)
     }
 
     /// The gains at a frame. They look one ramp ahead, so that a move is over before the note that
     /// comes with it.
     pub fn gains(&self, frame: u64, rate_hz: f64) -> [f32; 2] {
         let time_s = (frame + Self::RAMP as u64) as f64 / rate_hz;
-        let moves = &self.0[..self.0.partition_point(|&(moved_s, _)| moved_s < time_s)];
-        moves.last().map_or([1.0; 2], |(_, controls)| controls.gains())
+        let moves = &self.moves[..self.moves.partition_point(|&(moved_s, _)| moved_s < time_s)];
+        let gains = moves.last().map_or([1.0; 2], |(_, controls)| controls.gains());
+        [0, 1].map(|ear| gains[ear] * self.trim[ear])
     }
 
     /// Adds a sound to a sum, under the fader's gains. The sound begins at `frame`, which must be a

@@ -13,6 +13,7 @@ mod routing;
 mod score;
 mod sound_formats;
 mod system_message;
+mod take;
 mod tap;
 mod tempo;
 mod track;
@@ -24,11 +25,13 @@ pub use fader::{Controls, Fader};
 pub use mastering::{Mastering, master};
 pub use midi::MidiError;
 pub use performance::{Bus, Performance};
-pub use receiver::{Action, NoteTuning, Press, Receiver};
+pub use receiver::{Action, Expression, NoteTuning, Press, Receiver};
 pub use room::Room;
 pub use routing::{BodyNote, Origin, Route, route, route_tuned};
 pub use score::{BendGroup, Onset, Score, ScorePart, TrackSummary};
+pub use take::{Take, TakeRecorder};
 pub use tap::{MeasuredPartial, Tap};
+pub use tempo::Beat;
 pub use transport::Transport;
 
 /// The length of the longest score or sound: three hours.

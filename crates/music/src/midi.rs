@@ -24,8 +24,10 @@ pub enum MidiError {
     /// The last note starts too late, at this many seconds.
     #[error("the score is {:.1} hours long, and the limit is {} hours", .0 / 3600.0, MAX_LENGTH_S / 3600.0)]
     TooLong(f64),
-    /// The file has too many tuning messages and MPE bends.
-    #[error("the score retunes single notes more often than the limit of {MAX_RETUNINGS} times")]
+    /// The file has too many tuning messages, MPE bends and changes of pressure.
+    #[error(
+        "the score retunes or presses single notes more often than the limit of {MAX_RETUNINGS} times"
+    )]
     TooManyRetunings,
 }
 
@@ -67,6 +69,11 @@ impl Score {
             let map = TempoMap::new(header.timing, tempos);
             let time_s = |tick: u64| start_s + map.time_s(tick);
             score.play(tracks, group, time_s, &mut receiver)?;
+            if group == 0 {
+                let meters = tracks.iter().flat_map(|track| &track.meters).copied().collect();
+                let end_tick = tracks.iter().map(|track| track.end_tick).max().unwrap_or(0);
+                score.beats = map.beats(header.timing, meters, end_tick);
+            }
             start_s = time_s(tracks[0].end_tick);
         }
         score.tracks = summaries(&tracks, &score);

@@ -49,7 +49,7 @@ impl Performance {
         for event @ &TouchEvent { frame, voice, place, touch } in &self.events {
             let time_s = frame as f64 / self.rate_hz;
             match touch {
-                Touch::Bend(_) => {}
+                Touch::Bend(_) | Touch::Adjust(_) | Touch::Slide(_) => {}
                 Touch::Fade => _ = fades_s.insert(voice, time_s),
                 Touch::Held(Held::Damper { resistance_n_s_m, .. }, _) => {
                     dampers.insert((voice, place), (time_s, resistance_n_s_m));
@@ -77,10 +77,12 @@ impl Performance {
         last_touches.into_values().map(end_s).fold(0.0, f64::max)
     }
 
-    /// An engine at rest for the voices. A bend takes effect at the start of its hop, so a
-    /// performance with bends gets a short hop.
+    /// An engine at rest for the voices. A bend, a slide or a change of pressure takes effect at the start of its
+    /// hop, so a performance with any gets a short hop.
     pub fn engine(&self) -> Engine {
-        let is_bent = self.events.iter().any(|event| matches!(event.touch, Touch::Bend(_)));
+        let is_bent = self.events.iter().any(|event| {
+            matches!(event.touch, Touch::Bend(_) | Touch::Adjust(_) | Touch::Slide(_))
+        });
         let settings = match is_bent {
             true => EngineSettings::live(self.rate_hz),
             false => EngineSettings::offline(self.rate_hz, &self.voices),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use eigentone_model::{Ensemble, Note};
 
-use crate::{Action, Fader, MAX_LENGTH_S, NoteTuning, Origin, Press};
+use crate::{Action, Beat, Expression, Fader, MAX_LENGTH_S, NoteTuning, Origin, Press};
 
 /// One note of a score.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,6 +21,8 @@ pub struct Onset {
     pub note: Note,
     /// The velocity, from 1 to 127.
     pub velocity: u8,
+    /// Where the mod wheel and controller 74 stand as the note starts.
+    pub expression: Expression,
     /// The track's number, from 1.
     pub track: u16,
     /// The channel's number, from 1 to 16. The notes of an MPE zone have its master's.
@@ -87,10 +89,14 @@ pub struct Score {
     pub tracks: Vec<TrackSummary>,
     /// The parts: sixteen for each port, as far as any is used.
     pub parts: Vec<ScorePart>,
+    /// Each beat, in order. A file that counts time in frames has none.
+    pub beats: Vec<Beat>,
     /// Signs that the file is damaged, and what was lost.
     pub warnings: Vec<String>,
     /// The tuning through time of each onset that has any.
     tunings: BTreeMap<usize, Steps<NoteTuning>>,
+    /// The pressure through time on the key of each onset that has any.
+    pressures: BTreeMap<usize, Steps<u8>>,
 }
 
 /// A value that starts at its default, and each time at which it changes.
@@ -153,10 +159,27 @@ impl Score {
             let retuned_s = tuning.and_then(|steps| steps.next_change_s(time_s));
             bend_semitones.next_change_s(time_s).into_iter().chain(retuned_s).reduce(f64::min)
         };
-        std::iter::successors(Some(onset.time_s), next_s).map(move |time_s| {
-            let tuning = tuning.map_or_else(NoteTuning::default, |steps| steps.at(time_s));
-            (time_s, tuning.ratio(hz, bend_semitones.at(time_s)))
-        })
+        std::iter::successors(Some(onset.time_s), next_s)
+            .map(move |time_s| (time_s, self.bend_at(onset, hz, time_s)))
+    }
+
+    /// The factor at one time on the frequencies of a note's body, which would sound `hz`.
+    pub fn bend_at(&self, onset: &Onset, hz: f64, time_s: f64) -> f64 {
+        let tuning = self
+            .tunings
+            .get(&onset.number)
+            .map_or_else(NoteTuning::default, |steps| steps.at(time_s));
+        tuning.ratio(hz, self.parts[onset.part].bend_semitones.at(time_s))
+    }
+
+    /// Each change of the pressure on a note's key, with its time.
+    pub fn pressures(&self, onset: &Onset) -> &[(f64, u8)] {
+        self.pressures.get(&onset.number).map_or(&[], |steps| &steps.0)
+    }
+
+    /// Whether controller 74 moves the place of any note.
+    pub fn slides(&self) -> bool {
+        self.onsets.iter().any(|onset| onset.expression.place() != 0.0)
     }
 
     /// Writes down what a track's message did, at a time that is no earlier than the last.
@@ -172,6 +195,9 @@ impl Score {
             Action::Retune(number, tuning) => {
                 self.tunings.entry(number).or_default().set(time_s, tuning);
                 self.part_mut(self.onsets[number].part).has_separate_keys = true;
+            }
+            Action::Pressure(number, pressure) => {
+                self.pressures.entry(number).or_default().set(time_s, pressure)
             }
             Action::Bend { part, semitones } => {
                 self.part_mut(part).bend_semitones.set(time_s, semitones)
@@ -191,6 +217,7 @@ impl Score {
             silenced_s: f64::INFINITY,
             note: nearest.unwrap_or(press.note),
             velocity,
+            expression: press.expression,
             track,
             channel,
             is_drum,

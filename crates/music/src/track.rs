@@ -9,6 +9,7 @@ use midly::{EventIter, MetaMessage, TrackEventKind};
 
 use crate::receiver::Message;
 use crate::system_message::{SYSEX_END, SYSEX_START};
+use crate::tempo::Meter;
 
 /// The most ports that a file names by their devices. Any further ones are taken as the last.
 const MAX_DEVICES: usize = 128;
@@ -31,6 +32,7 @@ pub(crate) struct Track<'a> {
     /// The track's name, in whatever encoding the file has.
     pub(crate) name: Option<&'a [u8]>,
     pub(crate) tempos: Vec<(u64, u32)>,
+    pub(crate) meters: Vec<Meter>,
     pub(crate) end_tick: u64,
     pub(crate) damage: Option<String>,
     port: u8,
@@ -103,6 +105,11 @@ impl<'a> Track<'a> {
             TrackEventKind::Meta(MetaMessage::Tempo(beat_us)) if beat_us > 0 => {
                 self.tempos.push((self.end_tick, beat_us.as_int()))
             }
+            TrackEventKind::Meta(MetaMessage::TimeSignature(
+                beats @ 1..,
+                log2_unit @ 0..=6,
+                ..,
+            )) => self.meters.push(Meter { tick: self.end_tick, beats, unit: 1 << log2_unit }),
             TrackEventKind::Meta(MetaMessage::TrackName(name)) => _ = self.name.get_or_insert(name),
             TrackEventKind::Meta(MetaMessage::MidiPort(port)) => {
                 self.port = port.as_int();

@@ -51,6 +51,12 @@ impl Transport {
         self.looped.store(from << 32 | to, Relaxed);
     }
 
+    /// The end of the loop that playing on from a time would reach, and the start that it would go back to.
+    pub fn next_wrap_s(&self, time_s: f64) -> Option<[f64; 2]> {
+        let [from_s, to_s] = self.loop_s()?.map(f64::from);
+        (time_s < to_s).then_some([to_s, from_s])
+    }
+
     /// Moves on by some frames if the score is playing, and returns the frames that were passed: up
     /// to the loop's end, and from its start. At the score's `end` it stops, and goes back.
     pub(crate) fn advance(&self, frames: u64, end: u64, rate_hz: f64) -> Option<[Range<u64>; 2]> {

@@ -75,7 +75,7 @@ impl ContactPoint<'_> {
         let is_ball = |side: &ContactSide<'_>| side.rigid.thing.kind == ThingKind::Ball;
         let has_ball = self.sides.iter().any(is_ball);
         let curvature = sum(&|side| {
-            f64::from(is_ball(side) || !has_ball) * 2e3 / side.rigid.thing.thickness_mm()
+            f64::from(is_ball(side) || !has_ball) * 2e3 / side.rigid.timbre.thickness_mm
         });
         let mallet = Mallet {
             mass_kg: sum(&|side| side.rigid.mobility(self.point, self.normal)).recip(),

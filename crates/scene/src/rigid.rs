@@ -76,8 +76,8 @@ pub(crate) fn in_m([x, y]: [f64; 2]) -> Vector {
     Vector::new(x as f32, y as f32) / 1e3
 }
 
-pub(crate) fn half_size_m(thing: &Thing, timbre: &Timbre) -> Vector {
-    in_m([timbre.size_mm, thing.thickness_mm()]) / 2.0
+pub(crate) fn half_size_m(timbre: &Timbre) -> Vector {
+    in_m([timbre.size_mm, timbre.thickness_mm]) / 2.0
 }
 
 impl RigidThing {
@@ -89,7 +89,7 @@ impl RigidThing {
         now_s: f64,
         physics: &mut PhysicsWorld,
     ) -> Self {
-        let half = half_size_m(thing, timbre);
+        let half = half_size_m(timbre);
         let mass_kg = timbre.mass_kg as f32;
         let is_ball = thing.kind == ThingKind::Ball;
         let drag = thing.cord_mm().map_or(0.0, |_| SWINGING_DRAG);
@@ -161,7 +161,7 @@ impl RigidThing {
     /// are soft, and take no part in so short a blow.
     pub(crate) fn mobility(&self, point: Vector, normal: Vector) -> f64 {
         let arm_m = f64::from((point - self.motion.pose.translation).perp_dot(normal));
-        let spread_m2 = (self.timbre.size_mm.powi(2) + self.thing.thickness_mm().powi(2)) / 12e6;
+        let spread_m2 = (self.timbre.size_mm.powi(2) + self.timbre.thickness_mm.powi(2)) / 12e6;
         (1.0 + arm_m * arm_m / spread_m2) / self.timbre.mass_kg
     }
 }

@@ -35,7 +35,7 @@ impl SolvedScene {
         const ALLOWED_M: f32 = 1e-3;
         let things = &self.scene.things;
         let placed = |(thing, timbre): (&Thing, &Arc<Timbre>)| {
-            let half = half_size_m(thing, timbre);
+            let half = half_size_m(timbre);
             let Pose { at_mm, angle_rad } = Pose::initial(thing, timbre.size_mm);
             let shape = match thing.kind {
                 ThingKind::Ball => SharedShape::ball(half.x),

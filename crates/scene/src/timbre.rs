@@ -10,6 +10,8 @@ pub struct Timbre {
     pub voice: Voice,
     /// A ball's diameter, or a beam's length once it is cut to any note.
     pub size_mm: f64,
+    /// The thing's thickness as it is seen.
+    pub thickness_mm: f64,
     /// The whole thing's mass.
     pub mass_kg: f64,
     /// The frequency of the lowest mode, if that can be heard.

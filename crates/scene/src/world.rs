@@ -188,7 +188,7 @@ impl World {
             }
             body.reset_forces(false);
             if let Some(wind) = self.wind.as_ref().filter(|_| body.is_enabled()) {
-                let area_m2 = timbre.size_mm * thing.thickness_mm() / 1e6;
+                let area_m2 = timbre.size_mm * timbre.thickness_mm / 1e6;
                 body.add_force(
                     Vector::X * wind.force_n(now_s, body.translation().x.into(), area_m2) as f32,
                     true,

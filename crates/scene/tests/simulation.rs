@@ -22,7 +22,13 @@ fn solved(things: Vec<Thing>) -> SolvedScene {
             false => Voice { extra_inputs: vec![vec![1.0]; 11], ..Voice::new(vec![mode]) },
         };
         let mass_kg = if is_ball { BALL_KG } else { 1.0 };
-        Arc::new(Timbre { voice, size_mm: thing.size_mm(), mass_kg, hz: None })
+        Arc::new(Timbre {
+            voice,
+            size_mm: thing.size_mm(),
+            thickness_mm: thing.thickness_mm(),
+            mass_kg,
+            hz: None,
+        })
     };
     let mut scene = Scene::default();
     (scene.size_mm, scene.things) = ([1000.0; 2], things);

@@ -11,7 +11,8 @@ use cpal::{
     BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize,
 };
 
-use crate::stream::{Device, Opened, Stream};
+use crate::priority::Priority;
+use crate::stream::{Device, Opened, PriorityOutcome, Stream};
 use crate::{AudioCallback, AudioSource};
 
 /// The buffer asked for. A shorter one drops out through a sound server, and the default can be
@@ -92,6 +93,7 @@ struct Health {
 struct Running {
     _stream: cpal::Stream,
     health: Arc<Health>,
+    priority: Arc<Priority>,
     /// The count of callbacks when the stream was last checked.
     seen_callbacks: Cell<u64>,
     /// When the count of callbacks was last seen to change.
@@ -99,7 +101,12 @@ struct Running {
 }
 
 impl Stream for Running {
+    fn priority(&self) -> Option<PriorityOutcome> {
+        self.priority.watch()
+    }
+
     fn is_alive(&self) -> bool {
+        self.priority.watch();
         let callbacks = self.health.callbacks.load(Relaxed);
         if callbacks != self.seen_callbacks.replace(callbacks) {
             self.seen_at.set(Instant::now());
@@ -116,11 +123,15 @@ fn start<T: SizedSample + FromSample<f32>, S: AudioSource>(
     let mut callback = AudioCallback::new(source, config.channels.into());
     let health = Arc::<Health>::default();
     let (in_callback, on_error) = (health.clone(), health.clone());
+    let priority = Arc::new(Priority::new(config.sample_rate));
+    let counted = priority.clone();
+    let channels = usize::from(config.channels);
     let mut first_error: Option<(u64, Instant)> = None;
     let stream = device.build_output_stream(
         config,
         move |samples: &mut [T], _| {
             callback.fill(samples, T::from_sample);
+            counted.on_callback(samples.len() / channels);
             in_callback.callbacks.fetch_add(1, Relaxed);
         },
         move |error| {
@@ -139,6 +150,7 @@ fn start<T: SizedSample + FromSample<f32>, S: AudioSource>(
     Ok(Running {
         _stream: stream,
         health,
+        priority,
         seen_callbacks: 0.into(),
         seen_at: Instant::now().into(),
     })

@@ -1,8 +1,8 @@
 //! Sound out of a device, at whatever rate, format and buffer size it has.
 //!
 //! A [`Speaker`] keeps a live player running while devices come and go. A [`Playback`] plays a
-//! stream that is rendered ahead of it. [`open_midi`] hears a keyboard. An editor knows only
-//! [`LiveOutput`] and [`MidiOpener`], so that another machine can supply its own.
+//! stream that is rendered ahead of it. [`MidiInputs`] hears keyboards. An editor knows only
+//! [`LiveOutput`] and [`MidiService`], so that another machine can supply its own.
 
 mod ahead;
 mod callback;
@@ -11,18 +11,22 @@ mod device;
 mod live;
 #[cfg(feature = "device")]
 mod midi_in;
+mod midi_inputs;
 mod playback;
+#[cfg(feature = "device")]
+mod priority;
 mod speaker;
 mod stream;
 
 pub use ahead::RenderAhead;
 pub use callback::{AudioCallback, AudioSource};
-pub use device::devices;
 #[cfg(not(feature = "device"))]
-pub use device::open_midi;
-pub use live::{AcceleratorFactory, Connection, LiveOutput, MidiHandler, MidiOpener, MidiPorts};
+pub use device::SystemMidi;
+pub use device::devices;
+pub use live::{AcceleratorFactory, Connection, LiveOutput};
 #[cfg(feature = "device")]
-pub use midi_in::open_midi;
+pub use midi_in::SystemMidi;
+pub use midi_inputs::{MidiInputs, MidiPort, MidiService, PortHandler, PortState};
 pub use playback::Playback;
 pub use speaker::Speaker;
-pub use stream::Device;
+pub use stream::{Device, PriorityOutcome};

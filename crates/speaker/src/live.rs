@@ -1,12 +1,11 @@
-//! What an editor asks of sound devices and MIDI ports, apart from any one machine.
+//! What an editor asks of sound devices, apart from any one machine.
 
-use std::any::Any;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
 use eigentone_synth::{Accelerator, PlayerHandle};
 
-use crate::stream::Device;
+use crate::stream::{Device, PriorityOutcome};
 
 /// Keeps a live player running while sound devices come and go. No method waits.
 pub trait LiveOutput {
@@ -21,6 +20,9 @@ pub trait LiveOutput {
 
     /// Has a function called, from any thread, whenever there is a new player or a list of devices.
     fn notify(&self, notify: Box<dyn Fn() + Send>);
+
+    /// Whether the device's thread has real-time priority, or why not. It is `None` until that is known.
+    fn priority(&self) -> Option<PriorityOutcome>;
 
     /// The newest player, if there has been one since the last call.
     fn reconnected(&self) -> Option<Connection>;
@@ -37,18 +39,4 @@ pub struct Connection {
     pub device: Result<Device, String>,
     /// Whether the player is new because the last device failed.
     pub follows_failure: bool,
-}
-
-/// Takes the index of a MIDI port and one message from it, on any thread.
-pub type MidiHandler = Arc<dyn Fn(usize, &[u8]) + Send + Sync>;
-
-/// Opens each MIDI port whose name holds some text, or says why none opens.
-pub type MidiOpener = fn(&str, MidiHandler) -> Result<MidiPorts, String>;
-
-/// Open MIDI ports, which are heard until this is dropped.
-pub struct MidiPorts {
-    /// The names of the open ports.
-    pub names: Vec<String>,
-    /// Whatever keeps the ports open.
-    pub connections: Box<dyn Any>,
 }

@@ -1,7 +1,7 @@
 //! What a build without the `device` feature has in place of devices.
 
 use crate::AudioSource;
-use crate::live::{MidiHandler, MidiPorts};
+use crate::midi_inputs::{MidiService, PortHandler};
 use crate::stream::{Device, Opened};
 
 /// The devices that sound can be sent to, which in this build are none.
@@ -16,7 +16,17 @@ pub(crate) fn open<S: AudioSource, T>(
     Err("this build leaves out the studio feature, and with it sound devices".into())
 }
 
-/// Fails, and says why this build has no MIDI ports.
-pub fn open_midi(_: &str, _: MidiHandler) -> Result<MidiPorts, String> {
-    Err("this build leaves out the studio feature, and with it MIDI ports".into())
+/// The system's MIDI ports, which this build cannot reach.
+pub struct SystemMidi;
+
+const NO_MIDI: &str = "this build leaves out the studio feature, and with it MIDI ports";
+
+impl MidiService for SystemMidi {
+    fn ports(&self) -> Result<Vec<String>, String> {
+        Err(NO_MIDI.into())
+    }
+
+    fn connect(&self, _: &str, _: PortHandler) -> Result<Box<dyn std::any::Any>, String> {
+        Err(NO_MIDI.into())
+    }
 }

@@ -1,12 +1,13 @@
 //! A live player that outlasts its devices.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use eigentone_synth::{Frame, Player, PlayerHandle};
 
 use crate::live::{AcceleratorFactory, Connection, LiveOutput};
-use crate::stream::{Device, Opened, Stream};
+use crate::stream::{Device, Opened, PriorityOutcome, Stream};
 use crate::{RenderAhead, device};
 
 /// With no device, the player runs at this rate by the clock, so that its sound can still be seen.
@@ -27,6 +28,7 @@ enum Request {
 pub struct Speaker {
     requests: Sender<Request>,
     connections: Receiver<Connection>,
+    priority: Arc<Mutex<Option<PriorityOutcome>>>,
 }
 
 impl Speaker {
@@ -52,6 +54,8 @@ impl Speaker {
     ) -> Self {
         let (requests, asked) = mpsc::channel();
         let (connected, connections) = mpsc::channel();
+        let priority = Arc::<Mutex<_>>::default();
+        let watched = priority.clone();
         // A stream cannot leave its thread, so the watcher is built there.
         std::thread::spawn(move || {
             DeviceWatcher {
@@ -63,10 +67,11 @@ impl Speaker {
                 notify: Box::new(|| {}),
                 output: None,
                 has_failed: false,
+                priority: watched,
             }
             .run(&asked);
         });
-        Self { requests, connections }
+        Self { requests, connections, priority }
     }
 }
 
@@ -87,6 +92,10 @@ impl LiveOutput for Speaker {
 
     fn notify(&self, notify: Box<dyn Fn() + Send>) {
         let _ = self.requests.send(Request::Notify(notify));
+    }
+
+    fn priority(&self) -> Option<PriorityOutcome> {
+        *self.priority.lock().ok()?
     }
 
     fn reconnected(&self) -> Option<Connection> {
@@ -124,6 +133,7 @@ struct DeviceWatcher<F> {
     notify: Box<dyn Fn() + Send>,
     output: Option<Output>,
     has_failed: bool,
+    priority: Arc<Mutex<Option<PriorityOutcome>>>,
 }
 
 impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHandle>, String>>
@@ -144,7 +154,11 @@ impl<F: Fn(Option<&str>, Option<&AcceleratorFactory>) -> Result<Opened<PlayerHan
                     let frames = (elapsed.as_secs_f64().min(1.0) * SILENT_RATE_HZ) as usize;
                     player.render(&mut vec![[0.0; 2]; frames]);
                 }
-                Some(Output::Chosen(stream) | Output::Fallback(stream)) if stream.is_alive() => {}
+                Some(Output::Chosen(stream) | Output::Fallback(stream)) if stream.is_alive() => {
+                    if let Ok(mut priority) = self.priority.lock() {
+                        *priority = stream.priority();
+                    }
+                }
                 _ => (self.output, self.has_failed) = (None, true),
             }
             match requests.recv_timeout(TICK) {

@@ -9,10 +9,18 @@ pub struct Device {
     pub name: String,
 }
 
+/// That a device's thread has real-time priority, or why it has not.
+pub type PriorityOutcome = Result<(), &'static str>;
+
 /// An open device, which pulls on its source until it is dropped.
 pub(crate) trait Stream {
     /// Whether the device is still there.
     fn is_alive(&self) -> bool;
+
+    /// What came of asking for real-time priority, once that is known.
+    fn priority(&self) -> Option<PriorityOutcome> {
+        None
+    }
 }
 
 /// A stream that has started, with whatever controls its source.

@@ -4,13 +4,15 @@ use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    Align, Button, CollapsingHeader, ComboBox, DragValue, Key, Layout, Response, RichText,
-    TextEdit, Ui, Widget, WidgetText,
+    Align, Button, CollapsingHeader, ComboBox, Context, DragValue, Event, Id, Key, Layout,
+    Response, RichText, TextEdit, Ui, Widget, WidgetText,
 };
 
 use crate::theme;
 
 const MM_PER_INCH: f64 = 25.4;
+/// The key under which egui's memory says that Enter was pressed for a dialog.
+const DEFAULT_BUTTON: &str = "default button";
 pub(crate) const FIELD_WIDTH: f32 = 116.0;
 
 /// A label on the left, and a control on the right.
@@ -241,12 +243,14 @@ pub(crate) fn section_ui(ui: &mut Ui, heading: &str) {
     theme::heading_ui(ui, heading);
 }
 
-/// A dialog's buttons, laid out from the right. The first of several is the default. Returns the
+/// A dialog's buttons, laid out from the right. The first of several is the default, which Enter presses. Returns the
 /// label that was clicked.
 pub(crate) fn buttons_ui(ui: &mut Ui, labels: &[&'static str]) -> Option<&'static str> {
     let row = |ui: &mut Ui| {
         let button = |label: &'static str| Button::new(label).min_size([84.0, 26.0].into());
-        let mut clicked = None;
+        let is_entered =
+            ui.data_mut(|data| data.remove_temp(Id::unique(DEFAULT_BUTTON))) == Some(true);
+        let mut clicked = (is_entered && labels.len() > 1).then(|| labels[0]);
         for (index, &label) in labels.iter().enumerate() {
             let fill = if index == 0 && labels.len() > 1 {
                 ui.visuals().selection.bg_fill
@@ -318,4 +322,35 @@ mod tests {
             assert_eq!(length_mm(typed, false), None, "{typed}");
         }
     }
+}
+
+/// Whether a key has come up in this frame and stayed up, or the window can no longer tell.
+pub(crate) fn is_released(ui: &Ui, held_key: Key) -> bool {
+    let is_up = |event: &Event| match *event {
+        Event::Key { key, physical_key, pressed, .. }
+            if physical_key.unwrap_or(key) == held_key =>
+        {
+            Some(!pressed)
+        }
+        Event::WindowFocused(false) => Some(true),
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().rev().find_map(is_up)).unwrap_or(false)
+}
+
+/// Whether Space alone went down in this frame, with no control to take it.
+pub(crate) fn is_space_pressed(ui: &Ui) -> bool {
+    let is_press = |event: &Event| matches!(event, Event::Key { key: Key::Space, pressed: true, repeat: false, modifiers, .. } if modifiers.is_none());
+    ui.memory(|memory| memory.focused().is_none())
+        && ui.input(|input| input.events.iter().any(is_press))
+}
+
+/// Lets Enter press the default button of the dialog that follows, unless a control has the focus and so takes it.
+pub(crate) fn arm_default_button(context: &Context) {
+    let is_press = |event: &Event| {
+        matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
+    };
+    let is_entered = context.memory(|memory| memory.focused().is_none())
+        && context.input(|input| input.events.iter().any(is_press));
+    context.data_mut(|data| data.insert_temp(Id::unique(DEFAULT_BUTTON), is_entered));
 }

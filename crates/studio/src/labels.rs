@@ -3,6 +3,8 @@
 use eigentone_instrument::{Message, Setting};
 use eigentone_workflow::Error;
 
+use crate::theme;
+
 /// A message's text, with each setting as the label of its control.
 pub(crate) fn worded(message: &Message) -> String {
     message.worded(|setting| format!("\"{}\"", label(setting)))
@@ -13,8 +15,8 @@ pub(crate) fn error_text(error: impl Into<Error>) -> String {
     worded(&error.into().message())
 }
 
-fn label(setting: Setting) -> &'static str {
-    match setting {
+fn label(setting: Setting) -> String {
+    let label = match setting {
         Setting::A4 => "A4",
         Setting::At => "Gains at",
         Setting::AvoidClashes => "Change the width to avoid clashes",
@@ -45,12 +47,22 @@ fn label(setting: Setting) -> &'static str {
         Setting::Takes => "Round robins",
         Setting::Tool => "Played by",
         Setting::Vary => "Vary",
+        Setting::DecaysS => "Decays, s",
+        Setting::LevelsDb => "Levels, dB",
         Setting::Backend => "Compute",
         Setting::Only => "Sets",
         Setting::Resize => "To a width of",
         Setting::ThicknessMm => "Sheet thickness",
-        other => other.key(),
-    }
+        // A key is a flag's name, whose last word may be a unit.
+        other => {
+            let words = other
+                .key()
+                .split('-')
+                .filter(|word| !["mm", "hz", "db", "s", "g", "n", "m"].contains(word));
+            return theme::capitalised(&words.collect::<Vec<_>>().join(" "));
+        }
+    };
+    label.into()
 }
 
 #[test]

@@ -2,20 +2,25 @@
 //! numerics and no file format, and never waits for a solve. It reaches the machine only through the
 //! [`Platform`] that it is given. The `native` feature opens it in a desktop window.
 
+mod analysis;
 mod app;
-
+mod deck;
 mod design;
 mod dialogs;
 mod document;
 mod fields;
 mod forms;
+mod gallery;
 mod labels;
 mod music;
 #[cfg(feature = "native")]
 mod native;
 mod notice;
 mod page;
+mod panels;
+mod piano;
 mod platform;
+mod render;
 mod scene;
 mod screenshot;
 mod session;

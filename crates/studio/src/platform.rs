@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eigentone_speaker::{LiveOutput, MidiOpener};
+use eigentone_speaker::{LiveOutput, MidiService};
 use eigentone_workflow::home::Home;
 use eigentone_workflow::host::{Accelerators, Backend};
 use eigentone_workflow::{Error, Host};
@@ -20,8 +20,8 @@ pub struct Platform {
     pub home: Option<Box<dyn Home>>,
     /// The sound output.
     pub speaker: Box<dyn LiveOutput>,
-    /// Opens MIDI ports.
-    pub open_midi: MidiOpener,
+    /// The MIDI ports.
+    pub midi: Arc<dyn MidiService>,
     /// Starts the backend that the user chooses.
     pub start_backend: BackendStarter,
     /// Shows the system's file dialog and waits for its answer, on a background thread.

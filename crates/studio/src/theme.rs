@@ -1,10 +1,10 @@
 //! Colours, type and the few shapes that every panel shares.
 
 use eframe::egui::{
-    Align, Align2, Color32, Context, FontId, Frame, Layout, Painter, Panel, Pos2, Rect, Response,
-    RichText, Role, ScrollArea, Sense, Stroke, TextStyle, Theme, Ui, Vec2, WidgetInfo, vec2,
+    Align, Align2, Color32, Context, FontId, Frame, Layout, Mesh, Painter, Panel, Pos2, Rect,
+    Response, RichText, Role, ScrollArea, Sense, Stroke, TextStyle, Theme, Ui, Vec2, WidgetInfo,
+    vec2,
 };
-use eigentone_model::Material;
 
 pub(crate) const CANVAS: Color32 = Color32::from_rgb(16, 18, 22);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(26, 29, 35);
@@ -64,23 +64,13 @@ pub(crate) fn apply(context: &Context) {
     });
 }
 
-/// The controls over a canvas, in two groups that [`next_row_ui`] parts.
+/// The controls over a canvas.
 pub(crate) fn toolbar_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Frame::new().inner_margin(vec2(8.0, 5.0)).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.spacing_mut().button_padding.x = 7.0;
         ui.horizontal_wrapped(contents);
     });
-}
-
-/// Starts a second row, unless the toolbar is wide enough for both groups.
-pub(crate) fn next_row_ui(ui: &mut Ui) {
-    if ui.max_rect().width() < 580.0 {
-        ui.end_row();
-        ui.set_row_height(ui.spacing().interact_size.y);
-    } else {
-        ui.add_space(18.0);
-    }
 }
 
 pub(crate) fn heading_ui(ui: &mut Ui, text: &str) {
@@ -131,23 +121,21 @@ pub(crate) fn strike_mark(painter: &Painter, at: Pos2) {
     painter.circle_filled(at, 2.0, Color32::WHITE);
 }
 
-/// A material's linear red, green and blue, and how metallic it looks.
-pub(crate) fn colour_of(material: Option<&Material>) -> [f32; 4] {
-    const COLOURS: [(&str, [f32; 4]); 9] = [
-        ("brass", [0.62, 0.45, 0.14, 1.0]),
-        ("bronze", [0.5, 0.3, 0.12, 1.0]),
-        ("glass", [0.36, 0.55, 0.52, 1.0]),
-        ("slate", [0.16, 0.18, 0.21, 0.1]),
-        ("granite", [0.3, 0.28, 0.28, 0.2]),
-        ("mylar", [0.66, 0.64, 0.58, 0.2]),
-        ("nylon", [0.66, 0.64, 0.58, 0.2]),
-        ("rosewood", [0.24, 0.08, 0.045, 0.3]),
-        ("padauk", [0.4, 0.1, 0.04, 0.3]),
-    ];
-    let name = material.and_then(|material| material.name.as_deref()).unwrap_or_default();
-    let is_wood = material.is_some_and(|material| material.has_grain());
-    let other = if is_wood { [0.58, 0.4, 0.2, 0.2] } else { [0.33, 0.35, 0.39, 1.0] };
-    COLOURS.iter().find(|colour| name.contains(colour.0)).map_or(other, |colour| colour.1)
+/// Fills the ground behind a lit picture, which is a little brighter in its middle.
+pub(crate) fn backdrop(painter: &Painter, area: Rect) {
+    const STEPS: u32 = 24;
+    let mut mesh = Mesh::default();
+    for (row, column) in (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| (row, column))) {
+        let share = vec2(column as f32, row as f32) / STEPS as f32;
+        let glow = (-7.0 * (share - vec2(0.5, 0.52)).length_sq()).exp();
+        mesh.colored_vertex(area.lerp_inside(share), CANVAS.lerp_to_gamma(RAISED, glow));
+        if row > 0 && column > 0 {
+            let corner = row * (STEPS + 1) + column;
+            mesh.add_triangle(corner, corner - 1, corner - STEPS - 1);
+            mesh.add_triangle(corner - 1, corner - STEPS - 1, corner - STEPS - 2);
+        }
+    }
+    painter.add(mesh);
 }
 
 /// Small, faint words on a canvas.

@@ -11,6 +11,7 @@ use crate::modulation::Modulation;
 use crate::motor::MotorState;
 use crate::spectral::{EXACT_DECAY, HopSpectrum, MAX_DECAY};
 use crate::spectral_bank::SpectralBank;
+use crate::voice::path_step;
 use crate::{
     Accelerator, DecayKernel, EngineSettings, Held, HopWork, Mechanism, ModeTables, Partial, Pulse,
     SpectralLine, Touch, Voice,
@@ -38,6 +39,8 @@ pub(crate) struct BodyState {
     motor_state: Option<MotorState>,
     /// Whether the states have been taken back from an accelerator.
     is_taken_back: bool,
+    /// The inputs along the line that a touch can slide on.
+    path: Vec<Vec<f64>>,
     struck_mass_kg: f64,
     direct: DirectBank,
     spectral: SpectralBank,
@@ -94,6 +97,7 @@ impl BodyState {
                 .as_ref()
                 .map(|motor| MotorState::new(motor, &voice.partials, rate_hz, hop)),
             is_taken_back: false,
+            path: voice.path.clone(),
             struck_mass_kg: voice.struck_mass_kg,
             direct: DirectBank::new(&partials, rate_hz),
             lifetime_hops: lines.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
@@ -126,6 +130,11 @@ impl BodyState {
             return self.fade(settings);
         } else if let Touch::Bend(ratio) = touch {
             return self.modulation.bend(ratio);
+        } else if let Touch::Adjust(held) = touch {
+            let there = self.coupled.held().filter(|junction| junction.aimed_place == place);
+            return there.for_each(|junction| junction.adjust(held));
+        } else if let Touch::Slide(along) = touch {
+            return self.slide(along);
         } else if !matches!(touch, Touch::Held(Held::Damper { .. }, _)) {
             self.revive();
         }
@@ -197,6 +206,15 @@ impl BodyState {
         let reordered = self.indices.iter().map(|&index| inputs.get(index).copied().unwrap_or(0.0));
         self.coupled.set_place(place, reordered);
         self.motor_state.iter_mut().for_each(|motor_state| motor_state.move_place(place, inputs));
+    }
+
+    fn slide(&mut self, along: f64) {
+        let path = std::mem::take(&mut self.path);
+        if let Some(inputs) = path_step(&path, along) {
+            self.move_place(0, inputs);
+            self.move_place(1, inputs);
+        }
+        self.path = path;
     }
 
     fn add_pulse(&mut self, offset: usize, pulse: Pulse, rate_hz: f64) {

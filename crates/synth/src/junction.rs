@@ -143,7 +143,9 @@ impl Junction {
         let age_s = self.age_s;
         self.age_s += self.ageing_s;
         let (held, hold_s) = match self.touch {
-            Touch::Pulse(_) | Touch::Fade | Touch::Bend(_) => return None,
+            Touch::Pulse(_) | Touch::Fade | Touch::Bend(_) | Touch::Adjust(_) | Touch::Slide(_) => {
+                return None;
+            }
             Touch::Swing(swing) => {
                 if age_s == 0.0 {
                     self.swing(swing);

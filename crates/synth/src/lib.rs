@@ -44,7 +44,7 @@ pub use limiter::Limiter;
 pub use load::Load;
 pub use mallet::{Mallet, Pulse, Swing};
 pub use partial::Partial;
-pub use player::{Backing, NoteId, Player, PlayerHandle};
+pub use player::{Backing, BackingLayer, NoteId, Player, PlayerHandle};
 pub use queue::{QueueReceiver, QueueSender, queue};
 pub use reference::render_reference;
 pub use settings::{EngineSettings, vector_bits};

@@ -30,10 +30,25 @@ const QUEUE_CAPACITY: usize = 256;
 /// A change of volume glides over about this time.
 const GLIDE_S: f64 = 0.03;
 
+/// A backing and those that it replaced, which may still ring.
+const GENERATIONS: usize = 6;
+
+/// One of a player's two backings, which sound together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BackingLayer {
+    /// The backing that plays a score and keys.
+    Band,
+    /// The backing that plays collisions.
+    Scene,
+}
+
 /// A source of sound that a player adds to its notes. It is called on the audio thread.
 pub trait Backing: Send {
     /// Adds the next frames to `output`. Once the backing `is_replaced`, it should fade away.
     fn add_to(&mut self, output: &mut [Frame], is_replaced: bool);
+
+    /// Tells a backing that is fading away to be quick, since the next change drops it.
+    fn hurry(&mut self) {}
 }
 
 /// A message to the player. All but the last two are for one slot.
@@ -45,21 +60,29 @@ enum Command {
     /// Takes off what is held at the playing place (0) or the damper's (1).
     Lift(usize),
     Damp,
+    SetGains([f32; 2]),
     SetEffects(Box<EffectChain>),
-    SetBacking(Option<Box<dyn Backing>>),
+    SetBacking(BackingLayer, Option<Box<dyn Backing>>),
 }
 
 impl Command {
     fn holds_memory(&self) -> bool {
         matches!(
             self,
-            Self::Start(..) | Self::MovePlace(..) | Self::SetEffects(_) | Self::SetBacking(_)
+            Self::Start(..) | Self::MovePlace(..) | Self::SetEffects(_) | Self::SetBacking(..)
         )
     }
 
     /// Whether a stalled player can do without the command. One that ends a sound is never dropped.
     fn may_be_dropped(&self) -> bool {
-        matches!(self, Self::Start(..) | Self::Adjust(_) | Self::MovePlace(..))
+        matches!(
+            self,
+            Self::Start(..)
+                | Self::Adjust(_)
+                | Self::MovePlace(..)
+                | Self::SetGains(_)
+                | Self::Touch(Touch::Bend(_) | Touch::Adjust(_) | Touch::Slide(_))
+        )
     }
 }
 
@@ -90,6 +113,10 @@ impl NoteId {
 pub struct PlayerHandle {
     settings: EngineSettings,
     commands: QueueSender<(usize, Command)>,
+    /// Commands for a later frame have their own queue, so that they hold up no key.
+    scheduled: QueueSender<(usize, Command)>,
+    /// The frame that commands are being scheduled for.
+    due_frame: Option<u64>,
     retired: Consumer<Command>,
     played: Consumer<Frame>,
     shared: Arc<Shared>,
@@ -105,11 +132,12 @@ pub struct PlayerHandle {
 /// Renders the notes that its [`PlayerHandle`] starts. Full scale is 1.
 pub struct Player {
     engine: Engine,
-    /// The present backing, and the one that it replaced.
-    backings: [Option<Box<dyn Backing>>; 2],
+    /// For each layer, the present backing and then those that it replaced.
+    backings: [[Option<Box<dyn Backing>>; GENERATIONS]; 2],
     chain: Box<EffectChain>,
     limiter: Limiter,
     commands: QueueReceiver<(usize, Command)>,
+    scheduled: QueueReceiver<(usize, Command)>,
     retired: Producer<Command>,
     played: Producer<Frame>,
     shared: Arc<Shared>,
@@ -122,8 +150,9 @@ impl Player {
     pub fn new(rate_hz: f64) -> (Self, PlayerHandle) {
         let settings = EngineSettings::live(rate_hz);
         let (send_commands, commands) = queue(QUEUE_CAPACITY);
+        let (send_scheduled, scheduled) = queue(QUEUE_CAPACITY);
         // The handle empties this before each command, so it has room for all that hold memory.
-        let (retired, take_retired) = RingBuffer::new(2 * QUEUE_CAPACITY);
+        let (retired, take_retired) = RingBuffer::new(4 * QUEUE_CAPACITY);
         let (played, take_played) = RingBuffer::new(rate_hz as usize);
         let shared = Arc::new(Shared {
             fault: OnceLock::new(),
@@ -132,10 +161,11 @@ impl Player {
         });
         let player = Self {
             engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings).budgeted(),
-            backings: [None, None],
+            backings: Default::default(),
             chain: EffectChain::new(&Effects::default(), rate_hz).into(),
             limiter: Limiter::new(rate_hz),
             commands,
+            scheduled,
             retired,
             played,
             shared: shared.clone(),
@@ -145,6 +175,8 @@ impl Player {
         let handle = PlayerHandle {
             settings,
             commands: send_commands,
+            scheduled: send_scheduled,
+            due_frame: None,
             retired: take_retired,
             played: take_played,
             shared,
@@ -166,7 +198,10 @@ impl Player {
     pub fn render(&mut self, output: &mut [Frame]) {
         let mut rest = &mut *output;
         loop {
-            while let Some((offset, (slot, command))) = self.commands.pop(self.engine.next_hop()) {
+            let hop = self.engine.next_hop();
+            while let Some((offset, (slot, command))) =
+                self.commands.pop(hop.clone()).or_else(|| self.scheduled.pop(hop.clone()))
+            {
                 self.apply(offset, slot, command);
             }
             let (due, later) =
@@ -178,6 +213,7 @@ impl Player {
             }
         }
         self.commands.advance(output.len());
+        self.scheduled.advance(output.len());
         self.engine.read_back();
         if let Some(cause) = self.engine.take_fault() {
             let _ = self.shared.fault.set(cause);
@@ -190,8 +226,10 @@ impl Player {
             }
         }
 
-        for (backing, is_replaced) in self.backings.iter_mut().zip([false, true]) {
-            backing.iter_mut().for_each(|backing| backing.add_to(output, is_replaced));
+        for (age, backing) in
+            self.backings.iter_mut().flat_map(|layer| layer.iter_mut().enumerate())
+        {
+            backing.iter_mut().for_each(|backing| backing.add_to(output, age > 0));
         }
         self.chain.process(output);
         let volume = f32::from_bits(self.shared.volume.load(Relaxed));
@@ -223,8 +261,11 @@ impl Player {
             }
             Command::Damp => self.engine.damp(slot),
             Command::SetEffects(chain) => std::mem::swap(chain, &mut self.chain),
-            Command::SetBacking(backing) => {
-                self.backings.iter_mut().for_each(|old| std::mem::swap(backing, old))
+            Command::SetGains(gains) => self.engine.set_gains(slot, *gains),
+            Command::SetBacking(layer, backing) => {
+                let generations = &mut self.backings[*layer as usize];
+                generations.iter_mut().for_each(|old| std::mem::swap(backing, old));
+                generations[GENERATIONS - 1].iter_mut().for_each(|oldest| oldest.hurry());
             }
         }
         if command.holds_memory() {
@@ -237,6 +278,27 @@ impl PlayerHandle {
     /// The player's sample rate.
     pub fn rate_hz(&self) -> f64 {
         self.settings.rate_hz
+    }
+
+    /// The frame at which the player's next block starts.
+    pub fn next_frame(&self) -> u64 {
+        self.commands.next_frame()
+    }
+
+    /// Makes the calls that follow take effect at one of the player's frames, or with `None` at once. Scheduled
+    /// frames must not fall.
+    pub fn schedule(&mut self, frame: Option<u64>) {
+        self.due_frame = frame;
+    }
+
+    /// Gives a note a further touch, such as a bend.
+    pub fn touch(&mut self, note: NoteId, touch: Touch) {
+        self.send(0, note, Command::Touch(touch));
+    }
+
+    /// Sets a note's gain at each ear.
+    pub fn set_gains(&mut self, note: NoteId, gains: [f32; 2]) {
+        self.send(0, note, Command::SetGains(gains));
     }
 
     /// Touches a voice with the player's next hop, beside any notes that are ringing. The note is
@@ -320,18 +382,20 @@ impl PlayerHandle {
         self.send(0, NoteId(self.notes), Command::SetEffects(chain.into()));
     }
 
-    /// Replaces the backing.
-    pub fn set_backing(&mut self, backing: Option<Box<dyn Backing>>) {
-        self.send(0, NoteId(self.notes), Command::SetBacking(backing));
+    /// Replaces the backing of a layer.
+    pub fn set_backing(&mut self, layer: BackingLayer, backing: Option<Box<dyn Backing>>) {
+        self.send(0, NoteId(self.notes), Command::SetBacking(layer, backing));
     }
 
     fn send(&mut self, offset: usize, note: NoteId, command: Command) -> Option<()> {
         while self.retired.pop().is_ok() {}
         let slot = self.slot(note)?;
+        let queue = if self.due_frame.is_some() { &mut self.scheduled } else { &mut self.commands };
+        let frame = self.due_frame.unwrap_or(queue.next_frame()) + offset as u64;
         if command.may_be_dropped() {
-            return self.commands.offer(offset, (slot, command)).then_some(());
+            return queue.offer_for(frame, (slot, command)).then_some(());
         }
-        self.commands.send(offset, (slot, command));
+        queue.send_for(frame, (slot, command));
         Some(())
     }
 

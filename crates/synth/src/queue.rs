@@ -1,7 +1,7 @@
 //! A queue to the audio thread that may refuse what starts a sound, and never refuses what ends
 //! one.
 //!
-//! Each item is sent with an offset in frames, from the start of the receiver's next block. Items
+//! Each item is sent with the frame at which it is due, by the receiver's clock. Items
 //! arrive in the order that they were sent, so one that is not yet due holds up those behind it.
 
 use std::ops::Range;
@@ -43,16 +43,20 @@ pub fn queue<T>(capacity: usize) -> (QueueSender<T>, QueueReceiver<T>) {
 }
 
 impl<T> QueueSender<T> {
-    /// Sends an item unless the receiver is a whole queue behind, and returns whether it did.
-    pub fn offer(&mut self, offset: usize, item: T) -> bool {
-        self.full_rings.retain(|ring| !ring.is_abandoned());
-        let has_room = self.full_rings.is_empty() && self.ring.slots() > 1;
-        has_room
-            && self.ring.push(Entry::Item(self.clock.load(Relaxed) + offset as u64, item)).is_ok()
+    /// The frame at which the receiver's next block starts.
+    pub fn next_frame(&self) -> u64 {
+        self.clock.load(Relaxed)
     }
 
-    /// Sends an item however far behind the receiver is.
-    pub fn send(&mut self, offset: usize, item: T) {
+    /// Sends an item for a frame, unless the receiver is a whole queue behind, and returns whether it did.
+    pub fn offer_for(&mut self, frame: u64, item: T) -> bool {
+        self.full_rings.retain(|ring| !ring.is_abandoned());
+        let has_room = self.full_rings.is_empty() && self.ring.slots() > 1;
+        has_room && self.ring.push(Entry::Item(frame, item)).is_ok()
+    }
+
+    /// Sends an item for a frame, however far behind the receiver is.
+    pub fn send_for(&mut self, frame: u64, item: T) {
         if self.ring.is_abandoned() {
             return;
         } else if self.ring.slots() == 1 {
@@ -61,7 +65,7 @@ impl<T> QueueSender<T> {
             let _ = full.push(Entry::Continue(consumer));
             self.full_rings.push(full);
         }
-        let _ = self.ring.push(Entry::Item(self.clock.load(Relaxed) + offset as u64, item));
+        let _ = self.ring.push(Entry::Item(frame, item));
     }
 }
 
@@ -100,9 +104,9 @@ mod tests {
         let mut refused = 0;
         for item in 0..5000 {
             if random.bool() {
-                sender.send(0, item);
+                sender.send_for(0, item);
                 waiting.push_back(item);
-            } else if sender.offer(0, item) {
+            } else if sender.offer_for(0, item) {
                 waiting.push_back(item);
             } else {
                 assert!(!waiting.is_empty());

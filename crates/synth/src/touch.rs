@@ -5,7 +5,7 @@ use crate::{Pulse, Swing};
 /// A bend is at most this factor either way, which is five octaves.
 pub(crate) const MAX_BEND: f64 = 32.0;
 
-/// One thing that is done to a body. All but a pulse, a fade and a bend meet it at a junction, and feel it move.
+/// One thing that is done to a body. A mallet, a pluck and a held tool meet it at a junction, and feel it move.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Touch {
     /// A force that is known beforehand.
@@ -21,6 +21,10 @@ pub enum Touch {
     /// Sets every frequency to this ratio of its unbent value, up to five octaves either way, from
     /// the start of the hop. What is ringing glides there.
     Bend(f64),
+    /// Changes the settings of any tool of the same kind that is held at the place, from the start of the hop.
+    Adjust(Held),
+    /// Moves the playing place and the damper's along the voice's [path](crate::Voice::path), from −1 to 1.
+    Slide(f64),
 }
 
 /// A finger or a plectrum.
@@ -145,7 +149,7 @@ impl Touch {
             }
             // A string's impedance goes with its pitch. Any other body speaks as fast under the same bow.
             Self::Held(Held::Bow(Bow { twist_mobility: 0.0, .. }) | Held::Breath(_), _) => {}
-            Self::Fade | Self::Bend(_) => {}
+            Self::Fade | Self::Bend(_) | Self::Adjust(_) | Self::Slide(_) => {}
             Self::Held(Held::Bow(bow), _) => {
                 bow.force_n *= ratio;
                 bow.twist_mobility /= ratio;
@@ -165,7 +169,7 @@ impl Touch {
                 *swing = swing.transposed(factor)
             }
             Self::Pluck(pluck) => pluck.release_s /= factor,
-            Self::Pulse(_) | Self::Held(..) | Self::Fade | Self::Bend(_) => {}
+            _ => {}
         }
         self
     }
@@ -173,7 +177,12 @@ impl Touch {
     /// About how long the touch stays on the body.
     pub fn duration_s(self) -> f64 {
         match self {
-            Self::Pulse(_) | Self::Swing(_) | Self::Fade | Self::Bend(_) => 0.0,
+            Self::Pulse(_)
+            | Self::Swing(_)
+            | Self::Fade
+            | Self::Bend(_)
+            | Self::Adjust(_)
+            | Self::Slide(_) => 0.0,
             Self::Pluck(pluck) => pluck.draw_s + pluck.release_s,
             Self::Held(_, hold_s) => hold_s,
         }

@@ -31,6 +31,9 @@ pub struct Voice {
     pub recoil_per_kg: f64,
     /// Each partial's input at extra places, where a touch and its damper may land too.
     pub extra_inputs: Vec<Vec<f64>>,
+    /// Each partial's input at even steps along a line that a touch can slide on, whose middle step is the place that
+    /// the voice was made for. It is empty if the touch cannot slide.
+    pub path: Vec<Vec<f64>>,
     /// The motor that makes the sound pulse, as on a vibraphone.
     pub motor: Option<Motor>,
     /// How a large motion stretches the body, unless it is linear.
@@ -88,6 +91,7 @@ impl Voice {
             struck_mass_kg: f64::INFINITY,
             recoil_per_kg: 0.0,
             extra_inputs: Vec::new(),
+            path: Vec::new(),
             motor: None,
             strain: None,
             mechanism: None,
@@ -111,6 +115,9 @@ impl Voice {
             Some(Mechanism::Bridge(bridge)) => &mut bridge.partials[..],
             _ => &mut [],
         };
+        for inputs in &mut self.path {
+            inputs.iter_mut().take(indices.end).skip(indices.start).for_each(|input| *input = 0.0);
+        }
         for partials in [&mut self.partials[..], bridged] {
             partials
                 .iter_mut()
@@ -130,7 +137,9 @@ impl Voice {
             Touch::Pluck(_) | Touch::Held(..) | Touch::Fade => {
                 Pulse { impulse_n_s: 1.0, duration_s: 0.0 }
             }
-            Touch::Bend(_) => Pulse { impulse_n_s: 0.0, duration_s: 0.0 },
+            Touch::Bend(_) | Touch::Adjust(_) | Touch::Slide(_) => {
+                Pulse { impulse_n_s: 0.0, duration_s: 0.0 }
+            }
         }
     }
 
@@ -194,7 +203,11 @@ impl Voice {
     }
 
     fn max_input(&self, index: usize) -> f64 {
-        let further = self.extra_inputs.iter().map(|inputs| inputs[index].abs());
+        let further = self
+            .extra_inputs
+            .iter()
+            .chain(&self.path)
+            .filter_map(|inputs| Some(inputs.get(index)?.abs()));
         further.fold(self.partials[index].input.abs(), f64::max)
     }
 
@@ -218,6 +231,42 @@ impl Voice {
             None => {}
         }
         self.map_partials(|partial| partial.pole.im *= ratio)
+    }
+
+    /// This voice with every decay time multiplied by `factor`.
+    #[must_use]
+    pub fn sustained(mut self, factor: f64) -> Self {
+        match &mut self.mechanism {
+            Some(Mechanism::Bridge(bridge)) => bridge.sympathy_s *= factor,
+            // A pipe's losses decide whether it speaks.
+            Some(Mechanism::Waveguide(waveguide)) if waveguide.jet.is_some() => return self,
+            Some(Mechanism::Waveguide(waveguide)) => waveguide.t60_s *= factor,
+            None => {}
+        }
+        self.map_partials(|partial| partial.pole.re /= factor)
+    }
+
+    /// This voice, played and damped at a place along its [path](Self::path), from −1 to 1.
+    #[must_use]
+    pub fn slid(mut self, place: f64) -> Self {
+        let Some(inputs) = path_step(&self.path, place) else { return self };
+        let bridged = match &mut self.mechanism {
+            Some(Mechanism::Bridge(bridge)) => &mut bridge.partials[..],
+            _ => &mut [],
+        };
+        for partials in [&mut self.partials[..], bridged] {
+            for (partial, &input) in partials.iter_mut().zip(inputs) {
+                partial.input = input;
+                partial.damper_input = input;
+            }
+        }
+        for pulsing in self.motor.iter_mut().flat_map(|motor| &mut motor.partials) {
+            if let Some(partial) = self.partials.iter().find(|partial| partial.pole == pulsing.pole)
+            {
+                *pulsing = Partial { ears: pulsing.ears, ..*partial };
+            }
+        }
+        self
     }
 
     /// This voice as the kernels need it. A sample's impulse stands for the force through the step
@@ -323,6 +372,12 @@ impl Voice {
             .map(|(start, partial)| (start / floor).ln() / -partial.pole.re)
             .fold(sympathy_s, f64::max)
     }
+}
+
+/// The step of a path that is nearest to a place from −1 to 1.
+pub(crate) fn path_step(path: &[Vec<f64>], place: f64) -> Option<&[f64]> {
+    let last = path.len().checked_sub(1)?;
+    Some(&path[((place.clamp(-1.0, 1.0) + 1.0) / 2.0 * last as f64).round() as usize])
 }
 
 impl Base {

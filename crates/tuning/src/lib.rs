@@ -14,8 +14,8 @@ mod problem;
 mod search;
 
 pub use notes::{
-    BodyTuning, BuildReport, Clash, FAINT, Figure, FreeReport, NoteReport, PartialReport,
-    RangeTuning, Register, TuneOptions,
+    BodyTuning, BuildReport, Clash, FAINT, Figure, FreeReport, NoteReport, NoteWatch,
+    PartialReport, RangeTuning, Register, TuneOptions,
 };
 pub use outcome::{Obstacle, TunedPartial, Verdict};
 pub use problem::{Partial, Picking, Search, TuningProblem};

@@ -60,15 +60,16 @@ pub fn open_document(source: &Path, host: &Host) -> Result<OpenedDocument, Error
     // This is read first, so that a change made meanwhile counts as a later one.
     let file = SourceFile::at(source, host);
     let remark = None;
+    let preset = crate::presets::named(source).filter(|_| file.is_none()).map(|preset| preset.name);
     Ok(match source::document(source, host, host.plain_job())? {
         Document::Design(design) => {
-            OpenedDocument::Design(Opened { contents: *design, file, remark }.into())
+            OpenedDocument::Design(Opened { contents: *design, file, preset, remark }.into())
         }
         Document::Ensemble(ensemble) => {
-            OpenedDocument::Ensemble(Opened { contents: *ensemble, file, remark }.into())
+            OpenedDocument::Ensemble(Opened { contents: *ensemble, file, preset, remark }.into())
         }
         Document::Scene(scene) => {
-            OpenedDocument::Scene(Opened { contents: *scene, file, remark }.into())
+            OpenedDocument::Scene(Opened { contents: *scene, file, preset, remark }.into())
         }
     })
 }
@@ -90,8 +91,7 @@ pub fn open_set(source: &Path, host: &Host, job: Job<'_>) -> Result<(Set, Option
 
 /// Opens one of [`crate::presets::INSTRUMENTS`], whatever files there are of its name.
 pub fn preset(preset: &Preset) -> Opened {
-    let open = |document| opened(document, Path::new(preset.name)).ok();
-    Document::parse(preset.bytes).ok().and_then(open).expect("the presets are valid")
+    opened(preset.document(), Path::new(preset.name)).expect("the presets are valid")
 }
 
 fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
@@ -108,7 +108,7 @@ fn opened(document: Document, source: &Path) -> Result<Opened, Error> {
         resonator.volume_l = None;
     }
     let remark = format!("{stem} has many notes. This is a copy of its middle one.");
-    Ok(Opened { contents: design, file: None, remark: Some(remark) })
+    Ok(Opened { remark: Some(remark), ..Opened::new(design) })
 }
 
 /// Writes a document whole or not at all. One that could not be opened again is refused.

@@ -13,6 +13,8 @@ pub struct Opened<T = Design> {
     pub contents: T,
     /// The file that saving may replace. A preset, a drawing or a part of a file gives none.
     pub file: Option<SourceFile>,
+    /// The name of the preset that the document is, if it is one.
+    pub preset: Option<&'static str>,
     /// What the user should know of how the document was read.
     pub remark: Option<String>,
 }
@@ -20,7 +22,7 @@ pub struct Opened<T = Design> {
 impl<T> Opened<T> {
     /// A document that came from no file.
     pub fn new(contents: T) -> Self {
-        Self { contents, file: None, remark: None }
+        Self { contents, file: None, preset: None, remark: None }
     }
 
     /// The path of the file that saving may replace.

@@ -91,7 +91,7 @@ impl PlayOptions {
             technique: self.technique,
             is_undamped: self.is_undamped,
             temperament: self.temperament.load(host)?,
-            max_partials: None,
+            ..PlaySettings::default()
         })
     }
 }
@@ -107,7 +107,8 @@ pub fn play(
 ) -> Result<PlayReport, Error> {
     let Named { path: score_path, contents: score } = score;
     let Named { path, contents: mut ensemble } = ensemble;
-    let settings = options.settings(host)?;
+    let mut settings = options.settings(host)?;
+    settings.technique.slides = score.slides();
     options.rules.apply(&mut ensemble)?;
     let designs = ensemble.sets.iter().flat_map(|set| &set.members).map(|member| &member.design);
     let output =
@@ -129,7 +130,7 @@ pub fn play(
     let (solved, played_or_file) = if recording.path.is_some() || routed.routes().next().is_none() {
         let wanted = routed.routes().map(|route| route.source);
         (
-            SolvedNotes::of(&ensemble, wanted, options.technique, job).in_file(path)?,
+            SolvedNotes::of(&ensemble, wanted, settings.technique, job).in_file(path)?,
             Either::Right(output),
         )
     } else {

@@ -1,5 +1,9 @@
 //! The instruments and scores that are built in, so that the program needs no other file.
 
+use std::path::Path;
+
+use eigentone_model::Document;
+
 /// A built-in file.
 #[derive(Debug, Clone, Copy, serde::Serialize)]
 pub struct Preset {
@@ -85,3 +89,50 @@ pub const SCORES: [Preset; 3] = [
     preset!("scores", "prelude", ".mid", "J. S. Bach, Prelude in C, BWV 846"),
     preset!("scores", "minuet", ".mid", "Christian Petzold, Minuet in G, BWV Anh. 114"),
 ];
+
+/// The groups in which an editor lists the instruments and the ensembles, each with the names of its presets.
+pub const GROUPS: [(&str, &[&str]); 6] = [
+    (
+        "Keyboards and ensembles",
+        &["marimba", "xylophone", "vibraphone", "glockenspiel", "gamelan", "glass", "thumbs"],
+    ),
+    (
+        "Plates, gongs and cymbals",
+        &["bell-plate", "perforated-plate", "porous-plate", "gong", "wind-gong", "cymbal"],
+    ),
+    (
+        "Bells and bowls",
+        &["church-bell", "singing-bowl", "wine-glass", "tubular-bell", "chime-tube"],
+    ),
+    (
+        "Drums and blocks",
+        &["drumhead", "kettledrum", "tongue-drum", "wood-block", "tunnelled-block"],
+    ),
+    ("Tines and strings", &["kalimba", "kalimba-tine", "string", "sympathy"]),
+    ("Waveguides", &["wire", "pipe"]),
+];
+
+/// The instrument, the ensemble or the scene that has a name, in any letter case.
+pub fn named(name: &Path) -> Option<Preset> {
+    INSTRUMENTS
+        .into_iter()
+        .chain(ENSEMBLES)
+        .chain(SCENES)
+        .find(|preset| name.as_os_str().eq_ignore_ascii_case(preset.name))
+}
+
+impl Preset {
+    /// The document of an instrument, an ensemble or a scene.
+    pub fn document(&self) -> Document {
+        Document::parse(self.bytes).expect("the presets are valid")
+    }
+}
+
+#[test]
+fn every_instrument_and_ensemble_is_in_one_group() {
+    let mut grouped: Vec<_> = GROUPS.iter().flat_map(|group| group.1).copied().collect();
+    let mut all: Vec<_> = INSTRUMENTS.iter().chain(&ENSEMBLES).map(|preset| preset.name).collect();
+    grouped.sort_unstable();
+    all.sort_unstable();
+    assert_eq!(grouped, all);
+}

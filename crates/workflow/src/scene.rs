@@ -48,7 +48,8 @@ pub struct ThingReport {
     pub note: Option<Note>,
 }
 
-/// Plays a scene out, and records it or plays it aloud. `path` names the scene.
+/// Plays a scene out, and records it or plays it aloud. Unless the recording has a length, it ends when the last
+/// note has died away. `path` names the scene.
 pub fn play(
     path: &Path,
     scene: &Scene,
@@ -58,8 +59,8 @@ pub fn play(
 ) -> Result<SceneReport, Error> {
     scene.validate().map_err(|fault| Error::in_file(path, fault))?;
     let seconds = recording.seconds.or(scene.seconds).unwrap_or(Scene::SECONDS);
-    let recording = Recording { seconds: Some(seconds), ..recording.clone() };
-    let output = recording.open_output(&[path], path, scene.effects.clone(), [], host)?;
+    Recording { seconds: Some(seconds), ..recording.clone() }.validate()?;
+    let mut output = recording.open_output(&[path], path, scene.effects.clone(), [], host)?;
     let (solved, overlap) = TimbreCache::default().solve(scene, job).in_file(path)?;
     let overlap = overlap.map(|[first, other]| {
         format!("things[{other}] starts inside things[{first}], and is pushed out without a blow")
@@ -67,6 +68,9 @@ pub fn play(
     });
     let (performance, simulation) = simulate(path, &solved, seconds, output.rate_hz, job)?;
 
+    if performance.events.is_empty() {
+        output.seconds = Some(seconds);
+    }
     let silence =
         performance.events.is_empty().then(|| "nothing meets anything, so it is silent".into());
     let ears = recording

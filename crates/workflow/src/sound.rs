@@ -7,7 +7,7 @@ use eigentone_instrument::{
     Exciter, Message, Setting, SettingFault, Technique, Warnings, message, staleness,
 };
 use eigentone_modal::{MAX_MODES, Mode};
-use eigentone_model::{BodyKind, Design, Strike, Tool};
+use eigentone_model::{BodyKind, Damper, Design, Strike, Tool};
 use eigentone_music::{MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
@@ -29,8 +29,8 @@ pub struct SoundOptions {
     pub part: Option<usize>,
     /// The direction of the force; the design's own, or straight in, when absent.
     pub direction: Option<[f64; 3]>,
-    /// How hard or fast the body is played, from 0 to 1.
-    pub velocity: f64,
+    /// How hard or fast the body is played, from 0 to 1; the design's own when absent.
+    pub velocity: Option<f64>,
     /// When a continuous tool lets go, and any damper lands.
     pub hold_s: f64,
     /// Where a damper lands; where the body is played when absent.
@@ -48,7 +48,7 @@ impl Default for SoundOptions {
             at: None,
             part: None,
             direction: None,
-            velocity: 0.8,
+            velocity: None,
             hold_s: 3.0,
             damper_at: None,
             max_modes: None,
@@ -126,7 +126,9 @@ pub fn sound(
     job: Job<'_>,
 ) -> Result<SoundReport, Error> {
     let (strike, damper) = options.places(&design)?;
-    let &SoundOptions { velocity, hold_s, technique, .. } = options;
+    let velocity = options.velocity.unwrap_or(design.velocity());
+    let hold_s = options.hold_s;
+    let technique = options.technique.on(&design);
     options.validate()?;
     let output = recording.open_output(&[path], path, design.effects(), [&design], host)?;
     recording.apply_to(&mut design);
@@ -138,6 +140,7 @@ pub fn sound(
         damper: damper.as_ref(),
         direction: options.direction,
         max_modes: options.max_modes,
+        has_path: technique.needs_path(),
         ..VoiceRequest::default()
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
@@ -161,7 +164,7 @@ pub fn sound(
     let exciter =
         Exciter::new(placed.voice, pitch_hz, &design, technique, technique.mallet.is_none());
     let touch = exciter.touch(velocity, hold_s);
-    let performance = performance(&exciter, touch, options, rate_hz);
+    let performance = performance(&exciter, touch, technique.damper, hold_s, rate_hz);
 
     let mut warnings = warnings(&design, options, &modes, &exciter);
     warnings.extend(output.warnings.clone());
@@ -257,7 +260,7 @@ fn warnings(
     modes: &[Mode],
     exciter: &Exciter,
 ) -> Warnings {
-    let velocity = options.velocity;
+    let velocity = options.velocity.unwrap_or(design.velocity());
     let first_contact = design.contacts.first();
     let is_overruled = first_contact
         .zip(design.strike.as_ref())
@@ -280,6 +283,13 @@ fn warnings(
         (options.technique.turns_per_second.is_some() && exciter.voice.pairs.is_empty()).then(
             || message!["the body is not round, so ", Setting::TurnsPerSecond, " changes nothing"],
         ),
+        (design.macros().size != 1.0).then(|| {
+            format!(
+                "sound.macros.size is {}, so this is not the pitch of the piece as it is drawn",
+                design.macros().size
+            )
+            .into()
+        }),
         exciter.breath_warning(velocity).map(Message::from),
         (velocity == 0.0).then(|| "the velocity is 0, so the file is silent".into()),
         is_mostly_infrasound(exciter, velocity).then(|| {
@@ -301,13 +311,12 @@ fn warnings(
 fn performance(
     exciter: &Exciter,
     touch: Touch,
-    options: &SoundOptions,
+    damper: Option<Damper>,
+    hold_s: f64,
     rate_hz: f64,
 ) -> Performance {
-    let &SoundOptions { hold_s, technique, .. } = options;
-    let damping = technique
-        .damper
-        .map(|damper| ((hold_s * rate_hz) as u64, exciter.damper(damper, f64::INFINITY)));
+    let damping =
+        damper.map(|damper| ((hold_s * rate_hz) as u64, exciter.damper(damper, f64::INFINITY)));
     let events = [(0, touch)]
         .into_iter()
         .chain(damping)

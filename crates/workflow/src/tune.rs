@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use eigentone_model::{Design, Document, Ensemble, Member, Pitch};
-use eigentone_tuning::{BodyTuning, BuildReport, NoteReport, RangeTuning, TuneOptions, Watch};
+use eigentone_tuning::{
+    BodyTuning, BuildReport, NoteReport, NoteWatch, RangeTuning, TuneOptions, Watch,
+};
 
 use crate::output::{Kind, PendingFile};
 use crate::{Error, Host, InFile, Job, TemperamentOptions, file_names, source};
@@ -31,14 +33,15 @@ impl TuneRequest {
         Ok(self.body_tuning(blank, host, job)?.run(watch)?)
     }
 
-    /// Tunes one body for each note, misses included.
+    /// Tunes one body for each note, misses included. `on_note` is given each as it is finished.
     pub fn build(
         &self,
         blank: Design,
+        on_note: NoteWatch<'_>,
         host: &Host,
         job: Job<'_>,
     ) -> Result<(Vec<Member>, BuildReport), Error> {
-        Ok(self.range_tuning(blank, host, job)?.run()?)
+        Ok(self.range_tuning(blank, host, job)?.run(on_note)?)
     }
 
     /// Tunes the design at `source`, and writes it. A miss is written too, but not over its blank.
@@ -76,7 +79,7 @@ impl TuneRequest {
         }
         let tuning = self.range_tuning(blank, host, job).in_file(source)?;
         pending.check()?;
-        let (members, report) = tuning.run().in_file(source)?;
+        let (members, report) = tuning.run(&|_, _| {}).in_file(source)?;
         let ensemble = Ensemble::of_one_set(file_names::stem(output), members);
         pending.save(Document::Ensemble(ensemble.into()))?;
         Ok(report)

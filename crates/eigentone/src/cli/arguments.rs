@@ -50,9 +50,8 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Open the window: draw a shape, see it ring, and hear it as you drag
     Studio {
-        /// A design, an ensemble, a scene, an SVG or DXF drawing, a MIDI file or a preset
-        #[arg(default_value = "bell-plate")]
-        file: PathBuf,
+        /// A design, an ensemble, a scene, an SVG or DXF drawing, a MIDI file or a preset [default: what was open last time]
+        file: Option<PathBuf>,
         /// The workspace to show first [default: the one that suits the file]
         #[arg(long, ignore_case = true)]
         workspace: Option<Workspace>,

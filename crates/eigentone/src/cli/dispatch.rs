@@ -22,7 +22,14 @@ pub(super) fn run(
     Ok(match &arguments.command {
         Command::Studio { file, workspace, screenshot } => {
             let is_backend_given = arguments.backend.is_some();
-            studio(file, *workspace, screenshot.as_deref(), is_backend_given, gate, host)?;
+            studio(
+                file.as_deref(),
+                *workspace,
+                screenshot.as_deref(),
+                is_backend_given,
+                gate,
+                host,
+            )?;
             report::Closed {}.outcome(json, screenshot.as_deref())
         }
         Command::Solve { design, modes, cents, medium, plot, convergence, a4 } => {
@@ -107,7 +114,7 @@ pub(super) fn run(
 
 #[cfg(feature = "studio")]
 fn studio(
-    source: &Path,
+    source: Option<&Path>,
     workspace: Option<Workspace>,
     screenshot: Option<&Path>,
     is_backend_given: bool,
@@ -132,7 +139,7 @@ fn studio(
 
 #[cfg(not(feature = "studio"))]
 fn studio(
-    _: &Path,
+    _: Option<&Path>,
     _: Option<Workspace>,
     _: Option<&Path>,
     _: bool,

@@ -24,9 +24,9 @@ pub(super) struct SoundFlags {
     /// The direction of the force [default: the design's, or straight into the surface]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
     direction: Option<[f64; 3]>,
-    /// How hard to strike or blow, or how fast to bow, from 0 to 1
-    #[arg(long, default_value_t = SoundOptions::default().velocity)]
-    velocity: f64,
+    /// How hard to strike or blow, or how fast to bow, from 0 to 1 [default: the design's, or 0.8]
+    #[arg(long)]
+    velocity: Option<f64>,
     /// How long the note is held before a bow or other continuous tool stops, and any damper lands
     #[arg(long, default_value_t = SoundOptions::default().hold_s, value_name = "S")]
     hold: f64,
@@ -74,15 +74,15 @@ pub(super) struct TouchFlags {
     /// The Hertz stiffness of the mallet's head in N/m^1.5, such as 3e6 for yarn or 3e8 for plastic
     #[arg(long, value_name = "K")]
     mallet_stiffness: Option<f64>,
-    /// How hard the bow or rub tool presses, from 0 to 1
-    #[arg(long, default_value_t = Technique::default().pressure)]
-    pressure: f64,
+    /// How hard the bow or rub tool presses, from 0 to 1 [default: the design's, or 0.5]
+    #[arg(long)]
+    pressure: Option<f64>,
     /// Make the bow a train of small impacts, with no friction
     #[arg(long)]
     no_contact: bool,
-    /// How many times a second the repeat tool strikes
-    #[arg(long, default_value_t = Technique::default().per_second, value_name = "N")]
-    per_second: f64,
+    /// How many times a second the repeat tool strikes [default: the design's, or 10]
+    #[arg(long, value_name = "N")]
+    per_second: Option<f64>,
     /// How many times a second the bow or rub tool travels round a bowl, a bell or a disc [default: 0 for bow, 0.5 for rub]
     #[arg(long, value_name = "N")]
     turns_per_second: Option<f64>,
@@ -204,12 +204,13 @@ impl TouchFlags {
             mallet_g: self.mallet_g,
             mallet_stiffness: self.mallet_stiffness,
             pressure: self.pressure,
-            is_continuous: !self.no_contact,
+            no_contact: self.no_contact,
             per_second: self.per_second,
             turns_per_second: self.turns_per_second,
             radius_mm: self.radius_mm,
             sweep_hz: self.sweep_hz,
             damper: self.damper,
+            ..Technique::default()
         }
     }
 }

@@ -76,8 +76,9 @@ impl Design {
     /// Cuts a body for each note. See [`Ensemble`].
     pub fn build(&self, tuning: &Tuning) -> Result<Tuned<Ensemble>, Error> {
         let request = tuning.request()?;
-        let (members, report) =
-            run(|host, job| request.build(self.contents.clone(), host, job).in_file(&self.path))?;
+        let (members, report) = run(|host, job| {
+            request.build(self.contents.clone(), &|_, _| {}, host, job).in_file(&self.path)
+        })?;
         let name = workflow::name(self.contents.name.as_deref(), &self.path);
         let contents = model::Ensemble::of_one_set(name, members);
         let ensemble = Ensemble { path: self.path.clone(), contents };

@@ -50,9 +50,9 @@ impl Touch {
         self
     }
 
-    /// Sets how hard the body is played, from 0 to 1. The default is 0.8.
+    /// Sets how hard the body is played, from 0 to 1. The default is the design's, or 0.8.
     pub fn velocity(mut self, velocity: f64) -> Self {
-        self.options.velocity = velocity;
+        self.options.velocity = Some(velocity);
         self
     }
 

@@ -45,6 +45,8 @@ pub struct RoutedScore<'a> {
 struct BusKey {
     stem: usize,
     fader: usize,
+    /// The track, if the ensemble gives it a level or a pan.
+    mixed_track: Option<u16>,
     is_bent: bool,
 }
 
@@ -99,6 +101,9 @@ impl<'a> RoutedScore<'a> {
         );
         leave_out("notes that start after the file ends".into(), &|onset| {
             end_s.is_some_and(|end_s| onset.time_s >= end_s)
+        });
+        leave_out("notes on tracks that the mix mutes".into(), &|onset| {
+            ensemble.silences(onset.track)
         });
         leave_out("notes that are muted".into(), &|onset| {
             ensemble.rules.muted.contains(&onset.note)
@@ -165,10 +170,13 @@ impl<'a> RoutedScore<'a> {
             let fader = fader_of_part[onset.part];
             let bend_group = self.score.bend_group(onset);
             let mut is_audible = false;
+            let mixed_track =
+                Some(onset.track).filter(|&track| ensemble.mix_of(track).gains() != [1.0; 2]);
             for &route @ Route { note, source, .. } in self.routes_of(onset) {
                 let stem = stems.map_or(0, |by| by.number(onset, source));
-                let (pool, notes) =
-                    pools.entry(BusKey { stem, fader, is_bent: bend_group.is_some() }).or_default();
+                let (pool, notes) = pools
+                    .entry(BusKey { stem, fader, mixed_track, is_bent: bend_group.is_some() })
+                    .or_default();
                 pool.is_panned = pans[fader];
                 let before = pool.voices.len();
                 let Some(slot) = pool.slot_in_group(solved_ensemble, route, bend_group, rate_hz)
@@ -201,9 +209,12 @@ impl<'a> RoutedScore<'a> {
         let mut bend_count = 0;
         let bus = |(key, (pool, notes)): (BusKey, (VoicePool, Vec<Vec<_>>))| {
             let events = events(self.score, &pool, notes, key.is_bent, &mut bend_count, rate_hz)?;
+            let mut fader = faders[key.fader].clone();
+            fader.trim =
+                ensemble.mix_of(key.mixed_track.unwrap_or(0)).gains().map(|gain| gain as f32);
             Ok(Bus {
                 performance: Performance { voices: pool.voices, events, rate_hz },
-                fader: faders[key.fader].clone(),
+                fader,
                 stem: numbers.partition_point(|&number| number < key.stem),
             })
         };

@@ -4,11 +4,14 @@
 //! a message allocates nothing.
 
 use eigentone_model::Note;
-use eigentone_music::{Action, BodyNote, Controls, Event, EventKind, EventSender, Origin, Press};
+use eigentone_music::{
+    Action, BodyNote, Controls, Event, EventKind, EventSender, Expression, Origin, Press,
+};
 use eigentone_synth::Touch;
 
 use super::key_map::{KeyMap, Place};
 use super::voice_pool::{Variation, VoiceSlot};
+use crate::aftertouch::Aftertouch;
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
 /// Past this many notes that are down or undamped at once, the oldest is let go.
@@ -26,6 +29,8 @@ pub struct Keys {
     leaders: Vec<Vec<Option<Leader>>>,
     /// By set and slot, whether the slot has been touched.
     is_touched: Vec<Vec<bool>>,
+    /// By set and slot, the place that controller 74 last gave.
+    places: Vec<Vec<f64>>,
     touches: u64,
     /// The frame of the next block at which the present action lands.
     offset: usize,
@@ -36,6 +41,9 @@ pub struct Keys {
 struct Leader {
     press: Press,
     slot: usize,
+    aftertouch: Aftertouch,
+    /// Whether the key has had any pressure.
+    is_pressed: bool,
 }
 
 /// The slots that some notes hold. Each is let go with the last note that holds it.
@@ -84,6 +92,7 @@ impl Keys {
             // A set has no more voices than slots.
             leaders: key_map.for_each_slot(None),
             is_touched: key_map.for_each_slot(false),
+            places: key_map.for_each_slot(0.0),
             touches: 0,
             offset: 0,
             key_map,
@@ -96,11 +105,26 @@ impl Keys {
         self.follow_at(0, action);
     }
 
+    /// Follows one action at once, and routes a key as if it came from `origin`.
+    pub fn follow_from(&mut self, origin: Origin, action: Action) {
+        if let Action::Press(press) = action {
+            self.start(origin, press)
+        } else {
+            self.follow(action)
+        }
+    }
+
+    /// Whether any set takes the notes of an origin.
+    pub fn takes(&self, origin: Origin) -> bool {
+        !origin.sets(&self.key_map.ensemble).is_empty()
+    }
+
     /// Follows one action, `offset` frames into the next block of sound.
     pub fn follow_at(&mut self, offset: usize, action: Action) {
         self.offset = offset;
         match action {
-            Action::Press(press) => self.start(press),
+            Action::Press(press) => self.start(press.origin(), press),
+            Action::Pressure(number, pressure) => self.lean(number, pressure),
             Action::Release(number) => self.release(number),
             Action::Damp(number) => self.damp(number),
             Action::Silence(number) => self.for_each_leader(|keys, bus, voice, leader| {
@@ -138,8 +162,8 @@ impl Keys {
         }
     }
 
-    fn start(&mut self, press: Press) {
-        let Some(key) = self.key_map.key(press.origin(), press.note) else { return };
+    fn start(&mut self, origin: Origin, press: Press) {
+        let Some(key) = self.key_map.key(origin, press.note) else { return };
         self.down.overflow().inspect(|&oldest| self.release(oldest));
         self.undamped.overflow().inspect(|&oldest| self.damp(oldest));
         self.down.notes.push(HeldNote { number: press.number, key });
@@ -173,11 +197,28 @@ impl Keys {
         });
     }
 
+    /// Gives a pressure to the voices that a note leads.
+    fn lean(&mut self, number: usize, pressure: u8) {
+        self.for_each_leader(
+            |keys, set, voice, leader @ Leader { press, slot, aftertouch, is_pressed }| {
+                if press.number != number {
+                    return;
+                }
+                let place = keys.key_map.slot(Place { set, slot }).place;
+                keys.leaders[set][voice] = Some(Leader { is_pressed: true, ..leader });
+                let landing = aftertouch.landing(f64::INFINITY).filter(|_| !is_pressed);
+                for touch in landing.into_iter().chain([aftertouch.at(pressure)]) {
+                    keys.send(set, voice, EventKind::Touch(place, touch));
+                }
+            },
+        );
+    }
+
     /// Bends the voice of each leading note for which `changed` gives a new press.
     fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
-        self.for_each_leader(|keys, set, voice, Leader { press, slot }| {
+        self.for_each_leader(|keys, set, voice, leader @ Leader { press, slot, .. }| {
             let Some(press) = changed(press) else { return };
-            keys.leaders[set][voice] = Some(Leader { press, slot });
+            keys.leaders[set][voice] = Some(Leader { press, ..leader });
             let ratio =
                 press.tuning.ratio(keys.key_map.slot(Place { set, slot }).hz, press.bend_semitones);
             keys.send(set, voice, EventKind::Touch(0, Touch::Bend(ratio)));
@@ -202,9 +243,17 @@ impl Keys {
         let played @ &VoiceSlot { voice, place: point, hz, .. } = self.key_map.slot(place);
         let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
         let touch = held_for(played.touch(velocity, hold_s.min(SWEEP_S), variation), hold_s);
-        let touch = played.bent_touch(touch, bend_ratio);
+        let expression = press.map_or_else(Expression::default, |press| press.expression);
+        let touch = played.expressed(touch, expression, bend_ratio);
+        let aftertouch = played.aftertouch(touch);
+        let slide = played.slide(expression);
         let controls = press.map_or_else(Controls::default, |press| press.controls);
-        self.leaders[set][voice] = press.map(|press| Leader { press, slot });
+        self.leaders[set][voice] =
+            press.map(|press| Leader { press, slot, aftertouch, is_pressed: false });
+        if std::mem::replace(&mut self.places[set][slot], expression.place()) != expression.place()
+        {
+            self.send(set, voice, EventKind::Touch(0, slide));
+        }
         self.send(set, voice, EventKind::Gains(controls.gains()));
         self.send(set, voice, EventKind::Touch(0, Touch::Bend(bend_ratio)));
         self.send(set, voice, EventKind::Lift(point));

@@ -24,6 +24,8 @@ pub use rules::{RuleOptions, set_named};
 pub use scales::{other_tuning, unequal_steps};
 pub use settings::{PlaySettings, SolvedEnsemble};
 pub use single_note::SingleNote;
+pub(crate) use solved_notes::ensemble_technique;
 pub use solved_notes::{
     NoteView, SolvedNote, SolvedNotes, TuningStatus, bodies, playable, technique_of,
 };
+pub(crate) use voice_pool::seated;

@@ -36,6 +36,7 @@ impl Phrase<'_> {
         let mut touches = Vec::new();
         let mut held_until_s = 0.0_f64;
         let mut damped_s = 0.0_f64;
+        let mut place = 0.0;
         for (index, &VariedNote { onset: note, variation }) in notes.iter().enumerate() {
             // Of notes that overlap, each takes over from the last, and the one that ends last lets go.
             held_until_s = held_until_s.max(note.end_s);
@@ -44,14 +45,29 @@ impl Phrase<'_> {
             let hold_s = (held_until_s - note.time_s)
                 .clamp(MIN_HOLD_S, MAX_LENGTH_S)
                 .min(next_s - note.time_s);
-            let mut touch = slot.touch(note.velocity, hold_s, variation);
-            if score.bend_group(note).is_some() {
-                let bend_ratio = score.bends(note, slot.hz).next().map_or(1.0, |(_, ratio)| ratio);
-                touch = slot.bent_touch(touch, bend_ratio);
-            }
+            let bend_ratio = score.bend_at(note, slot.hz, note.time_s);
+            let touch = slot.expressed(
+                slot.touch(note.velocity, hold_s, variation),
+                note.expression,
+                bend_ratio,
+            );
             // A pluck sounds as it lets go.
             let lead_s = if let Touch::Pluck(pluck) = touch { pluck.draw_s } else { 0.0 };
-            touches.push(((note.time_s - lead_s).max(0.0), touch));
+            let start_s = (note.time_s - lead_s).max(0.0);
+            if std::mem::replace(&mut place, note.expression.place()) != place {
+                touches.push((start_s, slot.slide(note.expression)));
+            }
+            touches.push((start_s, touch));
+            if let pressures @ [(first_s, _), ..] = score.pressures(note) {
+                let aftertouch = slot.aftertouch(touch);
+                let until_s = (note.time_s + hold_s).min(next_s - lead_s - CLEARING_S);
+                let landing = aftertouch.landing(until_s - first_s).map(|hand| (*first_s, hand));
+                let steps =
+                    pressures.iter().map(|&(time_s, pressure)| (time_s, aftertouch.at(pressure)));
+                touches.extend(
+                    landing.into_iter().chain(steps).filter(|&(time_s, _)| time_s < until_s),
+                );
+            }
 
             if note.silenced_s < next_s - lead_s {
                 touches.push((note.silenced_s.max(note.time_s + MIN_SOUND_S), Touch::Fade));

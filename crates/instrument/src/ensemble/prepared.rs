@@ -35,6 +35,8 @@ pub struct PreparedEnsemble {
     pub meters: Meters,
     /// For each voice, a note that the voice plays.
     pub sources: Vec<BodyNote>,
+    /// The pressure that is the band's full scale.
+    pub full_scale_pa: f64,
 }
 
 impl PreparedEnsemble {
@@ -57,8 +59,13 @@ impl PreparedEnsemble {
         buses.extend(arrangement.buses);
         sources.extend(arrangement.sources);
 
-        let gain = levels::live_full_scale_pa(solved_ensemble).recip() as f32;
+        // The macros would otherwise be evened out, and a softer mallet would be no quieter.
+        let mut unturned = Ensemble::clone(&ensemble);
+        unturned.macros = Default::default();
+        let full_scale_pa =
+            levels::live_full_scale_pa(SolvedEnsemble { ensemble: &unturned, ..solved_ensemble });
+        let gain = full_scale_pa.recip() as f32;
         let (band, sender, meters) = Band::new(buses, rate_hz, gain, transport, score.length_s());
-        Ok(Self { band, keys: Keys::new(key_map, sender), meters, sources })
+        Ok(Self { band, keys: Keys::new(key_map, sender), meters, sources, full_scale_pa })
     }
 }

@@ -17,6 +17,8 @@ pub struct PlaySettings {
     pub temperament: Option<Temperament>,
     /// The most partials of each voice, if the voices must be played live.
     pub max_partials: Option<usize>,
+    /// The indices of a set and of a member in it whose notes are played elsewhere.
+    pub left_out: Option<[usize; 2]>,
 }
 
 /// All that decides how an ensemble's notes sound.
@@ -33,6 +35,12 @@ pub struct SolvedEnsemble<'a> {
 impl PlaySettings {
     /// The bodies that play a pitch, with the ratio that brings each to the chosen tuning.
     pub fn routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
+        let mut routes = self.all_routes(ensemble, origin, note);
+        routes.retain(|route| Some([route.source.set, route.source.member]) != self.left_out);
+        routes
+    }
+
+    fn all_routes(&self, ensemble: &Ensemble, origin: Origin, note: Note) -> Vec<Route> {
         let Some(temperament) = &self.temperament else { return route(ensemble, origin, note) };
         let key = temperament.place(Pitch::Key(note));
         key.filter(|(_, hz)| limits::FREQUENCY_HZ.contains(hz))

@@ -11,11 +11,8 @@ use eigentone_synth::Voice;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::voicing::{self, VoiceReport, VoiceRequest};
+use crate::voicing::{self, ModeAir, VoiceReport, VoiceRequest};
 use crate::{Error, Message, ModeShapes, Technique, staleness, striking};
-
-/// The vertices of a body that is one of many on the screen.
-const VERTICES: usize = 260;
 
 /// Whether a body sounds its note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +39,8 @@ pub struct SolvedNote {
     pub strike: Option<Strike>,
     /// The body to draw, if that was asked for and the body has a shape.
     pub view: Option<NoteView>,
+    /// Whether the body is round, so that its modes come in pairs which unevenness splits.
+    pub is_round: bool,
     pub(crate) voice: Voice,
     /// The highest solved mode, if statistical ones lie above it.
     pub capped_at_hz: Option<f64>,
@@ -55,6 +54,13 @@ pub struct NoteView {
     pub shapes: Arc<ModeShapes>,
     /// The place on the body that is struck.
     pub strike_m: Vector3<f64>,
+    /// The air of the note's mode.
+    pub air: ModeAir,
+}
+
+impl NoteView {
+    /// The vertices of a body that is one of many on the screen.
+    pub const VERTICES: usize = 400;
 }
 
 /// Notes that have been solved, or that cannot be.
@@ -184,13 +190,25 @@ pub fn playable(ensemble: &Ensemble, source: BodyNote) -> Playable<'_> {
 }
 
 /// How a note is played. What the user `asked` comes first, then the member's manner, then its set's, and
-/// then the design's own tool.
+/// then the design's own sound.
 pub fn technique_of(ensemble: &Ensemble, source: BodyNote, asked: Technique) -> Technique {
+    let design = &ensemble.sets[source.set].members[source.member].design;
+    let technique = ensemble_technique(ensemble, source, asked).on(design);
+    Technique { tool: Some(technique.tool_on(design)), ..technique }
+}
+
+/// How a note is played, apart from what its design says.
+pub(crate) fn ensemble_technique(
+    ensemble: &Ensemble,
+    source: BodyNote,
+    asked: Technique,
+) -> Technique {
     let set = &ensemble.sets[source.set];
     let member = &set.members[source.member];
     let manner = member.playing.within(set.playing);
     Technique {
-        tool: asked.tool.or(manner.tool).or(Some(member.design.tool())),
+        tool: asked.tool.or(manner.tool),
+        macros: asked.macros.within(ensemble.macros),
         mallet: asked.mallet.or(manner.mallet),
         damper: asked.damper.or(manner.damper),
         ..asked
@@ -210,11 +228,14 @@ fn solve_part(
     let design = Arc::new(playables[0].design.clone());
     let strikes: Vec<_> = playables.iter().map(Playable::strike).collect();
     let strikes: Vec<_> = strikes.iter().map(Option::as_ref).collect();
-    let region = technique_of(ensemble, notes[0], asked).region_on(&design);
+    let technique = technique_of(ensemble, notes[0], asked);
+    let region = technique.region_on(&design);
     let request = VoiceRequest {
         strikes: &strikes,
         region,
         more_takes: takes - 1,
+        has_path: is_drawn || technique.needs_path(),
+        draws_air: is_drawn,
         ..VoiceRequest::default()
     };
     let reports = voicing::of_design(&design, request, job.quiet()).map_err(|error| {
@@ -222,25 +243,29 @@ fn solve_part(
     })?;
 
     let drawn = reports[0].vibration.clone().filter(|_| is_drawn).map(|vibration| {
-        let shapes = ModeShapes::new(&vibration, VERTICES, Vec::new());
+        let shapes = ModeShapes::new(&vibration, NoteView::VERTICES, Vec::new());
         (vibration, Arc::new(shapes.of_lowest(Meters::PARTIALS)))
     });
     let solved_note = |(playable, report): (&Playable<'_>, VoiceReport)| {
         let (hz, status, warning) = tuning_status(playable, &report);
-        let VoiceReport { placed, modes, strike, capped_at_hz, .. } = report;
+        let VoiceReport { placed, modes, strike, capped_at_hz, air, vibration, .. } = report;
+        let is_round =
+            vibration.is_some_and(|vibration| vibration.has_pairs(&design, playable.part()));
+        let air = air.unwrap_or_default();
         let view = match drawn.as_ref().zip(strike.as_ref()) {
             Some(((vibration, shapes), strike)) => Some(NoteView {
                 shapes: shapes.clone(),
+                air,
                 strike_m: striking::force(&vibration.parts, strike).position_m,
             }),
             None if is_drawn => {
-                ModeShapes::of_guide(&design, modes.len().min(Meters::PARTIALS), VERTICES).map(
-                    |shapes| NoteView {
+                ModeShapes::of_guide(&design, modes.len().min(Meters::PARTIALS), NoteView::VERTICES)
+                    .map(|shapes| NoteView {
                         shapes: shapes.into(),
+                        air,
                         strike_m: Vector3::x()
                             * playable.strike().unwrap_or_else(voicing::default_pick).at[0],
-                    },
-                )
+                    })
             }
             None => None,
         };
@@ -252,6 +277,7 @@ fn solve_part(
             modes,
             strike,
             view,
+            is_round,
             voice: placed.voice,
             capped_at_hz,
             design: design.clone(),

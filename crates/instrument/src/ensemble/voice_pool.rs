@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use eigentone_model::{Damper, Ensemble, Note, PitchFrom};
-use eigentone_music::{BendGroup, BodyNote, Route};
+use eigentone_music::{BendGroup, BodyNote, Expression, Route};
 use eigentone_synth::{Touch, Voice};
 
 use super::settings::SolvedEnsemble;
 use super::solved_notes::{TuningStatus, playable, technique_of};
 use crate::Technique;
+use crate::aftertouch::Aftertouch;
 use crate::exciter::Exciter;
 
 /// The greatest share by which a repeated note's velocity differs.
@@ -83,7 +84,7 @@ impl VoicePool {
     pub(super) fn slot_in_group(
         &mut self,
         SolvedEnsemble { ensemble, solved, settings }: SolvedEnsemble<'_>,
-        Route { note, source, mut ratio, .. }: Route,
+        route @ Route { note, source, mut ratio, .. }: Route,
         bend_group: Option<BendGroup>,
         rate_hz: f64,
     ) -> Option<usize> {
@@ -103,7 +104,7 @@ impl VoicePool {
         let damper = technique.damper.filter(|_| !settings.is_undamped);
         let mut voice = solved_note.voice.clone();
         voice.partials.truncate(settings.max_partials.unwrap_or(usize::MAX));
-        let exciter = Exciter::new(
+        let mut exciter = Exciter::new(
             voice,
             played.hz(),
             played.design,
@@ -111,16 +112,10 @@ impl VoicePool {
             true,
         );
 
-        let set = &ensemble.sets[source.set];
-        let member = source.member_in(ensemble)?;
-        let gain_db = member.playing.within(set.playing).gain_db.unwrap_or(0.0);
-        let mut voice =
-            exciter.voice.clone().transposed(ratio).amplified(10_f64.powf(gain_db / 20.0));
-        if !self.is_panned {
-            let middle = member.playable().nth(member.playable().count() / 2)?.note;
-            let key = f64::from(note.number()) + f64::from(middle.above(source.note));
-            voice = voice.panned(pan(key, set.span().filter(|_| set.members.len() > 1)));
-        }
+        let voice =
+            seated(exciter.voice.clone().transposed(ratio), ensemble, route, self.is_panned);
+        // The slot only needs the strengths of its touches.
+        exciter.voice.path = Vec::new();
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
         let slot = is_heard.then(|| {
             let key = VoiceKey {
@@ -190,10 +185,21 @@ impl VoiceSlot {
         touch.hardened((VARIED_CONTACT * harder).exp())
     }
 
-    /// A touch for the slot's voice while that is bent by a ratio. It is played as a borrowed note would
-    /// be.
-    pub(super) fn bent_touch(&self, touch: Touch, bend_ratio: f64) -> Touch {
+    /// The touch of a note, as its controllers colour and bend it.
+    pub(super) fn expressed(&self, touch: Touch, expression: Expression, bend_ratio: f64) -> Touch {
+        let touch = touch.hardened(expression.hardness());
+        // A bent note is played as a borrowed one would be.
         if self.keeps_level { touch.transposed(bend_ratio) } else { touch }
+    }
+
+    /// The touch that moves the slot's place as controller 74 asks.
+    pub(super) fn slide(&self, expression: Expression) -> Touch {
+        self.exciter.slide(expression.place())
+    }
+
+    /// What pressure on a key does to one of the slot's touches.
+    pub(super) fn aftertouch(&self, touch: Touch) -> Aftertouch {
+        self.exciter.aftertouch(touch, self.ratio)
     }
 
     pub(super) fn damper(&self, stay_s: f64) -> Option<Touch> {
@@ -217,6 +223,25 @@ impl Variation {
         let mut draw = || ensemble.rules.variation * (2.0 * random.f64() - 1.0);
         Self { stronger: draw(), harder: draw() }
     }
+}
+
+/// A route's voice with its set's gain and, unless it `is_panned` elsewhere, its place along the keyboard.
+pub(crate) fn seated(
+    voice: Voice,
+    ensemble: &Ensemble,
+    Route { note, source, .. }: Route,
+    is_panned: bool,
+) -> Voice {
+    let set = &ensemble.sets[source.set];
+    let member = &set.members[source.member];
+    let gain_db = member.playing.within(set.playing).gain_db.unwrap_or(0.0);
+    let voice = voice.amplified(10_f64.powf(gain_db / 20.0));
+    let Some(middle) = member.playable().nth(member.playable().count() / 2).filter(|_| !is_panned)
+    else {
+        return voice;
+    };
+    let key = f64::from(note.number()) + f64::from(middle.note.above(source.note));
+    voice.panned(pan(key, set.span().filter(|_| set.members.len() > 1)))
 }
 
 /// The pan of a key as a player hears a keyboard, with the bass to the left. `span` is the lowest and the highest

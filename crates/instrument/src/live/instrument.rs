@@ -5,19 +5,23 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eigentone_modal::Force;
-use eigentone_model::{Damper, Design, Mount, Note, Sound, Strike, Tool};
+use eigentone_model::ExtremeByValue;
+use eigentone_model::{Damper, Design, Macros, Note, Resonator, Sound, Strike, Tool};
 use eigentone_synth::{Partial, Pulse, Touch, Voice};
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
 use super::SolvedDesign;
+use crate::aftertouch::Aftertouch;
 use crate::exciter::{DAMPING_S, Exciter, SWEEP_S, held_for};
-use crate::voicing::{PlacedVoice, ResonatorCoupling, TouchPlaces};
+use crate::voicing::{ModeAir, PartAir, PlacedVoice, ResonatorCoupling, TouchPlaces};
 use crate::{Technique, numbering, striking};
 
 /// One mode alone peaks at this share of full scale.
 const LONE_PEAK: f64 = 0.2;
 const FIRM: f64 = 0.8;
+/// The note of a struck tongue is sought among this many of the lowest modes.
+const TONGUE_MODES: usize = 32;
 
 /// A voice whose sound has a full scale of 1, and what is done to it.
 #[derive(Debug, Clone)]
@@ -32,6 +36,8 @@ pub struct Excitation {
     pulse: Pulse,
     /// The gain that brings the tool to a blow's loudness.
     makeup_gain: f64,
+    /// What pressure on the key does.
+    pub(super) aftertouch: Aftertouch,
 }
 
 impl Excitation {
@@ -52,17 +58,18 @@ impl Excitation {
 }
 
 /// A solved design, and how and where it is played.
+#[derive(Clone)]
 pub struct Instrument {
     solved: Arc<SolvedDesign>,
     /// The solved design, with the latest tubes, boxes and sound.
-    pub(super) design: Design,
+    design: Design,
     technique: Technique,
     strike: Strike,
     placed: PlacedVoice,
-    pub(super) resonator_coupling: Option<ResonatorCoupling>,
+    resonator_coupling: Option<ResonatorCoupling>,
     /// The voice of each of the design's contacts, once its key has been played.
     contact_voices: Vec<OnceCell<PlacedVoice>>,
-    mounts_m: OnceCell<Vec<Vector3<f64>>>,
+
     /// The gain to full scale. It is kept as the strike moves, so that a blow on a nodal line is as much
     /// softer as it should be.
     gain: f64,
@@ -72,17 +79,19 @@ impl Instrument {
     /// Plays a solved design, with the tubes, boxes and sound of a later `design` if those fit it.
     pub fn new(solved: Arc<SolvedDesign>, design: &Design, technique: Technique) -> Self {
         let design = Self::with_sound_of(&solved.design, design);
+        let technique = technique.on(&design);
         let places = TouchPlaces {
             strike: &solved.strike,
             region: technique.region_on(&design),
             damper: None,
             is_ideal: false,
+            has_path: true,
         };
         let (placed, resonator_coupling) = solved.placed(&design, places);
         let instrument = Self {
             strike: solved.strike.clone(),
             contact_voices: vec![OnceCell::new(); design.contacts.len()],
-            mounts_m: OnceCell::new(),
+
             gain: 1.0,
             technique: Technique {
                 tool: Some(match design.tool() {
@@ -112,7 +121,8 @@ impl Instrument {
 
     /// Takes up a technique, and a later design's tubes, boxes and sound. Returns whether that
     /// changed anything.
-    pub fn follow(&mut self, later: &Design, technique: Technique) -> bool {
+    pub fn follow(&mut self, later: &Design, asked: Technique) -> bool {
+        let technique = asked.on(later);
         if (&later.sound, &later.resonators, technique)
             == (&self.design.sound, &self.design.resonators, self.technique)
         {
@@ -129,8 +139,8 @@ impl Instrument {
         };
         let is_changed = (&design, technique) != (&self.design, self.technique);
         if voicing(&design, technique) != voicing(&self.design, self.technique) {
-            let strike =
-                std::mem::replace(self, Self::new(self.solved.clone(), &design, technique)).strike;
+            let revoiced = Self::new(self.solved.clone(), &design, asked);
+            let strike = std::mem::replace(self, revoiced).strike;
             self.move_strike(&strike);
         }
         self.design = design;
@@ -143,9 +153,49 @@ impl Instrument {
         &self.solved
     }
 
+    /// The solved design, with the latest tubes, boxes and sound.
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
     /// Where the body is struck.
     pub fn strike(&self) -> &Strike {
         &self.strike
+    }
+
+    /// The size, ring, hardness and place that the body is played with.
+    pub fn macros(&self) -> Macros {
+        self.technique.macros
+    }
+
+    /// Turns the place control back to the strike itself.
+    pub fn forget_place(&mut self) {
+        self.technique.macros.place = 0.0;
+    }
+
+    /// Whether the place control moves the touch. It does not on a table, a waveguide or a part with several notes.
+    pub fn can_slide(&self) -> bool {
+        !self.placed.voice.path.is_empty()
+    }
+
+    /// The tubes and boxes under the struck part, each with every size filled in.
+    pub fn resonators(&self) -> impl Iterator<Item = &Resonator> {
+        self.resonator_coupling
+            .iter()
+            .flat_map(|coupling| &coupling.mouths)
+            .map(|placed| &placed.resonator)
+    }
+
+    /// One mode's air, for drawing.
+    pub fn air(&self, mode: usize) -> ModeAir {
+        let air = || {
+            Some(PartAir {
+                vibration: self.solved.vibration.as_ref()?,
+                radiation: self.solved.radiation(self.strike.part.unwrap_or(0))?,
+                coupling: self.resonator_coupling.as_ref()?,
+            })
+        };
+        air().map(|air| air.of_mode(mode)).unwrap_or_default()
     }
 
     /// The strike's place on the surface, and the direction of its force. A table has neither.
@@ -157,17 +207,10 @@ impl Instrument {
                 .guide_hz()
                 .map(|_| [Vector3::x() * self.strike.at[0], -Vector3::z()]);
         };
-        let Force { position_m, direction, .. } = striking::force(&vibration.parts, &self.strike);
+        let place = if self.can_slide() { self.macros().place } else { 0.0 };
+        let Force { position_m, direction, .. } =
+            striking::force(&vibration.parts, &self.strike.slid(place));
         Some([position_m, direction])
-    }
-
-    /// Where each mount that has a place touches the body.
-    pub fn mounts_m(&self) -> &[Vector3<f64>] {
-        let Some(vibration) = &self.solved.vibration else { return &[] };
-        self.mounts_m.get_or_init(|| {
-            let places = self.solved.design.mounts.iter().filter_map(Mount::place);
-            places.map(|place| striking::force(&vibration.parts, &place).position_m).collect()
-        })
     }
 
     /// The places of the left and the right ear.
@@ -193,20 +236,34 @@ impl Instrument {
 
     /// Whether the struck part is round, so that its modes come in pairs which unevenness splits.
     pub fn has_pairs(&self) -> bool {
-        let part = self
-            .solved
-            .vibration
-            .as_ref()
-            .map(|vibration| &vibration.parts[self.strike.part.unwrap_or(0)]);
-        part.is_some_and(|part| {
-            part.shape.axis_m().is_some()
-                || part.shape.lists_pairs_once(self.design.solid_material())
+        self.solved.vibration.as_ref().is_some_and(|vibration| {
+            vibration.has_pairs(&self.design, self.strike.part.unwrap_or(0))
         })
     }
 
     /// The mode that gives the struck part its pitch.
     pub fn pitch_mode(&self) -> usize {
         self.placed.pitch
+    }
+
+    /// The mode that is heard as the note of the strike. On a part with tongues, that is the struck tongue's.
+    pub fn struck_mode(&self) -> usize {
+        let modes = &self.solved.modes;
+        let shapes = &self.solved.shapes;
+        let contacts = self.design.contacts_on(self.strike.part.unwrap_or(0));
+        let mut notes: Vec<_> = contacts
+            .filter_map(|contact| numbering::note_mode(&self.design, contact, modes))
+            .collect();
+        if notes.len() < 2
+            && self.design.body.sheet().is_some()
+            && shapes.is_local(self.placed.pitch)
+        {
+            notes =
+                (0..modes.len().min(TONGUE_MODES)).filter(|&mode| shapes.is_local(mode)).collect();
+        }
+        // A tongue's overtones move its tip as much as its note does, so the lower mode is favoured.
+        let strength = |&mode: &usize| self.placed.mode_inputs[mode].abs() / modes[mode].hz;
+        notes.into_iter().max_by_value(strength).unwrap_or(self.placed.pitch)
     }
 
     /// A mode's decay time, with that of any resonator under the struck part.
@@ -231,30 +288,52 @@ impl Instrument {
 
     /// The chosen tool on the body at its own pitch, at a velocity from 0 to 1.
     pub fn blow(&self, velocity: f64) -> Excitation {
-        self.transposed(&self.placed, self.placed.pitch, 1.0, velocity)
+        self.transposed(&self.placed, self.placed.pitch, 1.0, velocity, self.technique)
     }
 
     /// The body borrowed for a key, with every frequency scaled to put it in tune. A design with
     /// several notes lends the nearest.
     pub fn key(&self, note: Note, velocity: f64) -> Excitation {
+        self.key_with(note, velocity, Macros::default())
+    }
+
+    /// A key whose controllers have turned some macros further.
+    pub(super) fn key_with(&self, note: Note, velocity: f64, macros: Macros) -> Excitation {
+        let (placed, mode, hz) = self.nearest_to(note);
+        let technique =
+            Technique { macros: macros.within(self.technique.macros), ..self.technique };
+        self.transposed(placed, mode, note.default_hz() / hz, velocity, technique)
+    }
+
+    /// One of the body's notes as an ensemble plays it, in pascals: shifted by a ratio, whatever its pitch now is.
+    pub(super) fn as_member(
+        &self,
+        source: Note,
+        ratio: f64,
+        velocity: f64,
+        asked: Technique,
+    ) -> Excitation {
+        let (placed, mode, _) = self.nearest_to(source);
+        let mut blow = self.transposed(placed, mode, ratio, velocity, asked.on(&self.design));
+        blow.voice = blow.voice.amplified((self.gain * blow.makeup_gain).recip());
+        blow
+    }
+
+    /// The voice, the mode and the frequency of the design's note that is nearest to a key.
+    fn nearest_to(&self, note: Note) -> (&PlacedVoice, usize, f64) {
         let design = &self.design;
         let modes = &self.solved.modes;
         let notes =
             design.contacts.iter().zip(&self.contact_voices).filter_map(|(contact, voice)| {
                 let mode = numbering::note_mode(design, contact, modes)?;
-                let ratio = note.default_hz() / (modes[mode].hz * contact.note_over_first_target());
-                Some((ratio, mode, contact, voice))
+                Some((modes[mode].hz * contact.note_over_first_target(), mode, contact, voice))
             });
-        let nearest = notes.min_by(|(a, ..), (b, ..)| a.ln().abs().total_cmp(&b.ln().abs()));
+        let nearest = notes.min_by_value(|&(hz, ..)| (hz / note.default_hz()).ln().abs());
         match nearest.filter(|_| design.contacts.len() > 1) {
-            Some((ratio, mode, contact, placed)) => {
-                let placed = placed.get_or_init(|| self.placed_at(&contact.strike).0);
-                self.transposed(placed, mode, ratio, velocity)
+            Some((hz, mode, contact, placed)) => {
+                (placed.get_or_init(|| self.placed_at(&contact.strike).0), mode, hz)
             }
-            None => {
-                let ratio = note.default_hz() / self.note_hz();
-                self.transposed(&self.placed, self.placed.pitch, ratio, velocity)
-            }
+            None => (&self.placed, self.placed.pitch, self.note_hz()),
         }
     }
 
@@ -273,7 +352,8 @@ impl Instrument {
         };
         let voice = Voice::rigid(self.placed.voice.solved().iter().enumerate().map(only).collect());
         let pulse = Pulse { impulse_n_s: LONE_PEAK, duration_s: 0.0 };
-        Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0 }
+        let aftertouch = Aftertouch::Hand { resistance_n_s_m: 0.0 };
+        Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0, aftertouch }
     }
 
     /// Each partial's input at another place, for the tool and for a finger, and that finger's touch. This
@@ -282,7 +362,7 @@ impl Instrument {
         let vibration =
             self.solved.vibration.as_ref().filter(|_| place.validate(&self.design.body).is_ok())?;
         let inputs = vibration.inputs(&[striking::force(&vibration.parts, place)]);
-        let mut voice = self.placed.voice.clone();
+        let mut voice = Voice { path: Vec::new(), ..self.placed.voice.clone() };
         for (partial, input) in voice.partials.iter_mut().zip(self.placed.inputs(&inputs)) {
             partial.input = input;
             partial.damper_input = input;
@@ -302,6 +382,7 @@ impl Instrument {
                 region: self.technique.region_on(&self.design),
                 damper: None,
                 is_ideal: false,
+                has_path: true,
             },
         )
     }
@@ -312,26 +393,29 @@ impl Instrument {
         mode: usize,
         ratio: f64,
         velocity: f64,
+        technique: Technique,
     ) -> Excitation {
-        let exciter = Exciter::new(
+        let mut exciter = Exciter::new(
             placed.voice.clone(),
             self.solved.modes[mode].hz,
             &self.design,
-            self.technique,
+            technique,
             true,
         );
+        // Each note has a voice of its own, which never slides.
+        exciter.voice.path = Vec::new();
         let touch = held_for(exciter.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
         let makeup_gain = exciter.makeup_gain();
         Excitation {
             makeup_gain,
             touch,
-            damper: self
-                .technique
+            aftertouch: exciter.aftertouch(touch, ratio),
+            damper: technique
                 .damper
                 .map(|damper| exciter.damper(damper, DAMPING_S).transposed(ratio)),
-            pulse: exciter
-                .voice
-                .equivalent_pulse(Touch::from(exciter.pulse(velocity)).transposed(ratio)),
+            pulse: exciter.voice.equivalent_pulse(
+                Touch::from(exciter.pulse(velocity)).transposed(ratio * technique.macros.hardness),
+            ),
             voice: exciter.voice.transposed(ratio).amplified(self.gain * makeup_gain),
         }
     }

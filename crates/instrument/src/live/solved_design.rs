@@ -170,7 +170,7 @@ impl SolvedDesign {
         let mut vibration = Vibration::new(design, parts, solves, job)?;
         let is_drum = vibration.drum.is_some();
         let (vertices, panels, effort) = match stage {
-            Stage::Preview => (600, 200.0, Effort::Preview),
+            Stage::Preview => (1200, 200.0, Effort::Preview),
             Stage::Refined => (3000, 1000.0, Effort::Lattice),
             Stage::Audible => (8000, MAX_PANELS, Effort::Fields),
         };

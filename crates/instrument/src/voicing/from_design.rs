@@ -10,6 +10,7 @@ use eigentone_synth::{Base, Load, Voice};
 use rayon::prelude::*;
 
 use super::couplings::Couplings;
+use super::mode_air::{ModeAir, PartAir};
 use super::radiation::{Effort, MAX_PANELS, Radiation, RadiationDetail};
 use super::request::{VoiceRequest, as_made, solve_in_bands};
 use super::unsolved::default_pick;
@@ -33,6 +34,8 @@ pub struct VoiceReport {
     pub radiation_solved: usize,
     /// The modes' motion at any point, or `None` for a body with no shape.
     pub vibration: Option<Arc<Vibration>>,
+    /// The air of the note's mode, if that was asked for and the body has a shape.
+    pub air: Option<ModeAir>,
 }
 
 /// A voice for each of some strikes on one part, from one solve.
@@ -57,6 +60,7 @@ pub fn of_design(
             capped_at_hz: None,
             radiation_solved: 0,
             vibration: None,
+            air: None,
         })
     };
     let each = asked.strikes.iter().flat_map(|&strike| (0..takes).map(move |take| (strike, take)));
@@ -113,9 +117,14 @@ pub(super) fn of_parts(
             region: asked.region,
             damper: asked.damper,
             is_ideal: asked.is_ideal,
+            has_path: asked.has_path,
         };
+        let (placed, coupling) =
+            PlacedVoice::new(design, &vibration, &radiation, &couplings, places);
+        let air = PartAir { vibration: &vibration, radiation: &radiation, coupling: &coupling };
         VoiceReport {
-            placed: PlacedVoice::new(design, &vibration, &radiation, &couplings, places).0,
+            air: asked.draws_air.then(|| air.of_mode(placed.pitch)),
+            placed,
             modes: vibration.modes.clone(),
             strike: Some(strike),
             capped_at_hz,

@@ -34,6 +34,10 @@ pub struct VoiceRequest<'a> {
     /// Whether the voice holds the solved modes of the even body alone, as a measurement needs. Otherwise it
     /// also has statistical modes, the body's unevenness and the sound of the blow.
     pub is_ideal: bool,
+    /// Whether each voice gets a path for the touch to slide on.
+    pub has_path: bool,
+    /// Whether the air of each voice's note is made ready to draw.
+    pub draws_air: bool,
 }
 
 impl<'a> VoiceRequest<'a> {

@@ -21,6 +21,7 @@ const NECK_MM: f64 = 10.0;
 const BUILT_LOSS_FACTOR: f64 = 0.03;
 
 /// A part's modes, with those of the resonators under it.
+#[derive(Clone)]
 pub(crate) struct ResonatorCoupling {
     /// Each resonator, with every size filled in, and its mouth.
     pub(crate) mouths: Vec<PlacedResonator>,
@@ -31,6 +32,7 @@ pub(crate) struct ResonatorCoupling {
 }
 
 /// A resonator with every size filled in, and its mouth under the part.
+#[derive(Clone)]
 pub(crate) struct PlacedResonator {
     pub(crate) resonator: Resonator,
     pub(crate) mouth: Mouth,

@@ -82,6 +82,12 @@ impl Vibration {
         (0..self.modes.len()).map(input).collect()
     }
 
+    /// Whether a part of a design is round, so that its modes come in pairs which unevenness splits.
+    pub(crate) fn has_pairs(&self, design: &Design, part: usize) -> bool {
+        let shape = &self.parts[part].shape;
+        shape.axis_m().is_some() || shape.lists_pairs_once(design.solid_material())
+    }
+
     /// The corners of the box round all the parts.
     pub(crate) fn bounds_m(&self) -> [Vector3<f64>; 2] {
         let each = self.parts.iter().map(|part| part.shape.bounds_m());

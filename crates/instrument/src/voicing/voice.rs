@@ -20,6 +20,9 @@ const FAN_DEPTH: f64 = 0.8;
 /// A partial that would pulse by less than this is left steady.
 const MIN_PULSE: f64 = 0.01;
 
+/// The steps of a voice's path on each side of its own place.
+const PATH_STEPS: i32 = 8;
+
 /// Where a body is touched.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TouchPlaces<'a> {
@@ -30,6 +33,8 @@ pub(crate) struct TouchPlaces<'a> {
     pub(crate) damper: Option<&'a Strike>,
     /// Whether the voice is [ideal](super::VoiceRequest::is_ideal).
     pub(crate) is_ideal: bool,
+    /// Whether the voice gets a path for the touch to slide on.
+    pub(crate) has_path: bool,
 }
 
 /// A voice, and what it was made from.
@@ -178,7 +183,30 @@ impl PlacedVoice {
         placed.voice = couplings.applied_to(placed.voice);
         placed.voice.cascade =
             strain::cascade(design, vibration, force.part, &placed.voice, &placed.sources);
+        // On a part with several notes, another place is another note.
+        if places.has_path && design.contacts_on(force.part).count() <= 1 {
+            placed.voice.path = placed.path(vibration, places.strike);
+        }
         (placed, resonator_coupling)
+    }
+
+    fn path(&self, vibration: &Vibration, strike: &Strike) -> Vec<Vec<f64>> {
+        let at_step = |step: i32| {
+            striking::force(&vibration.parts, &strike.slid(f64::from(step) / f64::from(PATH_STEPS)))
+        };
+        let forces: Vec<_> = (-PATH_STEPS..=PATH_STEPS).map(at_step).collect();
+        let points_m: Vec<_> = forces.iter().map(|force| force.position_m).collect();
+        let inputs = |(motions, force): (Vec<Vector3<f64>>, &Force)| {
+            self.inputs(
+                &motions.iter().map(|motion| motion.dot(&force.direction)).collect::<Vec<_>>(),
+            )
+        };
+        vibration
+            .displacements(forces[0].part, &points_m)
+            .into_iter()
+            .zip(&forces)
+            .map(inputs)
+            .collect()
     }
 
     fn make_uneven(

@@ -114,6 +114,14 @@ impl Member {
             .chain(named)
     }
 
+    /// Replaces its design. One with a single note is played by the key of `note`.
+    pub fn redesign(&mut self, design: Design, note: Note) {
+        self.note = Some(note).filter(|_| design.contacts.len() <= 1);
+        self.design = design;
+        let notes: Vec<_> = self.playable().map(|playable| playable.note).collect();
+        self.overrides.retain(|entry| entry.source_note.is_none_or(|note| notes.contains(&note)));
+    }
+
     /// Moves the place where one of its notes is struck.
     pub fn aim(&mut self, note: Note, strike: Strike) {
         let contacts = &mut self.design.contacts;

@@ -18,6 +18,8 @@ pub enum Action {
     Silence(usize),
     /// One note's pitch moves.
     Retune(usize, NoteTuning),
+    /// The pressure on a key that is down changes. It runs from 0 to 127.
+    Pressure(usize, u8),
     /// The pitch of a part's notes moves.
     Bend {
         /// The part that is bent.
@@ -55,6 +57,8 @@ pub struct Press {
     pub tuning: NoteTuning,
     /// The part's bend as the note starts.
     pub bend_semitones: f64,
+    /// Where the mod wheel and controller 74 stand as the note starts.
+    pub expression: Expression,
     /// The part's volume and pan as the note starts.
     pub controls: Controls,
 }
@@ -66,6 +70,32 @@ pub struct NoteTuning {
     pub pitch: Option<f64>,
     /// The offset that scale tuning and an MPE member channel add.
     pub semitones: f64,
+}
+
+/// The controllers that colour a note as it starts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Expression {
+    /// The mod wheel, from 0 to 127.
+    pub(super) wheel: u8,
+    /// Controller 74, which is MPE's slide, from −64 to 63.
+    pub(super) slide: i8,
+}
+
+impl Expression {
+    /// The factor on a mallet's hardness, from 1 to 4.
+    pub fn hardness(self) -> f64 {
+        4_f64.powf(f64::from(self.wheel) / 127.0)
+    }
+
+    /// How far the touch moves towards the body's middle, at −1, or its edge, at 1.
+    pub fn place(self) -> f64 {
+        (f64::from(self.slide) / 63.0).max(-1.0)
+    }
+
+    /// A member channel's controllers, within its zone's.
+    pub(super) fn within(self, zone: Self) -> Self {
+        Self { wheel: self.wheel.max(zone.wheel), slide: (self.slide + zone.slide).clamp(-64, 63) }
+    }
 }
 
 impl Press {
@@ -102,6 +132,6 @@ pub(super) struct Counts {
     pub(super) notes: usize,
     /// Messages of one instant share this number.
     pub(super) instant: u64,
-    /// How often a note's tuning has been worked out again.
+    /// How often a note's tuning or pressure has been worked out again.
     pub(super) retunings: usize,
 }

@@ -1,5 +1,6 @@
 //! The settings of one channel.
 
+use super::action::Expression;
 use super::parameters::Parameters;
 use crate::Controls;
 
@@ -15,6 +16,9 @@ pub(super) struct Channel {
     pub(super) controls: Controls,
     /// The pitch wheel, from −1 to just under 1.
     pub(super) wheel: f64,
+    pub(super) expression: Expression,
+    /// The channel pressure, from 0 to 127.
+    pub(super) pressure: u8,
     pub(super) parameters: Parameters,
     pub(super) key_shift_semitones: i8,
     /// The scale tuning of each pitch class, from C.
@@ -34,6 +38,8 @@ impl Channel {
     /// What Reset All Controllers does, but for the pedals. Volume, pan and tuning stay.
     pub(super) fn reset_controllers(&mut self) {
         self.wheel = 0.0;
+        self.expression = Expression::default();
+        self.pressure = 0;
         self.controls.expression = Controls::default().expression;
         self.parameters.deselect();
     }

@@ -115,6 +115,15 @@ impl Keys {
         });
     }
 
+    /// Gives a pressure to the notes that one key has down, or else all keys.
+    pub(super) fn set_pressure(&self, only_key: Option<u8>, pressure: u8, log: &mut Log) {
+        let keys = self.down.iter().filter(|(key, _)| only_key.is_none_or(|only| only == key.key));
+        for &number in keys.flat_map(|(_, notes)| notes) {
+            log.counts.retunings += 1;
+            (log.emit)(Action::Pressure(number, pressure));
+        }
+    }
+
     /// Gives a member channel's pitch to the notes whose keys are down.
     pub(super) fn bend_held(&mut self, semitones: f64, log: &mut Log) {
         for (key, _) in self.down.iter().filter(|(_, notes)| !notes.is_empty()) {

@@ -10,7 +10,7 @@ mod parameters;
 mod port;
 mod zones;
 
-pub use action::{Action, NoteTuning, Press};
+pub use action::{Action, Expression, NoteTuning, Press};
 use action::{Counts, LIVE_TRACK, Log};
 pub(crate) use message::Message;
 use midly::MidiMessage;

@@ -17,11 +17,13 @@ use crate::system_message::{SystemMessage, TuningProgram};
 
 const CHANNELS: usize = 16;
 const BANK_SELECT: u8 = 0;
+const MOD_WHEEL: u8 = 1;
 const VOLUME: u8 = 7;
 const PAN: u8 = 10;
 const EXPRESSION: u8 = 11;
 const SUSTAIN: u8 = 64;
 const SOSTENUTO: u8 = 66;
+const SLIDE: u8 = 74;
 const ALL_SOUND_OFF: u8 = 120;
 const RESET_ALL_CONTROLLERS: u8 = 121;
 const ALL_NOTES_OFF: u8 = 123;
@@ -116,6 +118,15 @@ impl Port {
                 }
                 return;
             }
+            MidiMessage::Aftertouch { key, vel } => {
+                return self.keys[channel].set_pressure(Some(key.into()), vel.into(), log);
+            }
+            MidiMessage::ChannelAftertouch { vel } => {
+                self.channels[channel].pressure = vel.into();
+                return self
+                    .reached_by(channel)
+                    .for_each(|reached| self.keys[reached].set_pressure(None, vel.into(), log));
+            }
             MidiMessage::PitchBend { bend } => self.channels[channel].wheel = bend.as_f64(),
             MidiMessage::ProgramChange { .. } if self.zones.master_of(channel).is_none() => {
                 self.channels[channel].change_program(channel, self.master.is_xg)
@@ -132,6 +143,8 @@ impl Port {
         let settings = &mut self.channels[channel];
         match controller {
             BANK_SELECT => settings.bank = Some(value),
+            MOD_WHEEL => settings.expression.wheel = value,
+            SLIDE => settings.expression.slide = value as i8 - 64,
             VOLUME => settings.controls.volume = value,
             PAN => settings.controls.pan = value,
             EXPRESSION => settings.controls.expression = value,
@@ -273,8 +286,16 @@ impl Port {
             is_drum: settings.is_drum,
             tuning: ringing.tuning(),
             bend_semitones: self.logged_semitones[leader],
+            expression: if is_member {
+                settings.expression.within(self.channels[leader].expression)
+            } else {
+                settings.expression
+            },
             controls: self.logged_controls[leader],
         }));
+        if let pressure @ 1.. = settings.pressure.max(self.channels[leader].pressure) {
+            (log.emit)(Action::Pressure(ringing.number, pressure));
+        }
         self.keys[channel].press(key, ringing);
         log.counts.notes += 1;
     }

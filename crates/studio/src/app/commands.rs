@@ -4,9 +4,9 @@ use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
 use eigentone_model::Ensemble;
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 
-use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
-use super::state::{Studio, Workspace};
-use crate::design::gallery::Gallery;
+use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose};
+use super::setup::Workspace;
+use super::state::Studio;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -18,12 +18,15 @@ pub(crate) enum Command {
     Export,
     Undo,
     Redo,
+    Previous,
+    Next,
+    SwitchSides,
     Quit,
 }
 
 impl Command {
     /// Every command. Those with Shift come first, since a shortcut matches with Shift or without.
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 12] = [
         Self::SaveAs,
         Self::Redo,
         Self::New,
@@ -32,6 +35,9 @@ impl Command {
         Self::Save,
         Self::Export,
         Self::Undo,
+        Self::Previous,
+        Self::Next,
+        Self::SwitchSides,
         Self::Quit,
     ];
 
@@ -41,6 +47,9 @@ impl Command {
 
     pub(crate) fn shortcut(self) -> KeyboardShortcut {
         let is_shifted = matches!(self, Self::SaveAs | Self::Redo);
+        if matches!(self, Self::Previous | Self::Next) {
+            return KeyboardShortcut::new(Modifiers::NONE, self.entry().1);
+        }
         let shift = if is_shifted { Modifiers::SHIFT } else { Modifiers::NONE };
         KeyboardShortcut::new(Modifiers::COMMAND | shift, self.entry().1)
     }
@@ -55,6 +64,9 @@ impl Command {
             Self::Export => ("Export…", Key::E),
             Self::Undo => ("Undo", Key::Z),
             Self::Redo => ("Redo", Key::Z),
+            Self::Previous => ("Previous", Key::PageUp),
+            Self::Next => ("Next", Key::PageDown),
+            Self::SwitchSides => ("Switch sides", Key::B),
             Self::Quit => ("Quit", Key::Q),
         }
     }
@@ -64,10 +76,11 @@ impl Studio {
     /// Takes dropped files. A shortcut or the window's close button gives a command, which must wait
     /// for the panels, so that it meets whatever was being typed.
     pub(crate) fn read_input(&mut self, context: &Context) -> Option<Command> {
-        let may_be_changed = DocumentKind::ALL
-            .into_iter()
-            .any(|kind| self.saveable(kind).is_changed() || self.running_task(kind).is_some())
-            || context.text_edit_focused()
+        let may_be_changed = DocumentKind::ALL.into_iter().any(|kind| {
+            self.saveable(kind).is_changed()
+                || self.running_task(kind).is_some()
+                || self.history_of(kind).is_some_and(|history| history.has_hidden_work())
+        }) || context.text_edit_focused()
             || self.export_task.is_some();
         let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
         {
@@ -130,7 +143,10 @@ impl Studio {
                 let opened = Opened::new(eigentone_sketch::new_design());
                 self.request_intent(context, Intent::Open(OpenedDocument::Design(opened.into())));
             }
-            Command::Gallery => self.dialog = Some(Dialog::Gallery(Gallery::new())),
+            Command::Gallery => self.open_gallery(GalleryPurpose::Open),
+            Command::Previous => self.step_through_gallery(context, false),
+            Command::Next => self.step_through_gallery(context, true),
+            Command::SwitchSides => self.switch_sides(),
             Command::Open => self.ask_for_path(PathPurpose::Open),
             Command::Save => self.save_on_screen(context, false),
             Command::SaveAs => self.save_on_screen(context, true),

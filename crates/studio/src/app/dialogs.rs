@@ -1,18 +1,18 @@
 //! Showing the open dialog, and acting on its answer.
 
-use std::path::Path;
-
 use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, Vec2, vec2};
-use eigentone_workflow::editing::OpenedDocument;
+use eigentone_workflow::editing::{self, OpenedDocument};
 use eigentone_workflow::output::SourceFile;
+use eigentone_workflow::take;
 
-use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
+use super::keeping::export_take;
+use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose};
 use super::state::Studio;
-use crate::design::gallery::Gallery;
 use crate::dialogs::importing::{self, ImportDialog};
 use crate::dialogs::path_prompt::{PathPrompt, ending_in};
-use crate::fields::buttons_ui;
-use crate::labels::error_text;
+use crate::fields::{arm_default_button, buttons_ui};
+use crate::gallery;
+use crate::theme;
 
 const WIDTH: f32 = 480.0;
 /// The export dialog's width. Its formats stand beside their choices, to fit the smallest window.
@@ -23,13 +23,14 @@ const MARGIN: f32 = 24.0;
 impl Studio {
     pub(crate) fn dialog_ui(&mut self, context: &Context) {
         let Some(dialog) = self.dialog.take() else { return };
+        arm_default_button(context);
         let frame = Frame::popup(&context.global_style()).inner_margin(18.0).corner_radius(10);
         let id = Id::unique(("dialog", std::mem::discriminant(&dialog)));
         let modal = Modal::new(id).frame(frame).show(context, |ui| {
             let room = (context.content_rect().size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::ONE);
             let bar = ui.spacing().scroll.allocated_width();
             let width = match dialog {
-                Dialog::Gallery(_) => Gallery::width_within(room.x - bar),
+                Dialog::Gallery(_) => gallery::width_within(room.x - bar),
                 Dialog::Export(..) => EXPORT_WIDTH,
                 Dialog::Import(_) => importing::width_within(room.x - bar),
                 _ => WIDTH,
@@ -44,26 +45,30 @@ impl Studio {
         });
         let is_dismissed = modal.should_close();
         self.dialog = self.dialog.take().or(modal.inner.filter(|_| !is_dismissed));
+        if !matches!(self.dialog, Some(Dialog::Gallery(_))) {
+            self.gallery.close();
+        }
     }
 
     /// Shows a dialog and acts on its answer. Returns the dialog if it is still unanswered.
     fn answer_ui(&mut self, ui: &mut Ui, dialog: Dialog) -> Option<Dialog> {
         let context = ui.ctx().clone();
         match dialog {
-            Dialog::Gallery(gallery) => {
-                let is_adding = self.document_kind() == DocumentKind::Ensemble;
-                let verb = if is_adding { "add as a set" } else { "start from" };
-                match gallery.ui(ui, &format!("Pick an instrument to {verb}")) {
-                    Some((preset, _)) if is_adding => self.music.add_file(Path::new(preset.name)),
-                    Some((_, opened)) => self.request_intent(
-                        &context,
-                        Intent::Open(OpenedDocument::Design(opened.into())),
-                    ),
-                    None => {
-                        return buttons_ui(ui, &["Close"])
-                            .is_none()
-                            .then_some(Dialog::Gallery(gallery));
+            Dialog::Gallery(purpose) => return self.gallery_ui(ui, purpose),
+            Dialog::HiddenSide(kind, mut pending) => {
+                let side = if self.history_of(kind)?.is_b() { "A" } else { "B" };
+                ui.heading(format!("Side {side} is not saved"));
+                ui.label(format!("You are comparing two sides of {}, and the one that is not shown has changes too.", self.saveable(kind).title()));
+                match buttons_ui(ui, &["Show it", "Discard it", "Cancel"]) {
+                    Some("Show it") => {
+                        self.workspace = kind.workspace();
+                        self.switch_sides();
                     }
+                    Some("Discard it") => {
+                        pending.hidden_discarded.push(kind);
+                        self.resume_intent(&context, pending);
+                    }
+                    answer => return answer.is_none().then_some(Dialog::HiddenSide(kind, pending)),
                 }
             }
             Dialog::Path(prompt, purpose) => return self.path_ui(ui, prompt, purpose),
@@ -134,6 +139,30 @@ impl Studio {
         None
     }
 
+    /// Shows the gallery. Returns the dialog if it is still unanswered.
+    fn gallery_ui(&mut self, ui: &mut Ui, purpose: GalleryPurpose) -> Option<Dialog> {
+        let heading = ui.horizontal(|ui| {
+            ui.heading(match purpose {
+                GalleryPurpose::Open => "Pick an instrument to start from",
+                GalleryPurpose::AddSet => "Pick an instrument to add as a set",
+                GalleryPurpose::AddThing => "Pick a design to put in the scene",
+            });
+            theme::from_right_ui(ui, |ui| ui.button("Close").clicked())
+        });
+        let Some(source) = self.gallery.ui(ui, &mut self.session) else {
+            return (!heading.inner).then_some(Dialog::Gallery(purpose));
+        };
+        match purpose {
+            GalleryPurpose::Open => self.open_or_warn(&ui.ctx().clone(), &source),
+            GalleryPurpose::AddSet => self.music.add_file(&source),
+            GalleryPurpose::AddThing => match editing::open(&source, self.session.host()) {
+                Ok(opened) => self.scene.choose_design(opened.contents),
+                Err(error) => self.notice.error(error),
+            },
+        }
+        None
+    }
+
     fn path_ui(
         &mut self,
         ui: &mut Ui,
@@ -156,6 +185,8 @@ impl Studio {
             PathPurpose::Save(DocumentKind::Ensemble, _) => ("Save the ensemble as", &["json"]),
             PathPurpose::Save(DocumentKind::Scene, _) => ("Save the scene as", &["json"]),
             PathPurpose::SceneSound => ("Export the scene's sound as", &["wav"]),
+            PathPurpose::Take(_) => ("Keep what was played as", &["wav"]),
+            PathPurpose::Hit => ("Export one hit as", &["wav"]),
             PathPurpose::Mix(None) => ("Export the mix as", &["wav"]),
             PathPurpose::Mix(Some(_)) => ("Export the mix, with its stems beside it, as", &["wav"]),
         };
@@ -167,6 +198,14 @@ impl Studio {
         };
         if let Some(output) = output {
             path = ending_in(path, extensions[0]);
+            let midi = take::midi_path(&path);
+            if matches!(purpose, PathPurpose::Take(_)) && host.exists(&midi) {
+                prompt.error = Some(format!(
+                    "{} already exists, and a take never replaces a score. Choose another name.",
+                    midi.display()
+                ));
+                return Some(Dialog::Path(prompt, purpose));
+            }
             let is_same_file = matches!(purpose, PathPurpose::Save(kind, _)
                 if self.saveable(kind).file().is_some_and(|file| SourceFile::at(&path, &host).as_ref() == Some(file)));
             let has_stems = matches!(purpose, PathPurpose::Mix(Some(_)));
@@ -178,7 +217,11 @@ impl Studio {
         }
         prompt.error = match purpose {
             PathPurpose::Open => self.open(ui.ctx(), &path).err(),
-            PathPurpose::Score => self.music.choose_score(&path, &host).err().map(error_text),
+            PathPurpose::Score => self.choose_score(&path).err(),
+            PathPurpose::Take(ref kept) => {
+                self.start_export(ui.ctx(), export_take(kept.clone(), path), &prompt).err()
+            }
+            PathPurpose::Hit => self.start_export(ui.ctx(), self.export_hit(path), &prompt).err(),
             PathPurpose::Save(kind, _) => self.save_to(kind, &path).err(),
             PathPurpose::SaveNote => self.save_note_to(&path).err(),
             PathPurpose::AddSet => {
@@ -188,9 +231,13 @@ impl Studio {
             PathPurpose::SceneSound => {
                 self.start_export(ui.ctx(), self.scene.export(path), &prompt).err()
             }
-            PathPurpose::Mix(stems) => {
-                self.start_export(ui.ctx(), self.music.export(path, stems), &prompt).err()
-            }
+            PathPurpose::Mix(stems) => self
+                .start_export(
+                    ui.ctx(),
+                    self.music.export(&self.session.score, path, stems),
+                    &prompt,
+                )
+                .err(),
         };
         if prompt.error.is_some() {
             return Some(Dialog::Path(prompt, purpose));

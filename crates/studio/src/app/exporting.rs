@@ -9,7 +9,8 @@ use eigentone_workflow::{Host, Job};
 
 use super::questions::{Dialog, DocumentKind, ExportSource, PathPurpose};
 use super::saving::SEARCHING;
-use super::state::{Studio, Workspace};
+use super::setup::Workspace;
+use super::state::Studio;
 use crate::dialogs::path_prompt::{PathPrompt, ending_in};
 use crate::document::Editable;
 use crate::task::{Export, Summary, Task};

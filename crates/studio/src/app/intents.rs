@@ -4,14 +4,20 @@ use eframe::egui::{Context, ViewportCommand};
 use eigentone_workflow::editing::{self, OpenedDocument};
 
 use super::questions::{Dialog, DocumentKind, Intent, PendingIntent};
-use super::state::{Studio, Workspace};
+use super::setup::Workspace;
+use super::state::Studio;
 use crate::document::Saveable;
 
 impl Studio {
     pub(crate) fn request_intent(&mut self, context: &Context, intent: Intent) {
         self.resume_intent(
             context,
-            PendingIntent { intent, discarded: Vec::new(), may_stop: false },
+            PendingIntent {
+                intent,
+                discarded: Vec::new(),
+                hidden_discarded: Vec::new(),
+                may_stop: false,
+            },
         );
     }
 
@@ -45,6 +51,13 @@ impl Studio {
             self.dialog = Some(Dialog::StopTask(text, pending));
             return;
         }
+        if let Some(kind) = ended.iter().copied().find(|&kind| {
+            !pending.hidden_discarded.contains(&kind)
+                && self.history_of(kind).is_some_and(|history| history.has_hidden_work())
+        }) {
+            self.dialog = Some(Dialog::HiddenSide(kind, pending));
+            return;
+        }
         let is_at_stake = |kind: &DocumentKind| {
             let is_step = *kind == DocumentKind::Proposal && self.panels.tune.is_searching();
             !is_step && !pending.discarded.contains(kind) && self.saveable(*kind).is_changed()
@@ -61,6 +74,7 @@ impl Studio {
                     .and_then(|path| editing::open_document(path, self.session.host()).ok());
                 self.load(context, reread.unwrap_or(opened_document));
             }
+            Intent::EditBody(source) => self.edit_in_place(source),
             Intent::Calibrate(recording) => {
                 self.workspace = Workspace::Tune;
                 let design = &self.document.contents;
@@ -79,7 +93,10 @@ impl Studio {
                 self.panels.tune.discard_proposal();
                 self.panels.tune.range.stop();
                 self.music.stop_tasks();
-                DocumentKind::ALL.into_iter().for_each(|kind| self.saveable(kind).mark_saved());
+                for kind in DocumentKind::ALL {
+                    self.history_of(kind).into_iter().for_each(|history| history.drop_other_side());
+                    self.saveable(kind).mark_saved();
+                }
                 context.send_viewport_cmd(ViewportCommand::Close);
             }
         }

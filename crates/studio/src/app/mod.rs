@@ -6,11 +6,16 @@ mod dialogs;
 mod exporting;
 mod frame;
 mod intents;
+mod keeping;
+mod link;
 mod opening;
+mod playing;
 mod questions;
 mod recovering;
 mod saving;
+mod setup;
 mod state;
 mod top_bar;
 
-pub use state::{Setup, Studio, Workspace};
+pub use setup::{Setup, Workspace};
+pub use state::Studio;

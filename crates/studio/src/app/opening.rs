@@ -3,13 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
+use eigentone_model::Design;
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
+use eigentone_workflow::presets::SCENES;
+use eigentone_workflow::take;
+use itertools::Itertools;
 
-use super::questions::{Dialog, DocumentKind, Intent, PathPurpose};
-use super::state::{Studio, Workspace};
+use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose};
+use super::setup::Workspace;
+use super::state::Studio;
 use crate::dialogs::importing::ImportDialog;
 use crate::dialogs::path_prompt::PathPrompt;
-use crate::document::{OpenDocument, Saveable, Undoable};
+use crate::document::{Saveable, Undoable};
+use crate::gallery;
 use crate::labels::error_text;
 
 impl Studio {
@@ -44,16 +50,81 @@ impl Studio {
 
     /// The history of the document that the workspace edits.
     pub(crate) fn history(&mut self) -> &mut dyn Undoable {
-        match self.workspace {
-            Workspace::Design | Workspace::Tune => &mut self.document,
-            Workspace::Music => &mut self.music.document,
-            Workspace::Scene => &mut self.scene.document,
+        self.history_of(self.document_kind()).expect("each workspace's document has a history")
+    }
+
+    /// The history of a design, an ensemble or a scene.
+    pub(super) fn history_of(&mut self, kind: DocumentKind) -> Option<&mut dyn Undoable> {
+        match kind {
+            DocumentKind::Design => Some(&mut self.document),
+            DocumentKind::Ensemble => Some(&mut self.music.document),
+            DocumentKind::Scene => Some(&mut self.scene.document),
+            DocumentKind::Proposal | DocumentKind::Range => None,
         }
     }
 
+    /// Shows the other side of the workspace's document.
+    pub(super) fn switch_sides(&mut self) {
+        let home = self.home.take();
+        self.history().switch_sides(&mut || home.as_ref()?.0.new_recovery().ok());
+        self.home = home;
+    }
+
+    /// The design that is solved and played: Tune's proposal while that is shown, and otherwise the open one.
+    pub(super) fn heard_design(&self) -> &Design {
+        self.panels
+            .tune
+            .heard()
+            .filter(|_| self.workspace == Workspace::Tune)
+            .unwrap_or(&self.document.contents)
+    }
+
+    pub(super) fn open_gallery(&mut self, purpose: GalleryPurpose) {
+        self.gallery.open(&self.own_documents());
+        self.dialog = Some(Dialog::Gallery(purpose));
+    }
+
+    fn own_documents(&self) -> Vec<PathBuf> {
+        self.settings.gallery.iter().chain(&self.settings.recent).unique().cloned().collect()
+    }
+
+    /// Opens the gallery's next document of the workspace's kind, or the one before.
+    pub(super) fn step_through_gallery(&mut self, context: &Context, is_forward: bool) {
+        let kind = self.document_kind();
+        let scenes = SCENES.map(|preset| PathBuf::from(preset.name));
+        let mut sources: Vec<_> =
+            gallery::sources(&self.own_documents()).map(|source| source.1).chain(scenes).collect();
+        if !is_forward {
+            sources.reverse();
+        }
+        let origin = match kind {
+            DocumentKind::Ensemble => self.music.document.origin(),
+            DocumentKind::Scene => self.scene.document.origin(),
+            _ => self.document.origin(),
+        };
+        let after = sources
+            .iter()
+            .position(|source| source.to_str() == origin)
+            .map_or(0, |index| index + 1);
+        sources.rotate_left(after);
+        let is_of_kind = |opened: &OpenedDocument| {
+            matches!(
+                (opened, kind),
+                (OpenedDocument::Design(_), DocumentKind::Design)
+                    | (OpenedDocument::Ensemble(_), DocumentKind::Ensemble)
+                    | (OpenedDocument::Scene(_), DocumentKind::Scene)
+            )
+        };
+        let next = sources
+            .iter()
+            .filter_map(|source| editing::open_document(source, self.session.host()).ok())
+            .find(is_of_kind);
+        next.into_iter().for_each(|opened| self.request_intent(context, Intent::Open(opened)));
+    }
+
     /// Opens any file or preset. The file is read first, so that one which cannot be opened costs
-    /// nothing. A recording calibrates, a drawing is previewed, a score or an ensemble goes to
-    /// Music, and a scene to Scene.
+    /// nothing. A recording calibrates, a drawing is previewed, a score is played where the user is, an
+    /// ensemble goes to Music, and a scene to Scene.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) {
             self.request_intent(context, Intent::Calibrate(source.into()));
@@ -64,8 +135,7 @@ impl Studio {
             ));
             return Ok(());
         } else if editing::is_score(source) {
-            self.music.choose_score(source, self.session.host()).map_err(error_text)?;
-            self.workspace = Workspace::Music;
+            self.choose_score(source)?;
             self.dialog = None;
             return Ok(());
         }
@@ -84,13 +154,12 @@ impl Studio {
         match opened_document {
             OpenedDocument::Design(opened) => self.load_design(*opened),
             OpenedDocument::Ensemble(opened) => {
-                let document = OpenDocument::new(*opened, self.music.document.backup.hand_over());
-                self.music.load(document);
-                self.workspace = Workspace::Music;
+                self.music.document.replace(*opened);
+                self.show_new_ensemble();
             }
             OpenedDocument::Scene(opened) => {
-                let document = OpenDocument::new(*opened, self.scene.document.backup.hand_over());
-                self.scene.load(context, self.session.host(), document);
+                self.scene.document.replace(*opened);
+                self.scene.restart(context, self.session.host());
                 self.workspace = Workspace::Scene;
             }
         }
@@ -98,11 +167,19 @@ impl Studio {
 
     pub(crate) fn load_design(&mut self, opened: Opened) {
         opened.remark.iter().for_each(|remark| self.notice.info(remark));
-        self.document = OpenDocument::new(opened, self.document.backup.hand_over());
+        self.document.replace(opened);
         self.reset_design_panels();
     }
 
+    pub(super) fn show_new_ensemble(&mut self) {
+        self.music.restart();
+        self.link = None;
+        self.named_score = None;
+        self.workspace = Workspace::Music;
+    }
+
     pub(super) fn reset_design_panels(&mut self) {
+        self.link = None;
         if self.document_kind() != DocumentKind::Design {
             self.workspace = Workspace::Design;
         }
@@ -121,7 +198,19 @@ impl Studio {
                 let title = self.title_on_screen();
                 self.suggested_path(&title, ".json")
             }
-            PathPurpose::Mix(_) => self.suggested_path(&self.music.score_title(), ".wav"),
+            PathPurpose::Mix(_) => self.suggested_path(&self.session.score.title(), ".wav"),
+            PathPurpose::Take(_) => {
+                let host = self.session.host();
+                let mut paths =
+                    (1..1000).map(|number| self.suggested_path(&format!("take {number}"), ".wav"));
+                paths
+                    .find(|path| !host.exists(path) && !host.exists(&take::midi_path(path)))
+                    .unwrap_or_default()
+            }
+            PathPurpose::Hit => self.suggested_path(
+                &format!("{} hit", self.document.title().trim_end_matches(".json")),
+                ".wav",
+            ),
             PathPurpose::SceneSound => {
                 self.suggested_path(self.scene.document.title().trim_end_matches(".json"), ".wav")
             }

@@ -1,14 +1,16 @@
 //! The questions that the studio stops to ask, and what waits on their answers.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use eigentone_instrument::ensemble::Stems;
 use eigentone_model::Document;
+use eigentone_music::{BodyNote, Take};
 use eigentone_workflow::editing::OpenedDocument;
 use eigentone_workflow::home::RecoveredWork;
 use eigentone_workflow::output::Kind;
 
-use crate::design::gallery::Gallery;
+use super::setup::Workspace;
 use crate::design::tune::BuildRequest;
 use crate::dialogs::importing::ImportDialog;
 use crate::dialogs::path_prompt::PathPrompt;
@@ -28,17 +30,29 @@ pub(crate) enum DocumentKind {
 impl DocumentKind {
     pub(crate) const ALL: [Self; 5] =
         [Self::Proposal, Self::Design, Self::Range, Self::Ensemble, Self::Scene];
+
+    /// The workspace that shows the document.
+    pub(super) fn workspace(self) -> Workspace {
+        match self {
+            Self::Design => Workspace::Design,
+            Self::Proposal | Self::Range => Workspace::Tune,
+            Self::Ensemble => Workspace::Music,
+            Self::Scene => Workspace::Scene,
+        }
+    }
 }
 
 /// The modal dialog that is open.
 pub(crate) enum Dialog {
-    Gallery(Gallery),
+    Gallery(GalleryPurpose),
     Path(PathPrompt, PathPurpose),
     Export(PathPrompt, Box<ExportSource>),
     Import(Box<ImportDialog>),
     /// A file that was dropped on an ensemble.
     Dropped(PathBuf),
     Unsaved(DocumentKind, PendingIntent),
+    /// Asks about unsaved changes on the side of a comparison that is not shown.
+    HiddenSide(DocumentKind, PendingIntent),
     /// Asks whether to stop the task that the sentence names.
     StopTask(&'static str, PendingIntent),
     /// Asks about a file that another program has changed, with what to do once the document is
@@ -46,6 +60,14 @@ pub(crate) enum Dialog {
     ChangedOnDisk(DocumentKind, PathBuf, Option<PendingIntent>),
     /// Offers the documents that a crash left behind, in order.
     Recover(Vec<RecoveredWork>),
+}
+
+/// What a card of the gallery is picked for.
+#[derive(Clone, Copy)]
+pub(crate) enum GalleryPurpose {
+    Open,
+    AddSet,
+    AddThing,
 }
 
 /// What a path is asked for.
@@ -59,6 +81,10 @@ pub(crate) enum PathPurpose {
     SaveNote,
     Mix(Option<Stems>),
     SceneSound,
+    /// Saving what was just played.
+    Take(Arc<Take>),
+    /// Exporting one hit of the design.
+    Hit,
 }
 
 impl PathPurpose {
@@ -71,7 +97,7 @@ impl PathPurpose {
             }
             Self::Save(DocumentKind::Range | DocumentKind::Ensemble, _) => Some(Kind::Ensemble),
             Self::Save(DocumentKind::Scene, _) => Some(Kind::Scene),
-            Self::Mix(_) | Self::SceneSound => Some(Kind::Wav),
+            Self::Mix(_) | Self::SceneSound | Self::Take(_) | Self::Hit => Some(Kind::Wav),
         }
     }
 }
@@ -87,6 +113,8 @@ pub(crate) struct ExportSource {
 /// An action that may discard unsaved changes, so that the studio may have to ask first.
 pub(crate) enum Intent {
     Open(OpenedDocument),
+    /// Opens a body of the ensemble, to edit it in place.
+    EditBody(BodyNote),
     /// Calibrates the design from a recording of a tap.
     Calibrate(PathBuf),
     Build(Box<BuildRequest>),
@@ -101,6 +129,8 @@ pub(crate) struct PendingIntent {
     /// The documents whose changes the user has agreed to lose. They are kept until the last
     /// question is answered.
     pub(super) discarded: Vec<DocumentKind>,
+    /// The documents whose hidden side the user has agreed to lose.
+    pub(super) hidden_discarded: Vec<DocumentKind>,
     /// Whether the user has agreed to stop a running task.
     pub(super) may_stop: bool,
 }
@@ -109,7 +139,7 @@ impl Intent {
     /// The documents that the intent replaces or closes.
     pub(super) fn ends(&self) -> &'static [DocumentKind] {
         match self {
-            Self::Open(OpenedDocument::Design(_)) => {
+            Self::Open(OpenedDocument::Design(_)) | Self::EditBody(_) => {
                 &[DocumentKind::Proposal, DocumentKind::Design]
             }
             Self::Open(OpenedDocument::Ensemble(_)) | Self::OpenRange => &[DocumentKind::Ensemble],

@@ -6,7 +6,8 @@ use eigentone_workflow::editing::{self, OpenedDocument};
 use eigentone_workflow::home::{Origin, RecoveredWork, Recovery, Role};
 
 use super::questions::Dialog;
-use super::state::{Studio, Workspace};
+use super::setup::Workspace;
+use super::state::Studio;
 use crate::document::{Backup, OpenDocument, Saveable};
 use crate::fields::buttons_ui;
 use crate::theme;
@@ -64,15 +65,12 @@ impl Studio {
                 self.workspace = Workspace::Tune;
             }
             (Document::Ensemble(ensemble), _) => {
-                self.music.load(OpenDocument::recovered(*ensemble, origin, recovery));
-                self.workspace = Workspace::Music;
+                self.music.document = OpenDocument::recovered(*ensemble, origin, recovery);
+                self.show_new_ensemble();
             }
             (Document::Scene(scene), _) => {
-                self.scene.load(
-                    context,
-                    self.session.host(),
-                    OpenDocument::recovered(*scene, origin, recovery),
-                );
+                self.scene.document = OpenDocument::recovered(*scene, origin, recovery);
+                self.scene.restart(context, self.session.host());
                 self.workspace = Workspace::Scene;
             }
         }

@@ -6,7 +6,8 @@ use eframe::egui::Context;
 use eigentone_workflow::output::SourceFile;
 
 use super::questions::{Dialog, DocumentKind, PathPurpose, PendingIntent};
-use super::state::{Studio, Workspace};
+use super::setup::Workspace;
+use super::state::Studio;
 use crate::document::save_over;
 use crate::labels::error_text;
 
@@ -23,6 +24,10 @@ impl Studio {
             }
             DocumentKind::Proposal if tune.shown_proposal().is_none() => {
                 self.ask_for_path(PathPurpose::SaveNote)
+            }
+            DocumentKind::Design if self.link.is_some() && !picks_path => {
+                self.follow_link();
+                self.save(context, DocumentKind::Ensemble, None);
             }
             kind if picks_path => self.ask_for_path(PathPurpose::Save(kind, None)),
             kind => self.save(context, kind, None),
@@ -77,6 +82,8 @@ impl Studio {
         }
         let host = self.session.host().clone();
         self.saveable(kind).save(path, &host).map_err(error_text)?;
+        // A body that has a file of its own is no longer the ensemble's.
+        self.link.take_if(|_| kind == DocumentKind::Design);
         self.report_saved(path);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The window's state, and what it starts with.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
@@ -10,52 +11,29 @@ use eigentone_model::{Design, Ensemble, Scene};
 use eigentone_scene::Snapshot;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Device;
-use eigentone_workflow::editing::Opened;
+
 use eigentone_workflow::home::{Home, Settings};
 
 use super::backend::BackendMenu;
+use super::link::Link;
+use super::playing::Lead;
 use super::questions::Dialog;
+use super::setup::{Setup, Workspace};
+use crate::deck::Deck;
 use crate::design::DesignPanels;
 use crate::design::tune::TunePanel;
 use crate::dialogs::export_choices::ExportChoices;
 use crate::document::{Backup, OpenDocument};
+use crate::gallery::Gallery;
 use crate::music::MusicWorkspace;
 use crate::notice::Notice;
 use crate::platform::{FileRequest, Platform};
+use crate::render::renderer::Renderer;
 use crate::scene::SceneWorkspace;
 use crate::screenshot::Screenshot;
-use crate::session::Session;
+use crate::session::{OpenScore, Playback, Session};
 use crate::task::{Summary, Task};
 use crate::theme;
-
-/// What a studio starts with.
-pub struct Setup {
-    /// The design that is open at the start.
-    pub design: Opened,
-    /// The ensemble that is open at the start.
-    pub ensemble: Opened<Ensemble>,
-    /// The scene that is open at the start.
-    pub scene: Opened<Scene>,
-    /// The workspace that is shown first.
-    pub workspace: Workspace,
-    /// The user's settings.
-    pub settings: Settings,
-    /// Whether the host's backend is kept, in place of the one in the settings.
-    pub is_backend_given: bool,
-}
-
-/// One of the window's four layouts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Workspace {
-    /// Drawing and playing.
-    Design,
-    /// Tuning the design to notes, and calibrating it to a real piece.
-    Tune,
-    /// Playing a score on an ensemble.
-    Music,
-    /// Letting things fall on each other.
-    Scene,
-}
 
 /// The whole application.
 pub struct Studio {
@@ -65,6 +43,19 @@ pub struct Studio {
     pub(crate) scene: SceneWorkspace,
     pub(crate) document: OpenDocument<Design>,
     pub(crate) session: Session,
+    pub(super) deck: Deck,
+    pub(super) gallery: Gallery,
+    pub(super) renderer: Option<Rc<Renderer>>,
+    /// What the keys and the score play.
+    pub(super) lead: Lead,
+    /// The member of the ensemble that the design is, if it is edited in place.
+    pub(super) link: Option<Link>,
+    /// The score that the ensemble named when that was last looked at.
+    pub(super) named_score: Option<String>,
+    /// The panels that the workspace had in the last frame.
+    pub(super) panel_names: Vec<&'static str>,
+    /// When a MIDI controller last turned a knob, by egui's clock.
+    pub(super) last_turned_s: f64,
     pub(crate) settings: Settings,
     pub(crate) dialog: Option<Dialog>,
     /// The export dialog's choices, which are kept from one export to the next.
@@ -90,7 +81,7 @@ impl Studio {
     pub fn new(
         creation: &eframe::CreationContext<'_>,
         Setup { design, ensemble, scene, workspace, settings, is_backend_given }: Setup,
-        Platform { host, home, speaker, open_midi, start_backend, file_dialog }: Platform,
+        Platform { host, home, speaker, midi, start_backend, file_dialog }: Platform,
     ) -> Self {
         let context = &creation.egui_ctx;
         let mut notice = Notice::default();
@@ -98,26 +89,40 @@ impl Studio {
         let recovered = home.as_ref().map(|home| home.recover()).unwrap_or_default();
         let mut recovery =
             || home.as_ref()?.new_recovery().map_err(|error| notice.error(error)).ok();
+        let renderer = creation.wgpu_render_state.clone().map(|gpu| Rc::new(Renderer::new(gpu)));
+        let mut session = Session::new(context, &host, speaker);
+        let left = &settings.window;
+        if left.score.as_ref().is_some_and(|score| session.open_score(Path::new(score)).is_ok()) {
+            session.score.transport.set_loop(left.loop_s);
+        } else {
+            let _ = session.open_score(Path::new(OpenScore::DEFAULT));
+        }
+        let range_playback = Playback::new(context, &host, session.sound.performer.clone());
+        let tune = TunePanel::new(Backup::new(recovery()), Backup::new(recovery()), range_playback);
         let mut studio = Self {
             workspace: Workspace::Design,
-            panels: DesignPanels::new(
-                creation,
-                &host,
-                TunePanel::new(Backup::new(recovery()), Backup::new(recovery())),
-            ),
+            panels: DesignPanels::new(context, &host, renderer.clone(), tune),
             document: OpenDocument::new(design.clone(), Backup::new(recovery())),
             music: MusicWorkspace::new(
                 context,
-                &host,
+                &session,
                 OpenDocument::new(ensemble, Backup::new(recovery())),
-                open_midi,
+                renderer.clone(),
             ),
             scene: SceneWorkspace::new(
                 context,
                 &host,
                 OpenDocument::new(scene, Backup::new(recovery())),
             ),
-            session: Session::new(context, &host, speaker),
+            deck: Deck::new(context, &session, midi, &settings),
+            gallery: Gallery::new(context, &host, renderer.clone()),
+            renderer,
+            session,
+            lead: Lead::Design,
+            link: None,
+            named_score: None,
+            panel_names: Vec::new(),
+            last_turned_s: f64::NEG_INFINITY,
             dialog: (!recovered.is_empty()).then_some(Dialog::Recover(recovered)),
             export_choices: ExportChoices::default(),
             export_task: None,
@@ -191,6 +196,16 @@ impl Studio {
     /// The last thing that was played on the design, by hand or to show an edit.
     pub fn last_blow(&self) -> Option<&Excitation> {
         self.session.sound.last_blow.as_ref()
+    }
+
+    /// The score's position, and whether it is playing.
+    pub fn transport(&self) -> &eigentone_music::Transport {
+        &self.session.score.transport
+    }
+
+    /// Where a frequency is on the screen, in the spectrum of the modes.
+    pub fn on_spectrum(&self, hz: f64) -> Pos2 {
+        self.panels.on_spectrum(hz)
     }
 
     /// Where a place in the sketch, or in the scene, is on the screen.

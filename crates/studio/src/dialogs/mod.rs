@@ -2,4 +2,5 @@
 
 pub(crate) mod export_choices;
 pub(crate) mod importing;
+mod listing;
 pub(crate) mod path_prompt;

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Key, RichText, TextEdit, Ui};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Id, Key, RichText, TextEdit, Ui};
 use eigentone_workflow::output::{Kind, objection};
 use eigentone_workflow::{Host, Overwrite};
 
+use super::listing::Listing;
 use crate::fields::{buttons_ui, is_pressed};
 use crate::platform::FileRequest;
 use crate::task::Task;
@@ -21,6 +23,7 @@ pub(crate) struct PathPrompt {
     host: Host,
     file_dialog: fn(FileRequest) -> Option<PathBuf>,
     is_new: bool,
+    listing: Listing,
 }
 
 impl PathPrompt {
@@ -37,6 +40,7 @@ impl PathPrompt {
             host: host.clone(),
             file_dialog,
             is_new: true,
+            listing: Listing::default(),
         }
     }
 
@@ -57,6 +61,17 @@ impl PathPrompt {
         } else if field.changed() {
             self.error = None;
             self.confirmed_path = None;
+        }
+        let path = self.path();
+        let is_typing_name = !self.text.trim_end().ends_with(std::path::is_separator);
+        let mut is_picked = false;
+        if let Some(picked) = self.listing.ui(ui, &path, is_typing_name, extensions, &self.host) {
+            self.text = picked.path.display().to_string();
+            self.error = None;
+            self.confirmed_path = None;
+            is_picked = picked.is_final && !is_saving;
+            field.request_focus();
+            move_cursor_to_end(ui, field.id, &self.text);
         }
         if let Some(error) = &self.error {
             ui.label(RichText::new(error).color(theme::RED));
@@ -85,7 +100,7 @@ impl PathPrompt {
                 Some(None)
             }
             answer => Some(Some(self.path()).filter(|path| {
-                (answer.is_some() || is_entered)
+                (answer.is_some() || is_entered || is_picked)
                     && (is_folder(extensions) || !self.host.is_folder(path))
             })),
         }
@@ -151,6 +166,13 @@ pub(crate) fn ending_in(mut path: PathBuf, extension: &str) -> PathBuf {
         path.as_mut_os_string().push(format!(".{extension}"));
     }
     path
+}
+
+fn move_cursor_to_end(ui: &Ui, field: Id, text: &str) {
+    if let Some(mut state) = TextEdit::load_state(ui.ctx(), field) {
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+        state.store(ui.ctx(), field);
+    }
 }
 
 fn is_folder(extensions: &[&str]) -> bool {

@@ -21,14 +21,26 @@ pub(crate) struct OpenDocument<T> {
     pub(crate) backup: Backup<T>,
     /// The contents as they were opened or saved. A recovered document has no such state.
     saved: Option<T>,
+    /// The name of the preset that the document was opened from, until it is saved.
+    preset: Option<&'static str>,
+    /// Whether this is side B of a comparison.
+    is_b: bool,
+    /// The side of a comparison that is not shown.
+    other_side: Option<Box<Self>>,
 }
 
-/// What Undo and Redo need of a document.
+/// What Undo, Redo and the A and B buttons need of a document.
 pub(crate) trait Undoable {
     fn can_undo(&self) -> bool;
     fn can_redo(&self) -> bool;
     fn undo(&mut self);
     fn redo(&mut self);
+    fn is_b(&self) -> bool;
+    /// Shows the other side, which starts as a copy of this one. `new_recovery` gives that its recovery copy.
+    fn switch_sides(&mut self, new_recovery: &mut dyn FnMut() -> Option<Box<dyn Recovery>>);
+    /// Whether the side that is not shown holds changes that neither a file nor the shown side has.
+    fn has_hidden_work(&self) -> bool;
+    fn drop_other_side(&mut self);
 }
 
 /// What the File menu needs of any kind of document.
@@ -68,7 +80,7 @@ pub(crate) fn save_over(contents: &impl Editable, path: &Path, host: &Host) -> R
 }
 
 impl<T: Editable> OpenDocument<T> {
-    pub(crate) fn new(Opened { contents, file, .. }: Opened<T>, backup: Backup<T>) -> Self {
+    pub(crate) fn new(Opened { contents, file, preset, .. }: Opened<T>, backup: Backup<T>) -> Self {
         let history = History::new(&contents, T::UNDO_STEPS);
         Self {
             saved: Some(contents.clone()),
@@ -77,6 +89,9 @@ impl<T: Editable> OpenDocument<T> {
             role: Role::Document,
             history,
             backup,
+            preset,
+            is_b: false,
+            other_side: None,
         }
     }
 
@@ -89,6 +104,17 @@ impl<T: Editable> OpenDocument<T> {
     pub(crate) fn recovered(contents: T, origin: Origin, recovery: Box<dyn Recovery>) -> Self {
         let backup = Backup::holding(recovery, contents.clone(), origin.clone());
         Self { file: origin.file, ..Self::unsaved(contents, origin.role, backup) }
+    }
+
+    /// The file or the preset that would open the document again.
+    pub(crate) fn origin(&self) -> Option<&str> {
+        self.path().map_or(self.preset, Path::to_str)
+    }
+
+    /// Replaces the document by one that has been opened, and keeps its place for a recovery copy.
+    pub(crate) fn replace(&mut self, opened: Opened<T>) {
+        self.drop_other_side();
+        *self = Self::new(opened, self.backup.hand_over());
     }
 
     /// Ends a gesture: what it changed becomes one undo step, and goes to the recovery copy.
@@ -142,5 +168,39 @@ impl<T: Editable> Undoable for OpenDocument<T> {
 
     fn redo(&mut self) {
         self.history.redo(&mut self.contents);
+    }
+
+    fn is_b(&self) -> bool {
+        self.is_b
+    }
+
+    fn switch_sides(&mut self, new_recovery: &mut dyn FnMut() -> Option<Box<dyn Recovery>>) {
+        self.commit();
+        let mut other = self.other_side.take().unwrap_or_else(|| {
+            let opened = Opened {
+                contents: self.contents.clone(),
+                file: self.file.clone(),
+                preset: self.preset,
+                remark: None,
+            };
+            Self {
+                saved: self.saved.clone(),
+                is_b: !self.is_b,
+                ..Self::new(opened, Backup::new(new_recovery()))
+            }
+            .into()
+        });
+        std::mem::swap(self, &mut other);
+        self.other_side = Some(other);
+    }
+
+    fn has_hidden_work(&self) -> bool {
+        self.other_side
+            .as_ref()
+            .is_some_and(|other| other.is_changed() && other.contents != self.contents)
+    }
+
+    fn drop_other_side(&mut self) {
+        self.other_side.take().into_iter().for_each(|mut other| other.mark_saved());
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn add_audibly(ensemble: &mut Ensemble, set: Set, score: &Score) -> S
     }
     if is_heard(&layered) {
         *ensemble = layered;
-        text + ". To give it a part of its own, tick a track on the left."
+        text + ". To give it a part of its own, choose it in a track's row."
     } else {
         format!("Added {name}. Its range and the rules give it none of this score's notes.")
     }

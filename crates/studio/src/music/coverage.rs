@@ -54,7 +54,7 @@ impl Coverage {
 
     /// The routes of one of the score's notes.
     pub(super) fn routes_of(&self, onset: &Onset) -> &[Route] {
-        if onset.is_unwanted_drum(&self.ensemble) {
+        if onset.is_unwanted_drum(&self.ensemble) || self.ensemble.silences(onset.track) {
             &[]
         } else {
             self.routes(onset.origin(), onset.note)

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use eframe::egui::{Button, CollapsingHeader, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use eigentone_instrument::ensemble::{SolvedNote, TuningStatus};
-use eigentone_model::{Design, Note, Override, Strike, library};
+use eigentone_model::{Design, Note, Override, Strike, library, signed};
 use eigentone_music::BodyNote;
-use eigentone_workflow::editing::Opened;
+
 use eigentone_workflow::{Host, make_paths_absolute};
 
 use super::limits::{self, toggle};
 use super::selection::colour;
 use super::state::{MusicWorkspace, Request};
 use super::thumbnail::Thumbnail;
+use crate::design::audible_modes;
 use crate::document::{OpenDocument, Saveable};
 use crate::fields::{button_ui, choice_ui, folded_ui, number_ui};
 use crate::forms::material;
@@ -26,14 +27,7 @@ impl MusicWorkspace {
     pub(super) fn inspector_ui(&mut self, ui: &mut Ui, design: &OpenDocument<Design>, host: &Host) {
         self.selection.clamp_to(&self.document.contents);
         theme::form_ui(ui, |ui| {
-            let Some(note) = self.selection.pitch else {
-                theme::heading_ui(ui, "Note");
-                theme::remark_ui(
-                    ui,
-                    "Click a pad, a body or a note of the score, to see what plays it and to change that.",
-                );
-                return;
-            };
+            let Some(note) = self.selection.pitch else { return };
             self.pitch_ui(ui, note);
             if let Some(source) = self
                 .selection
@@ -53,6 +47,9 @@ impl MusicWorkspace {
             if ui.checkbox(&mut ensemble.rules.muted.contains(&note), "Mute this pitch").changed() {
                 toggle(&mut ensemble.rules.muted, note);
             }
+            self.selection
+                .pitch
+                .take_if(|_| theme::from_right_ui(ui, |ui| ui.button("Close").clicked()));
         });
         let routes = self.coverage.routes(self.selection.origin, note);
         for route in routes {
@@ -179,9 +176,8 @@ impl MusicWorkspace {
         solved: &SolvedNote,
     ) -> Option<Strike> {
         let view = solved.view.as_ref()?;
-        self.bodies.chosen.take_if(|thumbnail| !Arc::ptr_eq(&thumbnail.shapes, &view.shapes));
-        let thumbnail =
-            self.bodies.chosen.get_or_insert_with(|| Thumbnail::new(view.shapes.clone(), false));
+        self.thumbnail.take_if(|thumbnail| !Arc::ptr_eq(&thumbnail.shapes, &view.shapes));
+        let thumbnail = self.thumbnail.get_or_insert_with(|| Thumbnail::new(view.shapes.clone()));
         let height = (thumbnail.size_m.y * thumbnail.scale_in(vec2(220.0, 110.0))).max(40.0) + 24.0;
         let (response, painter) =
             ui.allocate_painter(vec2(ui.available_width(), height), Sense::CLICK);
@@ -201,10 +197,12 @@ impl MusicWorkspace {
         let pose = match self.selection.mode.filter(|&mode| mode < view.shapes.motions.len()) {
             Some(mode) => {
                 ui.ctx().request_repaint_after_secs(0.03);
-                vec![(mode, (TAU * time_s).cos() as f32)]
+                vec![(mode, ((TAU * time_s).cos() as f32).into())]
             }
             None => motion
-                .map(|amplitudes| thumbnail.pose(&solved.modes, amplitudes, time_s))
+                .map(|amplitudes| {
+                    thumbnail.motion.pose(&solved.modes, &view.shapes, amplitudes, time_s)
+                })
                 .unwrap_or_default(),
         };
         thumbnail.paint(&painter, centre, scale, colour(source.set), &pose);
@@ -225,7 +223,14 @@ impl MusicWorkspace {
                         TuningStatus::InTune => ("In tune", theme::GREEN),
                         TuningStatus::Off => ("Needs retuning", theme::RED),
                     };
-                    (format!("{verdict}: {:.2} Hz, {:+.1} cents", solved.hz, solved.cents), tint)
+                    (
+                        format!(
+                            "{verdict}: {:.2} Hz, {} cents",
+                            solved.hz,
+                            signed(solved.cents, 1)
+                        ),
+                        tint,
+                    )
                 }
                 (None, Some(cause)) => {
                     (format!("It cannot be solved: {}", worded(cause)), theme::RED)
@@ -243,7 +248,7 @@ impl MusicWorkspace {
         }
     }
 
-    /// The buttons that send a body to the Design workspace, take it back, and remove it.
+    /// The buttons that edit a body in the Design workspace, replace it, and remove it.
     fn exchange_ui(
         &mut self,
         ui: &mut Ui,
@@ -253,21 +258,13 @@ impl MusicWorkspace {
     ) {
         let sets = &mut self.document.contents.sets;
         let member = &mut sets[source.set].members[source.member];
-        if ui.button("Open in Design").clicked() {
-            let remark =
-                Some("This is a copy. In Music, \"Take from Design\" puts it back.".into());
-            self.request = Some(Request::OpenDesign(
-                Opened { contents: member.design.clone(), file: None, remark }.into(),
-            ));
+        if button_ui(ui, "Open in Design", "Edit this body in place, while the ensemble plays") {
+            self.request = Some(Request::EditBody(source));
         }
         if button_ui(ui, "Take from Design", "The open design replaces this body") {
-            member.design = design.contents.clone();
-            make_paths_absolute(&mut member.design, &design.source(), host);
-            member.note = Some(source.note).filter(|_| member.design.contacts.len() <= 1);
-            let notes: Vec<_> = member.playable().map(|playable| playable.note).collect();
-            member
-                .overrides
-                .retain(|rule| rule.source_note.is_none_or(|note| notes.contains(&note)));
+            let mut taken = design.contents.clone();
+            make_paths_absolute(&mut taken, &design.source(), host);
+            member.redesign(taken, source.note);
         }
         if ui.button("Remove this body").clicked() {
             sets[source.set].members.remove(source.member);
@@ -290,11 +287,12 @@ fn modes_ui(ui: &mut Ui, solved: &SolvedNote, shown: &mut Option<usize>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().button_padding.y = 1.0;
-    for (index, mode) in solved.modes.iter().enumerate().take(LISTED_MODES) {
+    let modes = audible_modes(&solved.modes);
+    for (index, mode) in modes.iter().enumerate().take(LISTED_MODES) {
         let label =
             RichText::new(format!("{:.1} Hz  ×{:.2}", mode.hz, mode.hz / solved.hz)).size(12.0);
         let button = Button::selectable(*shown == Some(index), label)
-            .right_text(theme::faint(format!("{}, {:.2} s", mode.kind, mode.t60_s)));
+            .right_text(RichText::new(format!("{}, {:.2} s", mode.kind, mode.t60_s)).size(12.0));
         if ui
             .add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
             .on_hover_text("Its ratio to the note, its kind and its T60. Click to watch it.")
@@ -303,7 +301,7 @@ fn modes_ui(ui: &mut Ui, solved: &SolvedNote, shown: &mut Option<usize>) {
             *shown = Some(index).filter(|_| *shown != Some(index));
         }
     }
-    if solved.modes.len() > LISTED_MODES {
-        theme::remark_ui(ui, format!("and {} more", solved.modes.len() - LISTED_MODES));
+    if modes.len() > LISTED_MODES {
+        theme::remark_ui(ui, format!("and {} more", modes.len() - LISTED_MODES));
     }
 }

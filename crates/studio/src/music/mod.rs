@@ -8,18 +8,17 @@ mod bodies;
 mod coverage;
 mod inspector;
 mod limits;
+mod motion;
 mod pads;
-mod playback;
 mod queue;
 mod roll;
 mod rules;
 mod selection;
 mod sets;
+mod staging;
 mod state;
 mod tasks;
 mod thumbnail;
-mod toolbar;
+mod tracks;
 
-#[cfg(feature = "native")]
-pub(crate) use state::score_name;
 pub(crate) use state::{MusicWorkspace, Request};

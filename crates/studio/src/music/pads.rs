@@ -9,8 +9,7 @@ use eframe::egui::{
 use eigentone_model::{Ensemble, Note, Set};
 use eigentone_music::Origin;
 
-use super::playback::Highlights;
-use super::selection::{PanelState, colour};
+use super::selection::{Highlights, PanelState, colour};
 use crate::fields::button_ui;
 use crate::theme;
 
@@ -34,20 +33,16 @@ impl Pads {
     pub(super) fn ui(
         &mut self,
         ui: &mut Ui,
-        ensemble: &mut Ensemble,
+        ensemble: &Ensemble,
         state: &mut PanelState<'_>,
         highlights: &Highlights,
     ) -> BTreeMap<Note, Pos2> {
-        theme::toolbar_ui(ui, |ui| self.toolbar_ui(ui, ensemble, state));
         let fitted = Self::fitted_octaves(state);
         // A new ensemble's routes come a frame after it does.
         let is_current = *state.coverage.ensemble == *ensemble;
         self.octaves = self.octaves.or(is_current.then_some(fitted));
         let [low, high] = self.octaves.unwrap_or(fitted);
-        let grid = ui
-            .available_rect_before_wrap()
-            .shrink2(vec2(7.0, 0.0))
-            .with_max_y(ui.max_rect().bottom() - 6.0);
+        let grid = ui.available_rect_before_wrap();
         let size = grid.size() / vec2(12.0, f32::from(high - low + 1));
         let mut places = BTreeMap::new();
         for note in Note::all().filter(|note| (low..=high).contains(&(note.number() / 12))) {
@@ -66,8 +61,8 @@ impl Pads {
             }
             let glow = highlights
                 .iter()
-                .filter(|highlights| highlights.0.note == note)
-                .fold(0.0, |max, highlights| highlights.1.max(max));
+                .filter(|lit| lit.0.note == note)
+                .fold(0.0, |max, lit| lit.1.max(max));
             Self::paint_pad(
                 state,
                 ui.painter(),
@@ -164,33 +159,40 @@ impl Pads {
         }
     }
 
-    fn toolbar_ui(&mut self, ui: &mut Ui, ensemble: &mut Ensemble, state: &mut PanelState<'_>) {
+    pub(super) fn toolbar_ui(
+        &mut self,
+        ui: &mut Ui,
+        ensemble: &mut Ensemble,
+        state: &mut PanelState<'_>,
+    ) {
         Self::origin_ui(ui, state);
-        if let Some(set) = ensemble.sets.get_mut(state.selection.set) {
-            if button_ui(
-                ui,
-                "Physical span",
-                format!("Keep {} between its lowest and its highest body", set.name),
-            ) {
-                (set.lowest, set.highest) = set.span().map(|[low, high]| (low, high)).unzip();
+        ui.menu_button("Range", |ui| {
+            if let Some(set) = ensemble.sets.get_mut(state.selection.set) {
+                if button_ui(
+                    ui,
+                    "Physical span",
+                    format!("Keep {} between its lowest and its highest body", set.name),
+                ) {
+                    (set.lowest, set.highest) = set.span().map(|[low, high]| (low, high)).unzip();
+                }
+                if button_ui(ui, "Full range", format!("Let {} borrow for any pitch", set.name)) {
+                    set.lowest = None;
+                    set.highest = None;
+                }
             }
-            if button_ui(ui, "Full range", format!("Let {} borrow for any pitch", set.name)) {
-                set.lowest = None;
-                set.highest = None;
+            if button_ui(ui, "Fit grid", "Show the octaves that the score and the sets use") {
+                self.fit();
             }
-        }
-        if button_ui(ui, "Fit grid", "Show the octaves that the score and the sets use") {
-            self.fit();
-        }
-        if let Some([low, high]) = &mut self.octaves
-            && ui
-                .add_enabled(*low > 0 || *high < LAST_OCTAVE, Button::new("Wider"))
-                .on_hover_text("Show another octave each way")
-                .clicked()
-        {
-            *low = low.saturating_sub(1);
-            *high = (*high + 1).min(LAST_OCTAVE);
-        }
+            if let Some([low, high]) = &mut self.octaves
+                && ui
+                    .add_enabled(*low > 0 || *high < LAST_OCTAVE, Button::new("Wider"))
+                    .on_hover_text("Show another octave each way")
+                    .clicked()
+            {
+                *low = low.saturating_sub(1);
+                *high = (*high + 1).min(LAST_OCTAVE);
+            }
+        });
         theme::from_right_ui(ui, |ui| {
             let legend = theme::faint("bright: exact   dim: borrowed   dark: missing");
             let about = "A number is the shift in semitones. A dot marks a pitch in the score.";

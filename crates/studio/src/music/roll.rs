@@ -1,18 +1,19 @@
-//! The score as a piano roll, under a strip that shows all of it.
+//! The score as a piano roll, ruled in bars and beats.
 
 use eframe::egui::{
-    Align2, Painter, Pos2, Rangef, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, lerp,
-    pos2, remap, remap_clamp, vec2,
+    Align2, Painter, Pos2, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, lerp, pos2, remap, vec2,
 };
 use eigentone_model::Note;
-use eigentone_music::{Onset, Score};
+use eigentone_music::{Beat, Onset, Score};
 
 use super::selection::{PanelState, colour};
+use crate::deck::clock;
 use crate::theme;
 
-const STRIP: f32 = 18.0;
 const RULER: f32 = 14.0;
-const BINS: usize = 240;
+/// Beats are ruled, and bars are numbered, only where they are this far apart, in points.
+const MIN_BEAT_PT: f32 = 9.0;
+const MIN_NUMBER_PT: f32 = 28.0;
 /// The maximum number of notes drawn in one frame. More could not be told apart.
 const MAX_DRAWN_NOTES: usize = 8000;
 
@@ -26,22 +27,12 @@ pub(super) struct Roll {
     followed_s: f64,
     /// The lowest and the highest key.
     keys: [f32; 2],
-    /// How busy each part of the score is, from 0 to 1.
-    density: Vec<f32>,
-}
-
-pub(super) fn clock(time_s: f64) -> String {
-    format!("{}:{:02}", time_s as u64 / 60, time_s as u64 % 60)
 }
 
 impl Roll {
     pub(super) fn new(score: &Score) -> Self {
-        let mut density = vec![0.0_f32; BINS];
         let length_s = score.length_s();
-        let bin = |onset: &Onset| ((onset.time_s / length_s * BINS as f64) as usize).min(BINS - 1);
-        score.onsets.iter().for_each(|onset| density[bin(onset)] += f32::from(onset.velocity));
-        let max = density.iter().copied().fold(1.0, f32::max);
-        density.iter_mut().for_each(|bin| *bin /= max);
+
         let numbers = || score.onsets.iter().map(|onset| f32::from(onset.note.number()));
         let [low, high] =
             [numbers().reduce(f32::min), numbers().reduce(f32::max)].map(|key| key.unwrap_or(60.0));
@@ -49,7 +40,6 @@ impl Roll {
         Self {
             span_s: length_s.clamp(2.0, 16.0),
             keys: [low - margin, high + margin],
-            density,
             ..Self::default()
         }
     }
@@ -68,7 +58,7 @@ impl Roll {
         Rangef::new(y(key + 0.5), y(key - 0.5))
     }
 
-    fn paint_ground(&self, painter: &Painter, area: Rect) {
+    fn paint_ground(&self, painter: &Painter, area: Rect, beats: &[Beat]) {
         for note in Note::all().filter(|note| note.number() % 12 == 0) {
             let y = self.lane(area, note).max;
             if area.y_range().shrink(5.0).contains(y) {
@@ -76,6 +66,37 @@ impl Roll {
                 theme::caption(painter, pos2(area.left() - 4.0, y), Align2::RIGHT_CENTER, note);
             }
         }
+        if beats.is_empty() {
+            self.paint_seconds(painter, area)
+        } else {
+            self.paint_beats(painter, area, beats)
+        }
+    }
+
+    fn paint_beats(&self, painter: &Painter, area: Rect, beats: &[Beat]) {
+        let [first, last] = [self.from_s, self.from_s + self.span_s]
+            .map(|time_s| beats.partition_point(|beat| beat.time_s < time_s));
+        let shown = &beats[first..last];
+        let bars = shown.iter().filter(|beat| beat.number == 1).count();
+        let bars_to_a_number =
+            ((MIN_NUMBER_PT * bars as f32 / area.width()).ceil() as u32).next_power_of_two();
+        let rules_beats = MIN_BEAT_PT * (shown.len() as f32) < area.width();
+        for beat in shown {
+            let x = self.x(area, beat.time_s);
+            if beat.number == 1 && (beat.bar - 1) % bars_to_a_number == 0 {
+                painter.vline(
+                    x,
+                    area.top() - RULER..=area.bottom(),
+                    Stroke::new(1.0, theme::BORDER),
+                );
+                theme::caption(painter, pos2(x + 3.0, area.top()), Align2::LEFT_BOTTOM, beat.bar);
+            } else if rules_beats {
+                painter.vline(x, area.y_range(), Stroke::new(1.0, theme::PANEL));
+            }
+        }
+    }
+
+    fn paint_seconds(&self, painter: &Painter, area: Rect) {
         let steps_s = [1.0, 2.0, 5.0, 15.0, 60.0, 300.0, 1800.0];
         let step_s =
             steps_s.into_iter().find(|step_s| self.span_s / step_s <= 12.0).unwrap_or(3600.0);
@@ -97,11 +118,9 @@ impl Roll {
                 theme::FAINT,
             );
         }
-        let (strip, below) = whole.split_top_bottom_at_y(whole.top() + STRIP);
-        self.strip_ui(ui, state, strip);
-        let area = Rect::from_min_max(below.min + vec2(28.0, RULER), below.max);
+        let area = Rect::from_min_max(whole.min + vec2(28.0, RULER), whole.max);
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-        let transport = &state.playback.transport;
+        let transport = &state.score.transport;
         let now_s = transport.position_s();
         let length_s = state.coverage.score.length_s();
         if let Some(pointer) = response.hover_pos() {
@@ -119,7 +138,7 @@ impl Roll {
             self.from_s = now_s - 0.04 * self.span_s;
         }
         self.from_s = self.from_s.clamp(0.0, (length_s - 0.9 * self.span_s).max(0.0));
-        self.paint_ground(&ui.painter_at(below), area);
+        self.paint_ground(&ui.painter_at(whole), area, &state.coverage.score.beats);
 
         let painter = ui.painter_at(area);
         if let Some(ends_s) = transport.loop_s() {
@@ -135,7 +154,9 @@ impl Roll {
         Self::paint_warnings(&painter, state);
         match (pointed, response.interact_pointer_pos().filter(|_| response.clicked())) {
             (Some(onset), Some(_)) => state.select_pitch(onset.origin(), onset.note),
-            (None, Some(pointer)) => transport.seek(self.time_s(area, pointer.x).min(length_s)),
+            (None, Some(pointer)) => transport.seek(
+                state.score.nearest_beat_s(self.time_s(area, pointer.x).min(length_s)) - 1e-3,
+            ),
             (Some(onset), None) => {
                 let label = match onset.is_unwanted_drum(&state.coverage.ensemble) {
                     true => "A drum, which is left out".into(),
@@ -175,12 +196,13 @@ impl Roll {
             let routes = state.coverage.routes_of(onset);
             if routes.is_empty() {
                 let ensemble = &state.coverage.ensemble;
-                let is_meant =
-                    ensemble.rules.muted.contains(&onset.note) || onset.is_unwanted_drum(ensemble);
+                let is_meant = ensemble.rules.muted.contains(&onset.note)
+                    || onset.is_unwanted_drum(ensemble)
+                    || ensemble.silences(onset.track);
                 painter.rect_filled(rect, 0.0, if is_meant { theme::BORDER } else { theme::RED });
             }
-            let is_down = state.playback.transport.is_playing()
-                && (onset.time_s..onset.end_s).contains(&now_s);
+            let is_down =
+                state.score.transport.is_playing() && (onset.time_s..onset.end_s).contains(&now_s);
             for (layer, route) in routes.iter().enumerate() {
                 let set_colour = colour(route.source.set)
                     .lerp_to_gamma(theme::TEXT, if is_down { 0.7 } else { 0.0 });
@@ -218,54 +240,5 @@ impl Roll {
                 at.width(),
             );
         }
-    }
-
-    /// Shows the strip of the whole score, on which a click seeks and a drag marks the loop.
-    fn strip_ui(&self, ui: &mut Ui, state: &PanelState<'_>, strip: Rect) {
-        let response = ui.allocate_rect(strip, Sense::CLICK | Sense::DRAG);
-        let painter = ui.painter_at(strip);
-        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "The whole score"));
-        let transport = &state.playback.transport;
-        let length_s = state.coverage.score.length_s().max(0.001) as f32;
-        let time_s = |at: Pos2| remap_clamp(at.x, strip.x_range(), 0.0..=length_s);
-        let span = |[from_s, to_s]: [f32; 2]| {
-            let [from, to] = [from_s, to_s].map(|time_s| lerp(strip.x_range(), time_s / length_s));
-            Rect::from_x_y_ranges(from..=to, strip.y_range())
-        };
-        if let Some(at_s) = response.interact_pointer_pos().map(time_s) {
-            let origin_s = ui.input(|input| input.pointer.press_origin()).map(time_s);
-            if let Some(origin_s) = origin_s.filter(|_| response.dragged()) {
-                transport.set_loop(Some([at_s.min(origin_s), at_s.max(origin_s)]));
-            } else if response.drag_stopped() || response.clicked() {
-                let looped = transport.loop_s().filter(|_| !response.clicked());
-                transport.seek(looped.map_or(at_s, |ends_s| ends_s[0]).into());
-            }
-        }
-        painter.rect_filled(strip, 0.0, theme::PANEL);
-        let Roll { from_s, span_s, .. } = *self;
-        painter.rect_filled(span([from_s as f32, (from_s + span_s) as f32]), 0.0, theme::RAISED);
-        for (bin, share) in self.density.iter().enumerate() {
-            let bar = span([bin, bin + 1].map(|edge| edge as f32 / BINS as f32 * length_s));
-            painter.rect_filled(
-                bar.with_min_y(bar.bottom() - share * (STRIP - 5.0)),
-                0.0,
-                theme::FAINT.gamma_multiply(0.4),
-            );
-        }
-        if let Some(ends_s) = transport.loop_s() {
-            painter.rect(
-                span(ends_s),
-                2.0,
-                theme::AMBER.gamma_multiply(0.15),
-                Stroke::new(1.0, theme::AMBER),
-                StrokeKind::Inside,
-            );
-        }
-        painter.vline(
-            span([transport.position_s() as f32; 2]).left(),
-            strip.y_range(),
-            Stroke::new(1.5, theme::TEXT),
-        );
-        response.on_hover_text("Click to seek, or drag to loop");
     }
 }

@@ -2,11 +2,17 @@
 
 use eframe::egui::Color32;
 use eigentone_model::{Ensemble, Note};
-use eigentone_music::{BodyNote, Origin};
+use eigentone_music::{BodyNote, Origin, Route};
 
 use super::coverage::Coverage;
-use super::playback::Playback;
+use crate::session::{OpenScore, Playback};
 use crate::theme;
+
+/// A pad glows for this long after its note.
+const GLOW_S: f64 = 0.6;
+
+/// The notes that have just been played, each with a glow from 1 to 0.
+pub(super) type Highlights = Vec<(Route, f32)>;
 
 /// The selected set, pitch and body.
 #[derive(Default)]
@@ -24,6 +30,7 @@ pub(super) struct Selection {
 pub(super) struct PanelState<'a> {
     pub(super) coverage: &'a Coverage,
     pub(super) playback: &'a Playback,
+    pub(super) score: &'a OpenScore,
     pub(super) selection: &'a mut Selection,
 }
 
@@ -41,6 +48,23 @@ impl Selection {
 }
 
 impl PanelState<'_> {
+    /// The notes that the score has just played, and the `pressed` keys, each with its age.
+    pub(super) fn highlights(&self, pressed: Vec<(Origin, Note, f64)>) -> Highlights {
+        let scored = self
+            .score
+            .just_played(GLOW_S)
+            .map(|(onset, age_s)| (self.coverage.routes_of(onset), age_s));
+        let live = pressed
+            .into_iter()
+            .map(|(origin, note, age_s)| (self.coverage.routes(origin, note), age_s));
+        let glowing = scored.chain(live).filter(|played| played.1 < GLOW_S);
+        glowing
+            .flat_map(|(routes, age_s)| {
+                routes.iter().map(move |&route| (route, (1.0 - age_s / GLOW_S) as f32))
+            })
+            .collect()
+    }
+
     /// Chooses a pitch, and the first body that plays it.
     pub(super) fn select_pitch(&mut self, origin: Origin, note: Note) {
         let routes = self.coverage.routes(origin, note);

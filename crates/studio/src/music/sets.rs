@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Button, Checkbox, CollapsingHeader, RichText, TextStyle, Ui, vec2};
+use eframe::egui::{Button, Checkbox, RichText, TextStyle, Ui, vec2};
 use eigentone_instrument::ensemble::TuningStatus;
 use eigentone_model::{Design, Ensemble, Set};
 use eigentone_music::{BodyNote, Score};
@@ -63,9 +63,9 @@ impl MusicWorkspace {
                 limits::manner_ui(ui, &mut set.playing, "Each body's");
                 limits::range_ui(ui, &mut set.lowest, &mut set.highest);
                 limits::borrowing_ui(ui, &mut set.names, &mut set.most_shift);
-                CollapsingHeader::new("Tracks and channels")
-                    .default_open(true)
-                    .show_unindented(ui, |ui| origins_ui(ui, set, &self.score));
+                folded_ui(ui, "Tracks and channels", |ui| {
+                    origins_ui(ui, set, &self.coverage.score)
+                });
                 ui.horizontal(|ui| self.order_ui(ui));
             }
             ui.separator();

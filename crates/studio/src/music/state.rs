@@ -1,56 +1,70 @@
 //! The Music workspace's state, and its layout.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use eframe::egui::{CentralPanel, Context, Frame, Key, Panel, Ui};
+use eframe::egui::{CentralPanel, Context, Frame, Margin, Ui, UiBuilder, vec2};
 use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Design, Ensemble};
-use eigentone_music::{Origin, Score};
-use eigentone_speaker::MidiOpener;
-use eigentone_workflow::editing::Opened;
-use eigentone_workflow::{Error, Host, source};
+use eigentone_music::{BodyNote, Origin};
 
 use super::bodies::Bodies;
 use super::coverage::Coverage;
 use super::pads::Pads;
-use super::playback::Playback;
 use super::queue::TaskQueue;
 use super::roll::Roll;
 use super::selection::{PanelState, Selection};
+use super::thumbnail::Thumbnail;
+use super::tracks;
+use crate::analysis::AnalysisPanel;
 use crate::document::OpenDocument;
-use crate::fields::is_pressed;
+use crate::fields::{button_ui, is_space_pressed};
 use crate::forms::temperament::TemperamentForm;
 use crate::notice::Notice;
-use crate::session::Session;
+use crate::panels::{PanelSpec, Side, tabs_ui};
+use crate::render::renderer::Renderer;
+use crate::session::{Playback, Session};
 use crate::shell::Shell;
 use crate::theme;
 
-/// The score that is played until an ensemble names another.
-const DEFAULT_SCORE: &str = "prelude";
+const TRACKS: PanelSpec =
+    PanelSpec { name: "Tracks", side: Side::Top, min_size: 88.0, share: 0.2, margin: Margin::ZERO };
+const SETS: PanelSpec = PanelSpec::form("Sets", Side::Left, 240.0);
+const NOTE: PanelSpec = PanelSpec::form("Note", Side::Right, 264.0);
+const PADS: PanelSpec = PanelSpec {
+    name: "Pads and sound",
+    side: Side::Bottom,
+    min_size: 132.0,
+    share: 0.25,
+    margin: PanelSpec::FORM,
+};
+const TABS: [(&str, &str); 2] = [
+    ("Pads", "Which body plays each pitch"),
+    ("Sound", "What is heard, as a spectrogram and more"),
+];
 
-/// The Music workspace: the open ensemble, its score, and its panels.
+/// The Music workspace: the open ensemble, and its panels.
 pub(crate) struct MusicWorkspace {
     pub(crate) document: OpenDocument<Ensemble>,
-    /// The score's path, or its preset's name.
-    pub(super) score_name: String,
-    pub(super) score: Arc<Score>,
     pub(super) coverage: Coverage,
-    pub(super) playback: Playback,
+    pub(crate) playback: Playback,
     pub(super) tasks: TaskQueue,
     /// The temperament of the bodies that are designed for missing notes.
     pub(super) temperament: Option<TemperamentForm>,
     pub(super) selection: Selection,
-    pub(super) roll: Roll,
-    pub(super) bodies: Bodies,
+    roll: Roll,
+    bodies: Bodies,
     pub(super) pads: Pads,
+    analysis: AnalysisPanel,
+    /// The picture of the chosen body.
+    pub(super) thumbnail: Option<Thumbnail>,
     /// What a panel has asked of the rest of the studio.
     pub(super) request: Option<Request>,
 }
 
 /// What the workspace asks of the rest of the studio.
 pub(crate) enum Request {
-    ChooseScore,
     AddPreset,
     AddFile,
     ExportMix(Option<Stems>),
@@ -58,82 +72,57 @@ pub(crate) enum Request {
     SaveAs,
     /// Open the preset of this name.
     Open(&'static str),
-    /// Open a copy of a body in the Design workspace.
-    OpenDesign(Box<Opened>),
-}
-
-/// A score's name as an ensemble stores it: a file's whole path, or a preset's name.
-pub(crate) fn score_name(source: &Path, host: &Host) -> String {
-    let whole = host.exists(source).then(|| host.files.resolve(source));
-    whole.as_deref().unwrap_or(source).display().to_string()
+    /// Edit a body in place, in the Design workspace.
+    EditBody(BodyNote),
 }
 
 impl MusicWorkspace {
     pub(crate) fn new(
         context: &Context,
-        host: &Host,
+        session: &Session,
         document: OpenDocument<Ensemble>,
-        open_midi: MidiOpener,
+        renderer: Option<Rc<Renderer>>,
     ) -> Self {
+        let host = session.host();
         Self {
             document,
-            score_name: String::new(),
-            score: Arc::default(),
             coverage: Coverage::default(),
-            playback: Playback::new(context, host, open_midi),
+            playback: Playback::new(context, host, session.sound.performer.clone()),
             tasks: TaskQueue::new(context),
             temperament: None,
             selection: Selection::default(),
             roll: Roll::default(),
-            bodies: Bodies::default(),
+            bodies: Bodies::new(context, host, renderer),
             pads: Pads::default(),
+            analysis: AnalysisPanel::new(context, host),
+            thumbnail: None,
             request: None,
         }
     }
 
-    /// Replaces the ensemble. If the new one names no score, the present score stays.
-    pub(crate) fn load(&mut self, document: OpenDocument<Ensemble>) {
+    /// Resets the workspace for another ensemble.
+    pub(crate) fn restart(&mut self) {
         self.tasks.stop();
-        self.document = document;
         self.selection = Selection::default();
         self.pads = Pads::default();
+        self.bodies.restart();
         self.temperament = None;
     }
 
-    /// Reads a score afresh, even if it is the present one.
-    pub(crate) fn choose_score(&mut self, source: &Path, host: &Host) -> Result<(), Error> {
-        self.set_score(score_name(source, host), source::score(source, host)?);
-        self.document.contents.score = Some(self.score_name.clone());
-        Ok(())
-    }
-
-    fn set_score(&mut self, name: String, score: Score) {
-        self.playback.transport.set_loop(None);
-        self.playback.transport.seek(0.0);
-        self.roll = Roll::new(&score);
-        self.pads = Pads::default();
-        self.selection.origin = Origin::default();
-        self.score_name = name;
-        self.score = score.into();
-    }
-
-    pub(crate) fn score_title(&self) -> String {
-        Path::new(&self.score_name).file_stem().unwrap_or_default().to_string_lossy().into()
-    }
-
-    pub(crate) fn is_playing(&self) -> bool {
-        self.playback.transport.is_playing()
-    }
-
-    /// Whether bodies are still being solved.
+    /// Whether bodies are still being solved or laid out.
     pub(crate) fn is_busy(&self) -> bool {
-        self.playback.waiting.is_some()
+        self.playback.waiting.is_some() || self.bodies.is_busy()
     }
 
-    /// Takes in what has changed. No solve starts while another workspace is shown.
+    /// The track and channel whose sets the pads and the keys play.
+    pub(crate) fn origin(&self) -> Origin {
+        self.selection.origin
+    }
+
+    /// Takes in what has changed. Nothing is routed or laid out while another workspace is shown.
     pub(crate) fn update(
         &mut self,
-        session: &mut Session,
+        session: &Session,
         notice: &mut Notice,
         is_shown: bool,
         is_settled: bool,
@@ -143,27 +132,20 @@ impl MusicWorkspace {
             self.document.commit();
         }
         if !is_shown {
-            self.playback.transport.set_playing(false);
             return;
         }
-        let default_score = self.score_name.is_empty().then(|| DEFAULT_SCORE.into());
-        if let Some(name) = self
-            .document
-            .contents
-            .score
-            .clone()
-            .or(default_score)
-            .filter(|name| *name != self.score_name)
-        {
-            let score = source::score(Path::new(&name), session.host())
-                .map_err(|error| notice.error(error));
-            self.set_score(name, score.unwrap_or_default());
+        if !Arc::ptr_eq(&self.coverage.score, &session.score.contents) {
+            self.roll = Roll::new(&session.score.contents);
+            self.pads = Pads::default();
+            self.selection.origin = Origin::default();
         }
-        if self.coverage.update(&self.document.contents, &self.score) {
+        if self.coverage.update(&self.document.contents, &session.score.contents) {
             self.selection.clamp_to(&self.document.contents);
             self.tasks.context.request_repaint();
         }
-        self.playback.update(&self.coverage, session, is_settled);
+        if self.playback.fault.is_none() {
+            self.bodies.update(&self.coverage.ensemble);
+        }
     }
 
     /// Lays out the workspace. Sets can be added from the open `design`, and from Tune's `range`.
@@ -174,39 +156,100 @@ impl MusicWorkspace {
         range: &mut OpenDocument<Ensemble>,
         shell: Shell<'_>,
     ) -> Option<Request> {
-        let Shell { session, notice, takes_keys, .. } = shell;
-        // The keyboard that would let go of them is not shown.
+        let Shell { session, mut panels, takes_keys, .. } = shell;
+        // The body that would let go of them is not shown.
         session.release_all();
-        let is_free = takes_keys && ui.memory(|memory| memory.focused().is_none());
-        if is_free && is_pressed(ui, Key::Space) {
-            self.playback.transport.set_playing(!self.is_playing());
+        if takes_keys && is_space_pressed(ui) {
+            session.score.play_or_pause();
         }
         self.playback.read_meters();
+        panels.show(ui, TRACKS, |ui, _| {
+            let (rows, roll) =
+                ui.max_rect().split_left_right_at_x(ui.max_rect().left() + tracks::WIDTH);
+            let rows = &mut ui.new_child(
+                UiBuilder::new().max_rect(rows.shrink2(vec2(10.0, 6.0))).id_salt("rows"),
+            );
+            tracks::ui(rows, &mut self.document.contents, &session.score.contents);
+            let mut state = PanelState {
+                coverage: &self.coverage,
+                playback: &self.playback,
+                score: &session.score,
+                selection: &mut self.selection,
+            };
+            self.roll
+                .ui(&mut ui.new_child(UiBuilder::new().max_rect(roll).id_salt("roll")), &mut state);
+        });
+        panels.show(ui, SETS, |ui, _| self.sets_ui(ui, design, range));
+        if self.selection.pitch.is_some() {
+            panels.show(ui, NOTE, |ui, _| self.inspector_ui(ui, design, session.host()));
+        }
 
-        theme::fixed(Panel::left("sets"), 240.0).show(ui, |ui| self.sets_ui(ui, design, range));
-        theme::fixed(Panel::right("note"), 264.0)
-            .show(ui, |ui| self.inspector_ui(ui, design, session.host()));
-        CentralPanel::default()
-            .frame(Frame::NONE)
-            .show(ui, |ui| self.centre_ui(ui, notice, session.host()));
+        let pressed = session.sound.performer.lock().pressed();
+        let state = PanelState {
+            coverage: &self.coverage,
+            playback: &self.playback,
+            score: &session.score,
+            selection: &mut self.selection,
+        };
+        let highlights = state.highlights(pressed);
+        let pads = panels.show(ui, PADS, |ui, tab| {
+            let tab = ui.horizontal(|ui| tabs_ui(ui, tab, &TABS));
+            let heading = tab
+                .response
+                .rect
+                .with_min_x(tab.response.rect.right() + 10.0)
+                .with_max_x(ui.max_rect().right());
+            let heading = &mut ui.new_child(UiBuilder::new().max_rect(heading).id_salt("heading"));
+            if tab.inner == "Sound" {
+                self.analysis.controls_ui(heading, session, false);
+                self.analysis.ui(ui, session);
+                return BTreeMap::new();
+            }
+            let mut state = PanelState {
+                coverage: &self.coverage,
+                playback: &self.playback,
+                score: &session.score,
+                selection: &mut self.selection,
+            };
+            heading
+                .horizontal(|ui| self.pads.toolbar_ui(ui, &mut self.document.contents, &mut state));
+            self.pads.ui(ui, &self.document.contents, &mut state, &highlights)
+        });
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            theme::backdrop(ui.painter(), ui.max_rect());
+            theme::toolbar_ui(ui, |ui| {
+                self.bodies.toolbar_ui(ui);
+                theme::from_right_ui(ui, |ui| {
+                    ui.menu_button("Export", |ui| self.export_menu_ui(ui))
+                });
+            });
+            let mut state = PanelState {
+                coverage: &self.coverage,
+                playback: &self.playback,
+                score: &session.score,
+                selection: &mut self.selection,
+            };
+            self.bodies.ui(ui, &mut state, &highlights, &pads.unwrap_or_default());
+        });
         self.request.take()
     }
 
-    fn centre_ui(&mut self, ui: &mut Ui, notice: &mut Notice, host: &Host) {
-        theme::toolbar_ui(ui, |ui| self.toolbar_ui(ui, notice, host));
-        let height = ui.available_height();
-        let band = |panel: Panel, share: f32| {
-            theme::fixed(panel, (share * height).round()).frame(Frame::NONE)
-        };
-        let mut state = PanelState {
-            coverage: &self.coverage,
-            playback: &self.playback,
-            selection: &mut self.selection,
-        };
-        band(Panel::top("roll"), 0.29).show(ui, |ui| self.roll.ui(ui, &mut state));
-        let highlights = self.playback.highlights(&self.coverage);
-        let pads = band(Panel::bottom("pads"), 0.32)
-            .show(ui, |ui| self.pads.ui(ui, &mut self.document.contents, &mut state, &highlights));
-        self.bodies.ui(ui, &mut state, &highlights, &pads.inner);
+    fn export_menu_ui(&mut self, ui: &mut Ui) {
+        for (label, stems) in [
+            ("WAV…", None),
+            ("WAV, with stems by track…", Some(Stems::Track)),
+            ("WAV, with stems by channel…", Some(Stems::Channel)),
+            ("WAV, with stems by set…", Some(Stems::Set)),
+        ] {
+            if button_ui(ui, label, "48 kHz and 24 bits, with full tails") {
+                self.request = Some(Request::ExportMix(stems));
+            }
+        }
+        if ui.button("Drawings, samples and more…").clicked() {
+            self.request = Some(Request::Export);
+        }
+        if ui.button("Ensemble…").clicked() {
+            self.request = Some(Request::SaveAs);
+        }
     }
 }

@@ -16,7 +16,7 @@ use super::state::MusicWorkspace;
 use crate::document::{OpenDocument, Saveable};
 use crate::forms::temperament;
 use crate::notice::Notice;
-use crate::session::Session;
+use crate::session::{OpenScore, Session};
 use crate::task::{Export, Summary, Task};
 
 /// What can be done to a whole ensemble.
@@ -82,11 +82,16 @@ impl MusicWorkspace {
         });
     }
 
-    pub(crate) fn export(&self, output: PathBuf, stems: Option<Stems>) -> impl Export + use<> {
+    pub(crate) fn export(
+        &self,
+        score: &OpenScore,
+        output: PathBuf,
+        stems: Option<Stems>,
+    ) -> impl Export + use<> {
         let path = self.document.source();
         let ensemble = self.document.contents.clone();
-        let name = self.score_name.clone();
-        let score = self.score.clone();
+        let name = score.name.clone();
+        let score = score.contents.clone();
         move |host: &Host, job: Job<'_>| {
             ensemble.validate().map_err(Error::Document)?;
             let recording = Recording { path: Some(output.clone()), ..Recording::default() };
@@ -114,7 +119,7 @@ impl MusicWorkspace {
     pub(super) fn poll_tasks(&mut self, session: &Session, notice: &mut Notice) {
         if let Some(message) = self.tasks.task.as_mut().and_then(Task::next_message) {
             self.tasks.task = None;
-            match message.map(|message| self.handle_message(message)) {
+            match message.map(|message| self.handle_message(message, &session.score)) {
                 Ok((text, warnings)) => notice.report(text, warnings),
                 Err(error) => notice.error(error),
             }
@@ -128,12 +133,12 @@ impl MusicWorkspace {
     }
 
     /// Applies a task's result. Returns a sentence about it, and any warnings.
-    fn handle_message(&mut self, message: Message) -> Summary {
+    fn handle_message(&mut self, message: Message, score: &OpenScore) -> Summary {
         match message {
             Message::Set(set, warning) => {
                 self.selection.set = self.document.contents.sets.len();
                 self.pads.fit();
-                let text = adding::add_audibly(&mut self.document.contents, *set, &self.score);
+                let text = adding::add_audibly(&mut self.document.contents, *set, &score.contents);
                 (text, warning.into_iter().collect())
             }
             Message::Remade(states, ..) if states[0] != self.document.contents => (

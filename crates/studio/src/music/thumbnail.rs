@@ -1,24 +1,18 @@
 //! A small, flat picture of one body, which moves with its modes.
 
-use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
 use eigentone_instrument::ModeShapes;
-use eigentone_modal::Mode;
+
 use eigentone_model::{SortByValue, Strike};
 use nalgebra::{Matrix3, Vector3};
 
+use super::motion::{Pose, SlowMotion};
 use crate::theme;
 
 /// A body's greatest motion is drawn as this share of its size.
 const MOTION_SCALE: f32 = 0.045;
-/// Motion below this share of the greatest is not drawn.
-const STILL: f32 = 0.004;
-const MAX_MOVING_MODES: usize = 6;
-
-/// Each mode, with the share of its greatest motion that it has in this frame.
-pub(super) type Pose = Vec<(usize, f32)>;
 
 pub(super) struct Thumbnail {
     pub(super) shapes: Arc<ModeShapes>,
@@ -31,19 +25,17 @@ pub(super) struct Thumbnail {
     vertices: Vec<(Vec2, f32)>,
     /// The indices of the triangles that face the eye, the furthest first.
     facing: Vec<usize>,
-    /// The greatest motion that the body has had.
-    max_motion_m: f32,
+    pub(super) motion: SlowMotion,
 }
 
 impl Thumbnail {
-    /// A body's thumbnail. A long body lies across it or, if `is_standing`, stands as a keyboard's
-    /// bars do.
-    pub(super) fn new(shapes: Arc<ModeShapes>, is_standing: bool) -> Self {
+    /// A body's thumbnail. A long body lies across it.
+    pub(super) fn new(shapes: Arc<ModeShapes>) -> Self {
         let skin = &shapes.skin;
         let places = || skin.vertices.iter().map(|vertex| vertex.position_m.cast::<f32>());
         let [low, high] = [places().reduce(|a, b| a.inf(&b)), places().reduce(|a, b| a.sup(&b))]
             .map(Option::unwrap_or_default);
-        let view = view_of(high - low, is_standing);
+        let view = view_of(high - low);
         let seen: Vec<_> = places().map(|place| view * place).collect();
         let mut normals = vec![Vector3::zeros(); seen.len()];
         let mut facing = Vec::new();
@@ -69,7 +61,15 @@ impl Thumbnail {
         };
         let vertices = seen.iter().zip(normals).map(vertex).collect();
         let facing = facing.into_iter().map(|(_, index)| index).collect();
-        Self { shapes, size_m: bounds.size(), view, centre_m, vertices, facing, max_motion_m: 0.0 }
+        Self {
+            shapes,
+            size_m: bounds.size(),
+            view,
+            centre_m,
+            vertices,
+            facing,
+            motion: SlowMotion::default(),
+        }
     }
 
     /// The scale, in points per metre, at which the body fills `room`.
@@ -79,26 +79,6 @@ impl Thumbnail {
 
     pub(super) fn on_screen(&self, centre: Pos2, scale: f32, place_m: Vector3<f64>) -> Pos2 {
         centre + scale * (flat(self.view * place_m.cast()) - self.centre_m)
-    }
-
-    /// The pose in slow motion, for the modes' amplitudes of velocity.
-    pub(super) fn pose(&mut self, modes: &[Mode], amplitudes: &[f32], time_s: f64) -> Pose {
-        let each = modes.iter().zip(amplitudes).zip(&self.shapes.peaks);
-        let mut pose: Pose = each
-            .map(|((mode, speed), peak)| speed * peak / (TAU * mode.hz) as f32)
-            .enumerate()
-            .collect();
-        let motion_m = pose.iter().fold(0.0, |sum, motion| motion.1.hypot(sum));
-        self.max_motion_m = self.max_motion_m.max(motion_m);
-        pose.retain(|motion| motion.1 > STILL * self.max_motion_m);
-        pose.sort_falling(|motion| motion.1);
-        pose.truncate(MAX_MOVING_MODES);
-        // The root keeps a quiet note in view beside a loud one.
-        let unit_m = motion_m.sqrt() * self.max_motion_m.sqrt();
-        let swing = |mode: usize| {
-            (TAU * 2.5 * (modes[mode].hz / modes[0].hz).sqrt().min(3.0) * time_s).cos() as f32
-        };
-        pose.into_iter().map(|(mode, mode_m)| (mode, mode_m / unit_m * swing(mode))).collect()
     }
 
     pub(super) fn paint(
@@ -113,7 +93,7 @@ impl Thumbnail {
         let mut mesh = Mesh::default();
         for (vertex, &(rest_m, light)) in skin.vertices.iter().zip(&self.vertices) {
             let moved = pose.iter().map(|&(mode, share)| {
-                motions[mode][vertex.sample] * share / peaks[mode].max(f32::MIN_POSITIVE)
+                motions[mode][vertex.sample] * share.re / peaks[mode].max(f32::MIN_POSITIVE)
             });
             let moved: Vector3<f32> = moved.sum();
             let tint = theme::CANVAS
@@ -153,7 +133,7 @@ fn flat(seen: Vector3<f32>) -> Vec2 {
     vec2(seen.x, -seen.y)
 }
 
-fn view_of(size: Vector3<f32>, is_standing: bool) -> Matrix3<f32> {
+fn view_of(size: Vector3<f32>) -> Matrix3<f32> {
     let is_long = size.x > 2.5 * size.y.max(size.z);
     let (yaw, pitch): (f32, f32) = match () {
         () if is_long => (0.0, 0.9),
@@ -163,6 +143,5 @@ fn view_of(size: Vector3<f32>, is_standing: bool) -> Matrix3<f32> {
     let eye = Vector3::new(yaw.sin() * pitch.cos(), -yaw.cos() * pitch.cos(), pitch.sin());
     let right = Vector3::new(yaw.cos(), yaw.sin(), 0.0);
     let up = eye.cross(&right);
-    let rows = if is_long && is_standing { [up, -right, eye] } else { [right, up, eye] };
-    Matrix3::from_columns(&rows).transpose()
+    Matrix3::from_columns(&[right, up, eye]).transpose()
 }

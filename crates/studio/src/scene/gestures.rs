@@ -1,7 +1,7 @@
 //! Dropping, drawing, dragging and throwing.
 
 use eframe::egui::{Response, Ui};
-use eigentone_model::{ExtremeByValue, Thing, ThingKind, limits};
+use eigentone_model::{Design, ExtremeByValue, Thing, ThingKind, limits};
 use eigentone_scene::{Pose, SceneCommand, ThingState};
 use eigentone_sketch::Mm;
 use nalgebra::Rotation2;
@@ -15,7 +15,13 @@ const PICK_RADIUS_PT: f64 = 7.0;
 const THROW_S: f64 = 0.12;
 
 impl SceneWorkspace {
-    pub(super) fn handle_pointer(&mut self, ui: &Ui, response: &Response, viewport: Viewport) {
+    pub(super) fn handle_pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        viewport: Viewport,
+        open: &Design,
+    ) {
         let Some(at) = response.interact_pointer_pos().map(|at| viewport.in_mm(at)) else {
             return self.end_drag();
         };
@@ -40,6 +46,7 @@ impl SceneWorkspace {
                 self.add(
                     from,
                     Some(at - from).filter(|drag| drag.norm() > viewport.mm(PICK_RADIUS_PT)),
+                    open,
                 );
             }
             _ => {}
@@ -62,7 +69,7 @@ impl SceneWorkspace {
             let placed @ Pose { at_mm, angle_rad } =
                 pose.unwrap_or(Pose::initial(thing, timbre.size_mm));
             let off = (Rotation2::new(-angle_rad) * (at - Mm::from(at_mm))).abs();
-            let outside = off - Mm::new(timbre.size_mm, thing.thickness_mm()) / 2.0;
+            let outside = off - Mm::new(timbre.size_mm, timbre.thickness_mm) / 2.0;
             (outside.max() < reach_mm).then_some((
                 outside.max(),
                 index,
@@ -90,9 +97,12 @@ impl SceneWorkspace {
         }
     }
 
-    fn add(&mut self, from: Mm, drag: Option<Mm>) {
+    fn add(&mut self, from: Mm, drag: Option<Mm>, open: &Design) {
         let mut thing = Thing::new(self.tool, self.clamp_to_scene(from));
         match (self.tool, drag) {
+            (ThingKind::Design, _) => {
+                thing.design = Some(self.design.as_ref().unwrap_or(open).clone().into())
+            }
             (ThingKind::Ball, _) => {
                 let thrown =
                     drag.map(|drag| (drag / 1e3 / THROW_S).cap_magnitude(0.99 * limits::SPEED_M_S));

@@ -23,7 +23,7 @@ impl SceneWorkspace {
             for (mm, label) in scene.size_mm.iter_mut().zip(["Width", "Height"]) {
                 length_ui(ui, label, mm, limits::SCENE_MM, inches);
             }
-            given_ui(ui, "Lasts", &mut scene.seconds, Scene::SECONDS, limits::SCENE_S, "s");
+            given_ui(ui, "Moves for", &mut scene.seconds, Scene::SECONDS, limits::SCENE_S, "s");
             given_ui(
                 ui,
                 "Gravity",
@@ -78,15 +78,20 @@ impl SceneWorkspace {
         let mut is_removed = false;
         theme::form_ui(ui, |ui| {
             theme::heading_ui(ui, &thing.kind.to_string());
-            ui.label(theme::faint(solved.as_ref().map_or("Not yet solved".into(), |timbre| {
+            ui.label(solved.as_ref().map_or(theme::faint("Not yet solved"), |timbre| {
                 let pitch = timbre.hz.map_or("rings above hearing".into(), |hz| {
                     format!("{hz:.1} Hz, {}", pitch_text(hz))
                 });
-                format!("{:.0} g, {pitch}", 1e3 * timbre.mass_kg)
-            })));
+                format!("{:.0} g, {pitch}", 1e3 * timbre.mass_kg).into()
+            }));
             let (size_mm, hz) =
                 solved.map_or((thing.size_mm(), None), |timbre| (timbre.size_mm, timbre.hz));
-            shape_ui(ui, thing, size_mm, hz, inches);
+            match &thing.design {
+                Some(design) => {
+                    _ = ui.label(design.name.clone().unwrap_or(format!("A {}", design.body.kind())))
+                }
+                None => shape_ui(ui, thing, size_mm, hz, inches),
+            }
             ui.separator();
             motion_ui(ui, thing, inches);
             ui.separator();

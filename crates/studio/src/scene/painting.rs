@@ -8,6 +8,7 @@ use nalgebra::Rotation2;
 
 use super::state::{Drag, SceneWorkspace, TOOLS};
 use crate::fields::length_text;
+use crate::render::finish::Finish;
 use crate::theme;
 use crate::viewport::Viewport;
 
@@ -68,6 +69,14 @@ impl SceneWorkspace {
             painter.line_segment([viewport.on_screen(from), to], Stroke::new(1.5, theme::AMBER));
             theme::strike_mark(painter, viewport.on_screen(from));
         }
+        let status =
+            format!("{:.1} s   Collisions: {}", self.snapshot.time_s, self.snapshot.collisions);
+        theme::caption(
+            painter,
+            painter.clip_rect().right_top() + vec2(-10.0, 4.0),
+            Align2::RIGHT_TOP,
+            status,
+        );
         let advice = format!(
             "{}. Drag a thing to move it or, while it plays, to throw it.",
             TOOLS.iter().find(|tool| tool.0 == self.tool).map_or("", |tool| tool.2)
@@ -98,7 +107,7 @@ fn paint_thing(
         painter.circle_filled(hook, 2.5, theme::FAINT);
     }
     let glow = (1.0 + 20.0 * level.log10() / GLOW_DB).clamp(0.0, 1.0) as f32;
-    let [red, green, blue, _] = theme::colour_of(Some(&thing.material()));
+    let [red, green, blue] = Finish::of(Some(&thing.material()), None).colour;
     let fill = Color32::from(Rgba::from_rgb(red, green, blue)).lerp_to_gamma(theme::AMBER, glow);
     let halo = Stroke::new(10.0 * glow, theme::AMBER.gamma_multiply(0.18));
     painter.add(shape(thing, timbre, pose, viewport, Color32::TRANSPARENT, halo));
@@ -107,12 +116,20 @@ fn paint_thing(
     if thing.kind == ThingKind::Ball {
         painter.circle_filled(along(0.25), viewport.points(timbre.size_mm / 10.0), theme::TEXT);
     } else if let Some(hz) = timbre.hz.filter(|_| thing.kind != ThingKind::Ramp) {
+        let name = thing.design.as_ref().and_then(|design| design.name.as_deref());
         let foot = if thing.cord_mm().is_some() {
             along(0.5)
         } else {
-            along(0.0) + vec2(0.0, viewport.points(thing.thickness_mm() / 2.0))
+            along(0.0) + vec2(0.0, viewport.points(timbre.thickness_mm / 2.0))
         };
-        theme::caption(painter, foot + vec2(0.0, 5.0), Align2::CENTER_TOP, pitch_text(hz));
+        theme::caption(
+            painter,
+            foot + vec2(0.0, 5.0),
+            Align2::CENTER_TOP,
+            name.map_or(pitch_text(hz), |name| {
+                format!("{}, {}", theme::shortened(name, 24), pitch_text(hz))
+            }),
+        );
     }
 }
 
@@ -125,7 +142,7 @@ fn shape(
     stroke: Stroke,
 ) -> Shape {
     let middle = Mm::from(pose.at_mm);
-    let half = Mm::new(timbre.size_mm, thing.thickness_mm().max(viewport.mm(2.0))) / 2.0;
+    let half = Mm::new(timbre.size_mm, timbre.thickness_mm.max(viewport.mm(2.0))) / 2.0;
     if thing.kind == ThingKind::Ball {
         let center = viewport.on_screen(middle);
         let radius = viewport.points(half.x);

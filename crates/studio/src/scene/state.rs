@@ -3,28 +3,33 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eframe::egui::{Button, CentralPanel, Context, Frame, Key, Label, Panel, Pos2, Sense, Ui};
-use eigentone_model::{Scene, ThingKind};
+use eframe::egui::containers::menu::MenuButton;
+use eframe::egui::{Button, CentralPanel, Context, Frame, Key, Pos2, Sense, Ui};
+use eigentone_model::{Design, Scene, ThingKind};
 use eigentone_scene::{LiveSimulation, SceneCommand, Snapshot, SolvedScene};
 use eigentone_sketch::Mm;
+use eigentone_synth::BackingLayer;
+use eigentone_workflow::editing::Opened;
 use eigentone_workflow::presets::SCENES;
 use eigentone_workflow::workers::SceneWorker;
 use eigentone_workflow::{Host, Job, Recording};
 
-use crate::document::{OpenDocument, Saveable};
-use crate::fields::{button_ui, is_pressed};
+use crate::document::{Backup, OpenDocument, Saveable};
+use crate::fields::{button_ui, is_pressed, is_space_pressed};
 use crate::labels::error_text;
+use crate::panels::{PanelSpec, Side};
 use crate::session::Session;
 use crate::shell::Shell;
 use crate::task::{Export, waker};
 use crate::theme;
 use crate::viewport::Viewport;
 
-pub(super) const TOOLS: [(ThingKind, &str, &str); 4] = [
+pub(super) const TOOLS: [(ThingKind, &str, &str); 5] = [
     (ThingKind::Ball, "Ball", "Click to drop a ball, or drag to throw one"),
     (ThingKind::Ramp, "Ramp", "Drag from one end of a ramp to the other"),
     (ThingKind::Bar, "Bar", "Drag from one end of a bar to the other"),
     (ThingKind::Chime, "Chime", "Click where a chime should hang"),
+    (ThingKind::Design, "Your design", "Click where the design should stand"),
 ];
 
 /// The Scene workspace: the open scene, and its simulation.
@@ -35,13 +40,14 @@ pub(crate) struct SceneWorkspace {
     pub(super) solved: Option<Arc<SolvedScene>>,
     /// Why the scene as it stands cannot be solved.
     pub(super) fault: Option<String>,
-    /// The running simulation while the workspace is shown, with the output's `backing_count` when
-    /// it began.
+    /// The running simulation while the workspace is shown, with the output's count of connections when it began.
     pub(super) live: Option<(LiveSimulation, u64)>,
     pub(crate) snapshot: Snapshot,
     pub(crate) is_playing: bool,
     /// What a press on empty space adds.
     pub(super) tool: ThingKind,
+    /// The design that is added, if that is not the open one.
+    pub(crate) design: Option<Design>,
     pub(super) selected: Option<usize>,
     pub(super) drag: Option<Drag>,
     pub(super) viewport: Option<Viewport>,
@@ -60,6 +66,8 @@ pub(super) enum Drag {
 /// What the workspace asks of the rest of the studio.
 pub(crate) enum Request {
     Export,
+    /// Choose the design to add from the gallery.
+    ChooseDesign,
     /// Open the preset of this name.
     Open(&'static str),
 }
@@ -75,14 +83,19 @@ impl SceneWorkspace {
             snapshot: Snapshot::default(),
             is_playing: false,
             tool: ThingKind::Ball,
+            design: None,
             selected: None,
             drag: None,
             viewport: None,
         }
     }
 
-    /// Replaces the scene.
-    pub(crate) fn load(&mut self, context: &Context, host: &Host, document: OpenDocument<Scene>) {
+    /// Resets the workspace for another scene.
+    pub(crate) fn restart(&mut self, context: &Context, host: &Host) {
+        let document = std::mem::replace(
+            &mut self.document,
+            OpenDocument::new(Opened::default(), Backup::default()),
+        );
         *self = Self::new(context, host, document);
     }
 
@@ -98,12 +111,12 @@ impl SceneWorkspace {
     }
 
     /// Takes in what has changed. Nothing is solved or moved while another workspace is shown.
-    pub(crate) fn update(&mut self, session: &mut Session, is_shown: bool, is_settled: bool) {
+    pub(crate) fn update(&mut self, session: &Session, is_shown: bool, is_settled: bool) {
         if is_settled {
             self.document.commit();
         }
         self.selected.take_if(|index| *index >= self.document.contents.things.len());
-        self.live.take_if(|live| !is_shown || live.1 != session.sound.backing_count);
+        self.live.take_if(|live| !is_shown || live.1 != session.sound.connections);
         if !is_shown {
             self.is_playing = false;
             return;
@@ -113,17 +126,19 @@ impl SceneWorkspace {
             self.fault = answer.map(|solved| self.solved = Some(solved)).map_err(error_text).err();
             is_new = true;
         }
-        if let Some(handle) = session.sound.handle().filter(|_| self.live.is_none()) {
-            let (live, backing, mut poll) = LiveSimulation::new(handle.rate_hz());
-            handle.set_backing(Some(backing));
+        if let Some(rate_hz) = session.sound.rate_hz().filter(|_| self.live.is_none()) {
+            let (live, backing, mut poll) = LiveSimulation::new(rate_hz);
+            session
+                .sound
+                .with_handle(|handle| handle.set_backing(BackingLayer::Scene, Some(backing)));
             let threads = session.host().threads.clone();
             session.host().threads.spawn(Box::new(move || {
                 while poll() {
                     threads.sleep(LiveSimulation::POLL_INTERVAL);
                 }
             }));
-            session.sound.backing_count += 1;
-            self.live = Some((live, session.sound.backing_count));
+
+            self.live = Some((live, session.sound.connections));
             is_new = true;
         }
         if let Some(solved) = self.solved.clone().filter(|_| is_new) {
@@ -143,7 +158,7 @@ impl SceneWorkspace {
         self.send(SceneCommand::Play(is_playing && self.solved.is_some()));
     }
 
-    /// The export that writes the scene's sound from its start, for its own length.
+    /// The export that writes the scene's sound from its start.
     pub(crate) fn export(&self, output: PathBuf) -> impl Export + use<> {
         let path = self.document.source();
         let scene = self.document.contents.clone();
@@ -154,10 +169,16 @@ impl SceneWorkspace {
         }
     }
 
-    /// Lays out the workspace.
-    pub(crate) fn ui(&mut self, ui: &mut Ui, shell: Shell<'_>) -> Option<Request> {
-        let Shell { session, inches, takes_keys, .. } = shell;
-        // The keyboard that would let go of them is not shown.
+    /// Makes a design what a click adds.
+    pub(crate) fn choose_design(&mut self, design: Design) {
+        self.design = Some(design);
+        self.tool = ThingKind::Design;
+    }
+
+    /// Lays out the workspace, to which the `open` design can be added.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, open: &Design, shell: Shell<'_>) -> Option<Request> {
+        let Shell { session, mut panels, inches, takes_keys, .. } = shell;
+        // The body that would let go of them is not shown.
         session.release_all();
         if let Some((live, _)) = &self.live {
             self.snapshot = live.snapshot();
@@ -165,7 +186,7 @@ impl SceneWorkspace {
         // In a slow frame, keys that come with a click may be for a field.
         let is_free = takes_keys && !ui.input(|input| input.pointer.any_click());
         if is_free && ui.memory(|memory| memory.focused().is_none()) {
-            if is_pressed(ui, Key::Space) {
+            if is_space_pressed(ui) {
                 self.play(!self.is_playing);
             } else if is_pressed(ui, Key::Delete) || is_pressed(ui, Key::Backspace) {
                 self.remove_selected();
@@ -173,51 +194,64 @@ impl SceneWorkspace {
         }
 
         let mut preset = None;
-        theme::fixed(Panel::left("scene"), 240.0).show(ui, |ui| {
+        panels.show(ui, PanelSpec::form("Scene settings", Side::Left, 240.0), |ui, _| {
             self.scene_ui(ui, *inches);
             ui.separator();
             theme::heading_ui(ui, "Presets");
             preset =
                 SCENES.into_iter().filter(|preset| button_ui(ui, preset.name, preset.about)).last();
         });
-        theme::fixed(Panel::right("thing"), 240.0).show(ui, |ui| self.thing_ui(ui, *inches));
-        let mut exports = false;
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            theme::toolbar_ui(ui, |ui| exports = self.toolbar_ui(ui));
-            self.canvas_ui(ui, *inches);
+        panels.show(ui, PanelSpec::form("Thing", Side::Right, 240.0), |ui, _| {
+            self.thing_ui(ui, *inches)
         });
-        if exports {
-            Some(Request::Export)
-        } else {
-            preset.map(|preset| Request::Open(preset.name))
-        }
+        let mut request = None;
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            theme::toolbar_ui(ui, |ui| request = self.toolbar_ui(ui, open));
+            self.canvas_ui(ui, open, *inches);
+        });
+        request.or(preset.map(|preset| Request::Open(preset.name)))
     }
 
-    /// Shows the toolbar, and returns whether an export was asked for.
-    fn toolbar_ui(&mut self, ui: &mut Ui) -> bool {
-        let play = Button::new(if self.is_playing { "Pause" } else { "Play" })
-            .min_size([58.0, 0.0].into());
+    fn toolbar_ui(&mut self, ui: &mut Ui, open: &Design) -> Option<Request> {
+        let play =
+            Button::new(if self.is_playing { "Hold" } else { "Run" }).min_size([48.0, 0.0].into());
         if ui.add(play.selected(self.is_playing)).on_hover_text("Space").clicked() {
             self.play(!self.is_playing);
         }
-        if ui.button("To start").clicked() {
+        if ui.button("Rewind").clicked() {
             self.send(SceneCommand::Rewind);
         }
         ui.add_space(6.0);
-        for (kind, name, about) in TOOLS {
+        for (kind, name, about) in TOOLS.into_iter().filter(|tool| tool.0 != ThingKind::Design) {
             ui.selectable_value(&mut self.tool, kind, name).on_hover_text(about);
         }
-        let Snapshot { time_s, collisions, .. } = self.snapshot;
-        theme::from_right_ui(ui, |ui| {
-            let export =
-                ui.button("Export WAV…").on_hover_text("From its start, for its own length");
-            let status = theme::faint(format!("{time_s:.1} s   Collisions: {collisions}"));
-            ui.add(Label::new(status).truncate());
-            export.clicked()
-        })
+        let name = self
+            .design
+            .as_ref()
+            .unwrap_or(open)
+            .name
+            .as_deref()
+            .filter(|_| self.tool == ThingKind::Design);
+        let button = Button::selectable(
+            self.tool == ThingKind::Design,
+            theme::shortened(name.unwrap_or("Your design"), 12),
+        );
+        let (_, menu) = MenuButton::from_button(button).ui(ui, |ui| {
+            if ui.button("The open design").clicked() {
+                self.design = None;
+                self.tool = ThingKind::Design;
+            }
+            ui.button("From the gallery…").clicked().then_some(Request::ChooseDesign)
+        });
+        let exports = theme::from_right_ui(ui, |ui| {
+            ui.button("Export WAV…")
+                .on_hover_text("From its start, until its last note has died away")
+                .clicked()
+        });
+        exports.then_some(Request::Export).or(menu.and_then(|menu| menu.inner))
     }
 
-    fn canvas_ui(&mut self, ui: &mut Ui, inches: bool) {
+    fn canvas_ui(&mut self, ui: &mut Ui, open: &Design, inches: bool) {
         let (canvas, response) = theme::canvas_ui(ui, "Stage", Sense::click_and_drag());
         let room = canvas.with_max_y(canvas.bottom() - 30.0);
         let viewport = *self.viewport.insert(Viewport::fitting(
@@ -225,7 +259,7 @@ impl SceneWorkspace {
             [Mm::zeros(), self.document.contents.size_mm.into()],
             0.96,
         ));
-        self.handle_pointer(ui, &response, viewport);
+        self.handle_pointer(ui, &response, viewport, open);
         self.paint(&ui.painter_at(canvas), viewport, response.interact_pointer_pos(), inches);
     }
 }

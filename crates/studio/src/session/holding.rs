@@ -1,56 +1,59 @@
-//! Notes that last while a key or a button is down, and the finger that damps them.
+//! Notes that last while the space bar or a button is down, and the finger that damps them.
 
 use eigentone_instrument::Technique;
+
 use eigentone_instrument::live::Excitation;
-use eigentone_model::{Strike, Tool};
+use eigentone_model::{Note, Strike, Tool};
 use eigentone_synth::{Held, Touch};
 use web_time::Instant;
 
 use super::state::{HeldNote, NoteTrigger, Session};
 
 impl Session {
-    /// The technique, with any tone that the pointer holds.
+    /// What is asked beyond the design's own sound, which is any tone that the pointer holds.
     pub(crate) fn technique_now(&self) -> Technique {
         let steady = |hz: f64| Technique {
             tool: Some(Tool::Sweep),
             sweep_hz: Some([hz; 2]),
-            ..self.technique
+            ..Technique::default()
         };
-        self.tone_hz.map_or(self.technique, steady)
+        self.tone_hz.map(steady).unwrap_or_default()
     }
 
-    fn blow_of(&self, trigger: NoteTrigger) -> Option<Excitation> {
-        match trigger {
-            NoteTrigger::Key(note) => Some(self.instrument.as_ref()?.key(note, self.velocity)),
-            _ => self.blow(),
-        }
+    /// Counts a blow by hand, and writes it down for a take.
+    pub(super) fn count_strike(&mut self) {
+        self.strikes += 1;
+        let note = self
+            .instrument
+            .as_ref()
+            .map(|instrument| Note::naming(self.pitch_hz() / instrument.macros().size).0);
+        note.into_iter()
+            .for_each(|note| self.sound.performer.lock().record_hit(note, self.midi_velocity()));
+    }
+
+    /// The velocity as MIDI gives one.
+    pub(crate) fn midi_velocity(&self) -> u8 {
+        (127.0 * self.velocity).round().max(1.0) as u8
     }
 
     /// Starts a note, which goes on until [`Self::release`] if its tool is continuous.
     pub(crate) fn press(&mut self, trigger: NoteTrigger) {
         self.release(trigger);
-        let Some(blow @ Excitation { touch, damper, .. }) = &self.blow_of(trigger) else { return };
+        let Some(blow @ Excitation { touch, .. }) = &self.blow() else { return };
         let note_id = self.sound.play(blow, true);
         self.held.extend(note_id.map(|note_id| HeldNote {
             trigger,
             note_id,
             since: Instant::now(),
             touch: *touch,
-            damper: *damper,
         }));
-        self.strikes += u64::from(!matches!(trigger, NoteTrigger::Key(_)));
+        self.count_strike();
         self.lay_finger(self.finger.clone());
     }
 
     pub(crate) fn release(&mut self, trigger: NoteTrigger) {
-        let released = self.held.extract_if(.., |held| held.trigger == trigger).last();
-        let handle = self.sound.handle();
-        if let Some((HeldNote { note_id, damper, .. }, handle)) = released.zip(handle) {
-            handle.lift(note_id);
-            // A click is over at once, so only a key brings the damper down.
-            if damper.is_some() && matches!(trigger, NoteTrigger::Key(_)) {
-                handle.set_damper(note_id, damper);
-            }
+        for HeldNote { note_id, .. } in self.held.extract_if(.., |held| held.trigger == trigger) {
+            self.sound.with_handle(|handle| handle.lift(note_id));
         }
     }
 
@@ -78,10 +81,8 @@ impl Session {
     /// Gives the held notes the present force and technique.
     pub(crate) fn adjust_held(&mut self) {
         for index in 0..self.held.len() {
-            let touch = self.blow_of(self.held[index].trigger).map(|blow| blow.touch);
-            if let (Some(touch @ Touch::Held(held, _)), Some(handle)) = (touch, self.sound.handle())
-            {
-                handle.adjust(self.held[index].note_id, held);
+            if let Some(touch @ Touch::Held(held, _)) = self.blow().map(|blow| blow.touch) {
+                self.sound.with_handle(|handle| handle.adjust(self.held[index].note_id, held));
                 self.held[index].touch = touch;
             }
         }
@@ -92,10 +93,8 @@ impl Session {
         let place = Strike { direction: self.direction, ..place };
         let inputs = self.instrument.as_ref().and_then(|instrument| instrument.inputs_at(&place));
         let held = self.held.iter().find(|held| held.trigger == NoteTrigger::Body);
-        if let (Some(([inputs, _], _)), Some(held), Some(handle)) =
-            (inputs, held, self.sound.handle())
-        {
-            handle.move_place(held.note_id, false, inputs);
+        if let Some((([inputs, _], _), held)) = inputs.zip(held) {
+            self.sound.with_handle(|handle| handle.move_place(held.note_id, false, inputs));
         }
     }
 
@@ -103,15 +102,13 @@ impl Session {
     pub(crate) fn lay_finger(&mut self, place: Option<Strike>) {
         let finger = place.as_ref().and_then(|place| self.instrument.as_ref()?.inputs_at(place));
         let was_down = std::mem::replace(&mut self.finger, place).is_some();
-        let note_ids = self.sound.note_ids();
-        let Some(handle) = self.sound.handle().filter(|_| was_down || finger.is_some()) else {
-            return;
-        };
-        for note_id in note_ids {
-            finger
-                .iter()
-                .for_each(|([_, inputs], _)| handle.move_place(note_id, true, inputs.clone()));
-            handle.set_damper(note_id, finger.as_ref().map(|finger| finger.1));
+        for note_id in self.sound.note_ids().into_iter().filter(|_| was_down || finger.is_some()) {
+            self.sound.with_handle(|handle| {
+                finger
+                    .iter()
+                    .for_each(|([_, inputs], _)| handle.move_place(note_id, true, inputs.clone()));
+                handle.set_damper(note_id, finger.as_ref().map(|finger| finger.1));
+            });
         }
     }
 
@@ -132,11 +129,8 @@ impl Session {
 
     /// The frequency of a sweep or a tone on the body as it is.
     pub(crate) fn driven_hz(&self) -> Option<f64> {
-        self.held.iter().find_map(|held| match (held.trigger, held.touch) {
-            (
-                NoteTrigger::Body | NoteTrigger::Tone,
-                Touch::Held(Held::Sweep { hz: [from_hz, to_hz], sweep_s, .. }, _),
-            ) => Some(
+        self.held.iter().find_map(|held| match held.touch {
+            Touch::Held(Held::Sweep { hz: [from_hz, to_hz], sweep_s, .. }, _) => Some(
                 from_hz
                     * (to_hz / from_hz)
                         .powf((held.since.elapsed().as_secs_f64() / sweep_s).fract()),

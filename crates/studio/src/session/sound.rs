@@ -2,20 +2,24 @@
 
 use std::f64::consts::TAU;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::Context;
-use eigentone_instrument::live::Excitation;
+use eigentone_instrument::ensemble::Keys;
+use eigentone_instrument::live::{Excitation, SoloRole, StartedNote};
 use eigentone_modal::Mode;
 use eigentone_model::Effects;
 use eigentone_music::analysis::Analysis;
+use eigentone_music::{Band, Score, Transport};
 use eigentone_speaker::{Connection, Device, LiveOutput};
-use eigentone_synth::{EffectChain, NoteId, PlayerHandle};
+use eigentone_synth::{BackingLayer, EffectChain, NoteId, PlayerHandle};
 use eigentone_workflow::effects::EffectsBuilder;
-use eigentone_workflow::workers::Worker;
+use eigentone_workflow::workers::{Performer, Worker};
 use eigentone_workflow::{Error, Host};
 use web_time::Instant;
 
+use super::OpenScore;
 use crate::notice::Notice;
 use crate::task::waker;
 
@@ -24,15 +28,28 @@ const SILENT: f32 = 1e-4;
 /// After a blow or the last sound, the picture runs on for this long.
 const LINGER: Duration = Duration::from_millis(400);
 
+/// The level meter falls by a factor of e in this time.
+const METER_FALL_S: f32 = 0.3;
+
 /// The effects to build, and the sample rate in hertz.
 type EffectsRequest = (Effects, f64);
 
 /// The connection to the sound device, and the notes that ring on it.
 pub(crate) struct AudioOutput {
     pub(crate) speaker: Box<dyn LiveOutput>,
-    connection: Option<Connection>,
-    /// A count that rises whenever the player loses its backing, to a new connection or to a scene.
-    pub(crate) backing_count: u64,
+    pub(crate) performer: Performer,
+    /// The sound device, or why there is none, once that is known.
+    pub(crate) device: Option<Result<Device, String>>,
+    /// A count that rises with each new player.
+    pub(crate) connections: u64,
+    /// A count that rises whenever the player loses its band, or another is asked for.
+    pub(crate) band_claims: u64,
+    /// The claim by which the design plays alone, and the score that it was made for.
+    solo_claim: Option<(u64, Arc<Score>)>,
+    /// The recent peak at each ear, as a share of full scale.
+    pub(crate) peaks: [f32; 2],
+    /// How many notes keys and the score have played on the design.
+    pub(crate) solo_notes: u64,
     /// The notes that may be ringing, each with the direction in which its blow pushed each mode.
     notes: Vec<(NoteId, Vec<f32>)>,
     last_sounded: Option<Instant>,
@@ -47,7 +64,12 @@ pub(crate) struct AudioOutput {
 }
 
 impl AudioOutput {
-    pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
+    pub(crate) fn new(
+        context: &Context,
+        host: &Host,
+        speaker: Box<dyn LiveOutput>,
+        transport: Arc<Transport>,
+    ) -> Self {
         speaker.notify(Box::new(waker(context)));
         let mut builder = EffectsBuilder::default();
         let files = host.clone();
@@ -56,8 +78,13 @@ impl AudioOutput {
         });
         Self {
             speaker,
-            connection: None,
-            backing_count: 0,
+            performer: Performer::new(host, transport, waker(context)),
+            device: None,
+            connections: 0,
+            band_claims: 0,
+            solo_claim: None,
+            peaks: [0.0; 2],
+            solo_notes: 0,
             notes: Vec::new(),
             last_sounded: None,
             effects: Effects::default(),
@@ -68,8 +95,7 @@ impl AudioOutput {
         }
     }
 
-    /// Switches to a new connection, and returns whether there was one. The old tickets then mean
-    /// nothing.
+    /// Switches to a new connection, and returns whether there was one. The old notes have then ended.
     pub(crate) fn reconnect(&mut self, notice: &mut Notice) -> bool {
         self.speaker.reconnected().map(|connection| self.connect(connection, notice)).is_some()
     }
@@ -86,20 +112,33 @@ impl AudioOutput {
         if connection.handle.rate_hz() != self.heard.rate_hz() {
             self.heard = Analysis::new(connection.handle.rate_hz());
         }
-        self.connection = Some(connection);
+        self.performer.lock().connect(connection.handle);
+        self.device = Some(connection.device);
         self.notes = Vec::new();
         self.effects = Effects::default();
         // This also drops any answer that was built for the last connection's rate.
         self.effects_worker.replace((Effects::default(), self.heard.rate_hz()));
-        self.backing_count += 1;
+        self.connections += 1;
+        self.band_claims += 1;
     }
 
     /// Takes in what has happened since the last frame. `volume` runs from 0 to 1.
     pub(crate) fn update(&mut self, volume: f32) {
-        let Some(Connection { handle, .. }) = &mut self.connection else { return };
+        let mut performer = self.performer.lock();
+        let frames = performer.take_output();
+        let started = performer.solo.take_started();
+        let Some(handle) = performer.handle() else { return };
         handle.set_volume(1.6 * volume * volume);
         self.notes.retain(|note| handle.amplitudes(note.0).is_some());
-        let frames = handle.take_output();
+        drop(performer);
+        self.solo_notes += started.len() as u64;
+        started
+            .into_iter()
+            .for_each(|StartedNote { note_id, blow }| self.follow(note_id, blow, true));
+        let fall = (-(frames.len() as f32) / self.heard.rate_hz() as f32 / METER_FALL_S).exp();
+        self.peaks = [0, 1].map(|ear| {
+            frames.iter().fold(fall * self.peaks[ear], |peak, frame| peak.max(frame[ear].abs()))
+        });
         if frames.as_flattened().iter().any(|sample| sample.abs() > SILENT) {
             self.last_sounded = Some(Instant::now());
         }
@@ -109,14 +148,45 @@ impl AudioOutput {
         }
     }
 
-    /// The sound device, or why there is none, once that is known.
-    pub(crate) fn device(&self) -> Option<&Result<Device, String>> {
-        self.connection.as_ref().map(|connection| &connection.device)
+    /// The player's sample rate, once there is a player.
+    pub(crate) fn rate_hz(&self) -> Option<f64> {
+        self.device.as_ref().map(|_| self.heard.rate_hz())
     }
 
     /// Why the player gave up its GPU.
-    pub(crate) fn fault(&self) -> Option<&str> {
-        self.connection.as_ref()?.handle.fault()
+    pub(crate) fn fault(&self) -> Option<String> {
+        self.with_handle(|handle| handle.fault().map(String::from))?
+    }
+
+    /// Replaces the band and its keys, and gives the design its role beside those.
+    pub(super) fn set_band(&self, band: Option<Band>, keys: Option<Keys>, role: SoloRole) {
+        let mut performer = self.performer.lock();
+        performer.handle().into_iter().zip([band]).for_each(|(handle, band)| {
+            handle.set_backing(BackingLayer::Band, band.map(|band| Box::new(band) as _))
+        });
+        performer.solo.role = role;
+        // The old keys are many tables, which are freed outside the lock.
+        let old = std::mem::replace(&mut performer.keys, keys);
+        drop((performer, old));
+    }
+
+    /// Makes the design the only instrument that is heard.
+    pub(crate) fn play_design_alone(&mut self, score: &OpenScore) {
+        let is_alone = self.solo_claim.as_ref().is_some_and(|(claim, played)| {
+            *claim == self.band_claims && Arc::ptr_eq(played, &score.contents)
+        });
+        if let Some(rate_hz) = self.rate_hz().filter(|_| !is_alone) {
+            let (band, ..) = Band::new(
+                Vec::new(),
+                rate_hz,
+                1.0,
+                score.transport.clone(),
+                score.contents.length_s(),
+            );
+            self.set_band(Some(band), None, SoloRole::Alone);
+            self.band_claims += 1;
+            self.solo_claim = Some((self.band_claims, score.contents.clone()));
+        }
     }
 
     pub(crate) fn is_sounding(&self) -> bool {
@@ -124,38 +194,39 @@ impl AudioOutput {
     }
 
     /// Plays a blow. A blow that is not physical is heard, but adds nothing to [`Self::motion`].
-    pub(crate) fn play(
-        &mut self,
-        blow @ Excitation { voice, touch, .. }: &Excitation,
-        is_physical: bool,
-    ) -> Option<NoteId> {
-        let note_id = self.connection.as_mut()?.handle.start_note(voice, *touch)?;
-        let signs = voice.partials.iter().map(|partial| partial.input.signum() as f32);
+    pub(crate) fn play(&mut self, blow: &Excitation, is_physical: bool) -> Option<NoteId> {
+        let note_id = self.with_handle(|handle| handle.start_note(&blow.voice, blow.touch))??;
+        self.follow(note_id, blow.clone(), is_physical);
+        Some(note_id)
+    }
+
+    fn follow(&mut self, note_id: NoteId, blow: Excitation, is_physical: bool) {
+        let signs = blow.voice.solved().iter().map(|partial| partial.input.signum() as f32);
         self.notes.push((note_id, signs.filter(|_| is_physical).collect()));
         self.last_sounded = Some(Instant::now());
         if !self.is_paused {
-            self.last_blow = Some(blow.clone());
+            self.last_blow = Some(blow);
         }
-        Some(note_id)
     }
 
     /// Has some effects built, once for each change, and takes up any that are ready. A room's path
     /// starts from `folder`.
     pub(crate) fn set_effects(&mut self, wanted: Effects, folder: &Path) -> Result<(), Error> {
-        let Some(Connection { handle, .. }) = &mut self.connection else { return Ok(()) };
+        let Some(rate_hz) = self.rate_hz() else { return Ok(()) };
         let room = wanted.room.as_ref().map(|name| folder.join(name).display().to_string());
         let wanted = Effects { room, ..wanted };
         if wanted != self.effects {
             self.effects = wanted.clone();
-            self.effects_worker.replace((wanted, handle.rate_hz()));
+            self.effects_worker.replace((wanted, rate_hz));
         }
         let Some((chain, fault)) = self.effects_worker.next_answer() else { return Ok(()) };
-        handle.set_effects(chain);
+        self.with_handle(|handle| handle.set_effects(chain));
         fault.map_or(Ok(()), Err)
     }
 
-    pub(crate) fn handle(&mut self) -> Option<&mut PlayerHandle> {
-        self.connection.as_mut().map(|connection| &mut connection.handle)
+    /// Does something with the player's handle, if there is a player. Notes wait meanwhile.
+    pub(crate) fn with_handle<R>(&self, act: impl FnOnce(&mut PlayerHandle) -> R) -> Option<R> {
+        self.performer.lock().handle().map(act)
     }
 
     /// The notes that may be ringing.
@@ -164,7 +235,7 @@ impl AudioOutput {
     }
 
     pub(crate) fn damp(&mut self, note: NoteId) {
-        self.connection.iter_mut().for_each(|connection| connection.handle.damp(note));
+        self.with_handle(|handle| handle.damp(note));
     }
 
     pub(crate) fn damp_all(&mut self) {
@@ -174,15 +245,21 @@ impl AudioOutput {
     /// Each mode's amplitude of displacement now, in m·√kg. Notes add by their energies.
     pub(crate) fn motion(&self, modes: &[Mode]) -> Vec<f32> {
         let mut velocities = vec![0.0_f32; modes.len()];
-        for (note_id, signs) in &self.notes {
-            let amplitudes = self
-                .connection
+        let read = |handle: &mut PlayerHandle| -> Vec<Vec<_>> {
+            self.notes
                 .iter()
-                .flat_map(|connection| connection.handle.amplitudes(*note_id))
-                .flatten();
+                .map(|note| {
+                    handle.amplitudes(note.0).into_iter().flatten().take(modes.len()).collect()
+                })
+                .collect()
+        };
+        for (amplitudes, (_, signs)) in
+            self.with_handle(read).into_iter().flatten().zip(&self.notes)
+        {
             for ((sum, amplitude), &sign) in velocities.iter_mut().zip(amplitudes).zip(signs) {
-                *sum =
-                    sum.hypot(amplitude).copysign(if amplitude > sum.abs() { sign } else { *sum });
+                *sum = (*sum * *sum + amplitude * amplitude)
+                    .sqrt()
+                    .copysign(if amplitude > sum.abs() { sign } else { *sum });
             }
         }
         velocities
@@ -198,7 +275,8 @@ fn a_device_that_fails_is_told_of_and_the_next_ones_rate_is_followed() {
     use egui_kittest::kittest::Queryable;
 
     let speaker = Box::new(eigentone_speaker::Speaker::silent());
-    let mut sound = AudioOutput::new(&Context::default(), &eigentone_host::on_cpu(), speaker);
+    let mut sound =
+        AudioOutput::new(&Context::default(), &eigentone_host::on_cpu(), speaker, Arc::default());
     let mut notice = Notice::default();
     let handle = eigentone_synth::Player::new(96e3).1;
     let device = Ok(Device { id: "card".into(), name: "the card".into() });

@@ -1,42 +1,53 @@
 //! The session's state, and how it follows the design and the solver.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::Context;
-use eigentone_instrument::Technique;
+
 use eigentone_instrument::live::{Excitation, Instrument, SolvedDesign, Stage};
-use eigentone_model::{Design, Invalid, Note, Strike, cents};
+use eigentone_modal::Mode;
+use eigentone_model::{Design, Invalid, Sound, Strike, cents};
 use eigentone_speaker::LiveOutput;
 use eigentone_synth::{NoteId, Touch};
 use eigentone_tuning::FAINT;
-use eigentone_workflow::Host;
 use eigentone_workflow::host::Accelerators;
 use eigentone_workflow::workers::DesignWorker;
+use eigentone_workflow::{Error, Host};
 use web_time::Instant;
 
+use super::OpenScore;
 use super::sound::AudioOutput;
 use crate::notice::Notice;
 use crate::task::waker;
 
 /// While the body is being edited, it is tapped no more often than this.
 const MIN_TAP_INTERVAL: Duration = Duration::from_millis(130);
+/// How long a click holds a bow or a breath.
+pub(super) const AUDITION_S: f64 = 1.5;
 /// A finer answer is heard too, if it moves the pitch by this much.
 const AUDIBLE_CENTS: f64 = 5.0;
 
 /// The open design as it sounds: its last good solve, its strike, and the notes that are held.
 pub(crate) struct Session {
     pub(crate) sound: AudioOutput,
+    pub(crate) score: OpenScore,
     /// The last good shape.
     pub(crate) instrument: Option<Instrument>,
     /// Why the design as it stands cannot be solved.
     pub(crate) fault: Option<Invalid>,
     pub(crate) mode: usize,
-    pub(crate) velocity: f64,
-    /// How the body is played. The tool and the mallet are the design's.
-    pub(crate) technique: Technique,
-    /// The direction of strikes from now on, or `None` for straight in.
-    pub(crate) direction: Option<[f64; 3]>,
+    /// The modes of the first, coarse solve of the last edit.
+    pub(crate) preview: Vec<Mode>,
+    /// The design's velocity, from 0 to 1.
+    pub(super) velocity: f64,
+    /// The direction of the design's strikes, or `None` for straight in.
+    pub(super) direction: Option<[f64; 3]>,
+    /// Whether a click has chosen a place since the last frame, which turns the place knob back.
+    pub(crate) has_new_place: bool,
+    /// The revision of the instrument that keys and the score play.
+    performed_revision: u64,
     pub(super) held: Vec<HeldNote>,
     pub(crate) tone_hz: Option<f64>,
     /// Where a finger lies on the body.
@@ -66,7 +77,6 @@ pub(crate) struct Session {
 pub(crate) enum NoteTrigger {
     /// The pointer on the body, or the space bar.
     Body,
-    Key(Note),
     /// The pointer on the response curve.
     Tone,
 }
@@ -77,7 +87,6 @@ pub(super) struct HeldNote {
     pub(super) note_id: NoteId,
     pub(super) since: Instant,
     pub(super) touch: Touch,
-    pub(super) damper: Option<Touch>,
 }
 
 /// A note that the studio played by itself, to let an edit or a mode be heard.
@@ -90,13 +99,17 @@ struct Tap {
 
 impl Session {
     pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
+        let score = OpenScore::default();
         Self {
-            sound: AudioOutput::new(context, host, speaker),
+            sound: AudioOutput::new(context, host, speaker, score.transport.clone()),
+            score,
             instrument: None,
             fault: None,
             mode: 0,
-            velocity: 0.8,
-            technique: Technique::default(),
+            preview: Vec::new(),
+            velocity: Sound::VELOCITY,
+            has_new_place: false,
+            performed_revision: 0,
             direction: None,
             held: Vec::new(),
             tone_hz: None,
@@ -115,10 +128,13 @@ impl Session {
         }
     }
 
-    /// Forgets the last design, since another has been opened.
+    /// Forgets the last design, since another has been opened. Keys and the score play it until that is solved.
     pub(crate) fn restart(&mut self) {
         self.release_all();
-        self.sound.damp_all();
+        if !self.score.transport.is_playing() {
+            self.sound.damp_all();
+        }
+        self.preview.clear();
         self.cancel_repeat();
         self.instrument = None;
         self.fault = None;
@@ -127,6 +143,13 @@ impl Session {
         self.mode = 0;
         self.is_aimed = false;
         self.revision += 1;
+    }
+
+    /// Reads a score, and makes it the one that is played.
+    pub(crate) fn open_score(&mut self, source: &Path) -> Result<(), Error> {
+        self.score.open(source, &self.solver.host)?;
+        self.sound.performer.lock().set_score(self.score.contents.clone());
+        Ok(())
     }
 
     /// Follows the sound, which may have moved to another device.
@@ -153,6 +176,15 @@ impl Session {
 
     /// Gives the solver any change to a design, and takes its answers.
     pub(crate) fn update(&mut self, design: &Design, is_dragged: bool) {
+        self.velocity = design.velocity();
+        let direction = design.default_strike().and_then(|strike| strike.direction);
+        if std::mem::replace(&mut self.direction, direction) != direction
+            && let Some((instrument, strike)) = self.instrument.as_mut().zip(self.strike.as_mut())
+        {
+            strike.direction = direction;
+            instrument.move_strike(strike);
+            self.revision += 1;
+        }
         let technique = self.technique_now();
         if self.instrument.as_mut().is_some_and(|instrument| instrument.follow(design, technique)) {
             self.revise();
@@ -160,7 +192,9 @@ impl Session {
         self.start_tone();
         let asked = self.asked.as_ref();
         if !asked.is_some_and(|asked| {
-            asked.rings_like(design) && asked.contacts.len() == design.contacts.len()
+            asked.rings_like(design)
+                && asked.contacts.len() == design.contacts.len()
+                && asked.default_strike() == design.default_strike()
         }) {
             self.strike
                 .take_if(|_| asked.is_some_and(|asked| asked.body.kind() != design.body.kind()));
@@ -170,10 +204,20 @@ impl Session {
         while let Some(answer) = self.solver.answer() {
             self.fault = answer.map(|solved| self.accept_solve(solved, design)).err();
         }
+        if self.performed_revision != self.revision
+            && self.instrument.is_some()
+            && self.tone_hz.is_none()
+        {
+            self.performed_revision = self.revision;
+            let instrument = self.instrument.clone();
+            self.sound.performer.lock().solo.instrument = instrument;
+        }
         if self.is_tap_due && self.last_tap.is_none_or(|tap| tap.time.elapsed() >= MIN_TAP_INTERVAL)
         {
             self.is_tap_due = false;
-            let tap = self.blow().filter(|_| self.taps_after_edit && !self.is_holding());
+            let tap = self.blow().filter(|_| {
+                self.taps_after_edit && !self.is_holding() && !self.score.transport.is_playing()
+            });
             self.is_tap_partial =
                 tap.is_some() && self.solved().is_some_and(|solved| solved.stage < Stage::Audible);
             tap.into_iter().for_each(|blow| self.tap(&blow.with_mallet(), true));
@@ -184,6 +228,11 @@ impl Session {
     fn accept_solve(&mut self, solved: Arc<SolvedDesign>, design: &Design) {
         let is_edit = !self.solved().is_some_and(|last| last.design.rings_like(&solved.design));
         self.mode = self.mode.min(solved.modes.len() - 1);
+        if solved.stage == Stage::Preview {
+            self.preview.clone_from(&solved.modes);
+        } else if is_edit {
+            self.preview.clear();
+        }
         // The liveliest place would leap about as the shape changes, so the first is kept.
         let is_solved = solved.stage > Stage::Preview;
         let default_strike = solved.strike.clone();
@@ -225,7 +274,7 @@ impl Session {
     pub(crate) fn pitch_hz(&self) -> f64 {
         self.instrument
             .as_ref()
-            .map_or(0.0, |instrument| instrument.solved().modes[instrument.pitch_mode()].hz)
+            .map_or(0.0, |instrument| instrument.solved().modes[instrument.struck_mode()].hz)
     }
 
     fn tap(&mut self, blow: &Excitation, is_physical: bool) {
@@ -259,7 +308,10 @@ impl Session {
 
     /// Whether something will change with no further input.
     pub(crate) fn is_active(&self) -> bool {
-        self.is_tap_due || self.is_holding() || self.sound.is_sounding()
+        self.is_tap_due
+            || self.is_holding()
+            || self.score.transport.is_playing()
+            || self.sound.is_sounding()
     }
 
     /// The blow that playing the body now would give.
@@ -277,14 +329,18 @@ impl Session {
     pub(crate) fn aim(&mut self, place: Strike) {
         let Some(instrument) = &mut self.instrument else { return };
         let place = Strike { direction: self.direction, ..place };
+        instrument.forget_place();
+        self.has_new_place = true;
         instrument.move_strike(&place);
         self.strike = Some(place);
         self.is_aimed = true;
         self.revision += 1;
         let modes = &instrument.solved().modes;
-        let pitch_mode = instrument.pitch_mode();
-        if modes[self.mode].part != modes[pitch_mode].part {
-            self.mode = pitch_mode;
+        let struck_mode = instrument.struck_mode();
+        if modes[self.mode].part != modes[struck_mode].part
+            || instrument.solved().shapes.is_local(struck_mode)
+        {
+            self.mode = struck_mode;
         }
     }
 
@@ -293,9 +349,18 @@ impl Session {
         self.aim(place);
         if let Some(blow) = self.blow() {
             self.sound.play(&blow.with_mallet(), true);
-            self.strikes += 1;
+            self.count_strike();
             self.cancel_repeat();
         }
+    }
+
+    /// Plays a blow on some other body. A continuous tool is held for a moment.
+    pub(crate) fn audition(&mut self, blow: &Excitation) {
+        let mut blow = blow.clone();
+        if let Touch::Held(_, hold_s) = &mut blow.touch {
+            *hold_s = AUDITION_S;
+        }
+        self.tap(&blow, false);
     }
 
     /// Shows one mode, and plays it alone.

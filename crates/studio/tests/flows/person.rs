@@ -51,7 +51,7 @@ impl Person {
             host: on_cpu(),
             home: Some(Box::new(HomeFolder(folder.into()))),
             speaker: Box::new(speaker),
-            open_midi: eigentone_speaker::open_midi,
+            midi: Arc::new(eigentone_speaker::SystemMidi),
             start_backend: Arc::new(|backend| {
                 Ok(Arc::new(Compute::new(backend, &Gate::default())?))
             }),

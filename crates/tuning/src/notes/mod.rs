@@ -20,16 +20,12 @@ mod touch;
 mod tongues;
 mod waveguide;
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use eigentone_instrument::{Error, Setting};
 use eigentone_model::{Design, Member, Pitch, Temperament};
 use eigentone_solver::Job;
 pub use inspecting::FAINT;
 use keys::{Key, left_tuning, notes_hz, rename, rising_keys};
 pub use options::{Register, TuneOptions};
-use rayon::prelude::*;
 pub use report::{BuildReport, Clash, Figure, FreeReport, NoteReport, PartialReport};
 use run::TuningRun;
 
@@ -110,6 +106,9 @@ impl<'a> BodyTuning<'a> {
     }
 }
 
+/// Is given each note of a range as it is finished.
+pub type NoteWatch<'a> = &'a (dyn Fn(&Member, &NoteReport) + Sync);
+
 impl<'a> RangeTuning<'a> {
     /// Checks the request. With no `temperament`, keys are twelve equal steps from A4 = 440 Hz.
     pub fn new(
@@ -124,32 +123,26 @@ impl<'a> RangeTuning<'a> {
         Ok(Self(Checked { keys, method, warnings, job }))
     }
 
-    /// A member for each note, misses included.
-    pub fn run(self) -> Result<(Vec<Member>, BuildReport), Error> {
+    /// A member for each note, misses included. `on_note` is given each as it is finished, in any order.
+    pub fn run(self, on_note: NoteWatch<'_>) -> Result<(Vec<Member>, BuildReport), Error> {
         let Checked { keys, method, warnings, job } = self.0;
-        let bodies = match method {
-            Method::Waveguide(design, options) => job.map_parallel("Tuning", &keys, |&key| {
-                waveguide::tune(&design, &[key], &options, job)
-            })?,
-            Method::Search(run) => {
-                let finished = AtomicU64::new(0);
-                let finish = |(found, key): (Tuned, &Key)| {
-                    job.report("Finishing", finished.fetch_add(1, Relaxed), keys.len() as u64);
-                    run.finish(found, &[*key])
-                };
-                run.tuner()
-                    .build(&notes_hz(&keys))?
-                    .into_par_iter()
-                    .zip(&keys)
-                    .map(finish)
-                    .collect::<Result<Vec<_>, _>>()?
-            }
-        };
         let member = |(mut design, report): (Design, NoteReport)| {
             design.name = Some(report.note.to_string());
-            (Member::new(Some(report.note), design), report)
+            let member = Member::new(Some(report.note), design);
+            on_note(&member, &report);
+            (member, report)
         };
-        let (members, notes): (_, Vec<_>) = bodies.into_iter().map(member).unzip();
+        let bodies = match method {
+            Method::Waveguide(design, options) => job.map_parallel("Tuning", &keys, |&key| {
+                waveguide::tune(&design, &[key], &options, job).map(member)
+            })?,
+            Method::Search(run) => {
+                let finish =
+                    |index: usize, found: Tuned| run.finish(found, &[keys[index]]).map(member);
+                run.tuner().build_each(&notes_hz(&keys), finish)?
+            }
+        };
+        let (members, notes): (_, Vec<_>) = bodies.into_iter().unzip();
         job.check_cancelled()?;
         Ok((
             members,

@@ -74,12 +74,26 @@ impl Tuner<'_> {
 
     /// A body for each of some rising notes, each of which learns from one below it.
     pub fn build(self, notes_hz: &[f64]) -> Result<Vec<Tuned>, Error> {
+        self.build_each(notes_hz, |_, tuned| Ok(tuned))
+    }
+
+    /// Builds a range, and hands each body to `finish` with its index as soon as it is found.
+    pub(crate) fn build_each<T: Send>(
+        self,
+        notes_hz: &[f64],
+        finish: impl Fn(usize, Tuned) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
         let progress = |done: usize| self.job.report("Tuning", done as u64, notes_hz.len() as u64);
         progress(0);
         if let Some(beam) = BeamSearch::new(self) {
-            let bars = beam.build(notes_hz, progress)?.into_par_iter().zip(notes_hz);
+            let bars = beam.build(notes_hz, progress)?.into_par_iter().enumerate();
             return bars
-                .map(|(bar, &hz)| bar.map_or_else(|| self.tune_without_proxy(&[hz]), Ok))
+                .map(|(note, bar)| {
+                    finish(
+                        note,
+                        bar.map_or_else(|| self.tune_without_proxy(&[notes_hz[note]]), Ok)?,
+                    )
+                })
                 .collect();
         }
         let blank = &self.drilled_blank()?;
@@ -99,10 +113,11 @@ impl Tuner<'_> {
         }
         let made = |(note, &note_hz): (usize, &f64)| {
             let leaders = &leaders[..=note / NOTES_IN_GROUP];
-            drilled.as_made(match note % NOTES_IN_GROUP {
+            let tuned = drilled.as_made(match note % NOTES_IN_GROUP {
                 0 => leaders[leaders.len() - 1].clone(),
                 _ => after(leaders, note_hz)?,
-            })
+            });
+            finish(note, tuned?)
         };
         notes_hz.par_iter().enumerate().with_max_len(1).map(made).collect()
     }

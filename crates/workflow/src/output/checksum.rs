@@ -42,7 +42,7 @@ pub(super) fn sign(kind: Kind, mut bytes: Vec<u8>) -> Vec<u8> {
             (end - PNG_END_BYTES..end - PNG_END_BYTES, chunk.concat())
         }
         Kind::Design | Kind::Ensemble | Kind::Scene | Kind::ModeTable => return bytes,
-        Kind::Settings | Kind::CutList | Kind::Wav => return bytes,
+        Kind::Settings | Kind::CutList | Kind::Wav | Kind::Midi => return bytes,
     };
     bytes.splice(place, comment);
     let digits = digits_in(kind, &bytes).expect("the comment was just added");

@@ -21,6 +21,7 @@ pub enum Kind {
     Sfz,
     Faust,
     Wav,
+    Midi,
 }
 
 impl Kind {
@@ -48,6 +49,7 @@ impl Kind {
             Self::Sfz => "sfz",
             Self::Faust => "dsp",
             Self::Wav => "wav",
+            Self::Midi => "mid",
         }
     }
 
@@ -65,6 +67,7 @@ impl Kind {
             Self::Sfz => "an SFZ map",
             Self::Faust => "a Faust program",
             Self::Wav => "a recording",
+            Self::Midi => "a score",
         }
     }
 }

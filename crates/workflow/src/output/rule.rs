@@ -40,6 +40,8 @@ pub fn objection(path: &Path, kind: Kind, host: &Host) -> Option<String> {
         Kind::Design | Kind::Ensemble | Kind::Scene | Kind::ModeTable => {
             host.read(path, MAX_SIGNED_BYTES).map(|bytes| other_document(&bytes, kind))
         }
+        // A take cannot be played again, so no score is replaced unasked.
+        Kind::Midi => Ok(Some("is a score".into())),
         Kind::Wav => is_our_wav(path, host).map(|is_ours| (!is_ours).then(foreign)),
         Kind::CutList => host.read(path, limits::DOCUMENT_BYTES).map(|bytes| {
             (!is_cut_list(&bytes)).then(|| "is not a cut list as eigentone writes one".into())

@@ -32,6 +32,8 @@ pub struct Recorded {
 /// An open file or device.
 pub(crate) struct SoundOutput<'a> {
     pub(crate) rate_hz: f64,
+    /// The sound's length, or `None` for as long as it rings.
+    pub(crate) seconds: Option<f64>,
     /// A warning for each setting that changes nothing.
     pub(crate) warnings: Warnings,
     pub(super) recording: &'a Recording,
@@ -60,13 +62,15 @@ impl SoundOutput<'_> {
         mut provenance: serde_json::Value,
         job: Job<'_>,
     ) -> Result<Recorded, Error> {
-        let Self { rate_hz, recording, host, sink, inputs, named_effects, effects, .. } = self;
+        let Self {
+            rate_hz, seconds, recording, host, sink, inputs, named_effects, effects, ..
+        } = self;
         let natural_s = || {
             let dry_s =
                 buses.iter().map(|bus| bus.performance.natural_length_s()).fold(0.0, f64::max);
             (dry_s + effects.tail_s(rate_hz)).min(MAX_LENGTH_S + 120.0)
         };
-        let seconds = recording.seconds.unwrap_or_else(natural_s);
+        let seconds = seconds.unwrap_or_else(natural_s);
         let frames = match sink {
             Sink::File(_) => recording.frames(seconds)?,
             Sink::Speaker(_) => (seconds * rate_hz) as u64,
@@ -180,6 +184,7 @@ impl Recording {
         let inputs = inputs.iter().map(PathBuf::from).collect();
         Ok(SoundOutput {
             rate_hz,
+            seconds: self.seconds,
             warnings,
             recording: self,
             host,

@@ -37,7 +37,8 @@ impl TimbreCache {
             .collect();
         let timbres = job.map_parallel("Solving things", &new, |&index| {
             let design = design_of(scene, index, job)?;
-            timbre::of(&design, job).map_err(|error| error.under(&format!("things[{index}]")))
+            timbre::of(&design, &scene.things[index], job)
+                .map_err(|error| error.under(&format!("things[{index}]")))
         })?;
         self.by_key.retain(|key, _| firsts.contains_key(key));
         self.by_key.extend(

@@ -19,6 +19,8 @@ use num_complex::Complex64;
 use crate::Job;
 
 const MAX_MODES: usize = 24;
+/// A thinner design collides as if it were this thick, so that nothing falls through it.
+const MIN_THICKNESS_MM: f64 = 2.0;
 /// The steps along a beam at which it can be touched.
 const STEPS: u32 = 64;
 /// Everything is heard from about this far, since a bar throws little of its fundamental further.
@@ -36,6 +38,9 @@ pub(super) struct ThingDesign<'a> {
 impl<'a> ThingDesign<'a> {
     /// The design and the note of one of a scene's things.
     pub(super) fn of(scene: &'a Scene, thing: &Thing) -> Self {
+        if let Some(design) = &thing.design {
+            return Self { blank: Design::clone(design), note: None, scale: &[] };
+        }
         let size_mm = thing.size_mm();
         let is_keyed = matches!(thing.kind, ThingKind::Bar | ThingKind::Chime);
         let body = thing
@@ -104,13 +109,13 @@ impl<'a> ThingDesign<'a> {
     }
 }
 
-/// The timbre of a beam or a sphere.
-pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
+/// The timbre of a thing, whose design is given. Of a design in several parts, it is the first part's.
+pub(super) fn of(design: &Design, thing: &Thing, job: Job<'_>) -> Result<Timbre, Error> {
     let parts = Part::validated(design).map_err(Error::Document)?;
     let material = design.material.as_ref().map(Elasticity::new);
     let [low, high] = parts[0].shape.bounds_m();
     let Elasticity { density_kg_m3, shear_pa, .. } = material.expect("a thing has a material");
-    let is_ball = design.body.profile().is_some();
+    let is_ball = thing.kind == ThingKind::Ball;
     // A sphere's flattened profile ends exactly at its poles, but not at its equator.
     let size_m = if is_ball { (high - low).z } else { (high - low).x };
     let mass_kg = density_kg_m3
@@ -124,7 +129,14 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
         let ear_mm = [0.06 * size_m + 0.01, 0.4 * RANGE_M, 0.9 * RANGE_M + (high - low).z / 2.0]
             .map(|m| 1e3 * m);
         heard.sound.get_or_insert_default().ears_mm = Some([ear_mm; 2]);
-        let strike = Strike::at(vec![1.0, 0.5]);
+        // A revolved body is touched by its radius, from above.
+        let along = |share: f64| {
+            Strike::at(match design.body.profile().filter(|_| !is_ball) {
+                Some(_) => vec![(2.0 * share - 1.0).abs(), 1.0],
+                None => vec![share, 0.5],
+            })
+        };
+        let strike = along(1.0);
         let places = VoiceRequest {
             strikes: &[Some(&strike)],
             max_modes: Some(MAX_MODES),
@@ -135,13 +147,16 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
         // No mallet strikes a thing, and a ball has its own click.
         let partials = [report.placed.voice.solved(), report.placed.voice.statistical()].concat();
         let inputs = |step: u32| {
-            let place = Strike::at(vec![f64::from(step) / f64::from(STEPS), 0.5]);
+            let place = along(f64::from(step) / f64::from(STEPS));
             let mut inputs =
                 report.placed.inputs(&vibration.inputs(&[striking::force(&parts, &place)]));
             inputs.truncate(partials.len());
             inputs
         };
-        hz = report.modes.first().map(|mode| mode.hz);
+        hz = report
+            .modes
+            .first()
+            .map(|mode| if thing.design.is_some() { report.placed.pitch_hz() } else { mode.hz });
         // A collision's mass already counts the recoil of both things.
         voice = match is_ball {
             true => Voice::rigid(partials),
@@ -151,7 +166,12 @@ pub(super) fn of(design: &Design, job: Job<'_>) -> Result<Timbre, Error> {
         };
     }
     voice.partials.extend(is_ball.then(|| click(size_m / 2.0, mass_kg)));
-    Ok(Timbre { voice, size_mm: (1e7 * size_m).round() / 1e4, mass_kg, hz })
+    let thickness_mm = if thing.design.is_some() {
+        (1e3 * (high - low).z).max(MIN_THICKNESS_MM)
+    } else {
+        thing.thickness_mm()
+    };
+    Ok(Timbre { voice, size_mm: (1e7 * size_m).round() / 1e4, thickness_mm, mass_kg, hz })
 }
 
 /// The sound of a sphere that is jolted. The air round it has the one pole (−1 + i)·c/a, and far along

@@ -20,6 +20,9 @@ use crate::Host;
 /// A drag must pause this long before its shape is refined.
 const DRAG_DELAY: Duration = Duration::from_millis(120);
 
+/// How many final answers are kept.
+const MAX_FINISHED: usize = 3;
+
 /// A stage of a solve, or why the design has none.
 pub type Answer = Result<Arc<SolvedDesign>, Invalid>;
 
@@ -39,6 +42,8 @@ struct EarlierSolves {
     /// The last answer whose modes were solved, and not scaled.
     solved: Option<Arc<SolvedDesign>>,
     previous_refinement: Option<Arc<PreviousRefinement>>,
+    /// The last few final answers, the latest first, so that an undo or the other of two sides is heard at once.
+    finished: Vec<Arc<SolvedDesign>>,
 }
 
 /// An edit that has had its first answer.
@@ -124,6 +129,22 @@ impl DesignWorker {
     }
 }
 
+impl EarlierSolves {
+    /// A final answer that serves a design, which then counts as the latest.
+    fn finished_for(&mut self, design: &Design) -> Option<Arc<SolvedDesign>> {
+        let serves = |solved: &Arc<SolvedDesign>| {
+            let solved = &solved.design;
+            solved.rings_like(design)
+                && solved.contacts == design.contacts
+                && solved.strike == design.strike
+                && solved.note_mode == design.note_mode
+        };
+        let index = self.finished.iter().position(serves)?;
+        self.finished[..=index].rotate_right(1);
+        Some(self.finished[0].clone())
+    }
+}
+
 impl Drop for DesignWorker {
     fn drop(&mut self) {
         self.stop_refining.store(true, Relaxed);
@@ -138,6 +159,10 @@ impl Task {
         })?;
         if let Some(unsolved) = SolvedDesign::unsolved(&self.edit.design) {
             self.reply.send(Ok(unsolved.into()));
+            return None;
+        }
+        if let Some(finished) = self.earlier_solves().finished_for(&self.edit.design) {
+            self.reply.send(Ok(finished));
             return None;
         }
         let job = self.edit.host.job(self.reply.cancel());
@@ -185,6 +210,11 @@ impl Task {
                     .map(Arc::new)
                     .or(earlier_solves.previous_refinement.take());
                 earlier_solves.solved = Some(solved.clone());
+            }
+            if solved.stage == Stage::Audible {
+                let finished = &mut self.earlier_solves().finished;
+                finished.insert(0, solved.clone());
+                finished.truncate(MAX_FINISHED);
             }
             self.reply.send(Ok(solved.clone()));
             Some(solved)

@@ -24,22 +24,27 @@ pub struct SolveUpdate {
     pub prepared: Option<Result<PreparedEnsemble, OverLimit>>,
 }
 
+struct Task {
+    request: PlayRequest,
+    settings: PlaySettings,
+    host: Host,
+}
+
 /// Solves only the bodies that have changed, on a thread of its own. A later request cancels an earlier
 /// one.
-pub struct EnsembleWorker(Worker<(PlayRequest, Host), SolveUpdate>);
+pub struct EnsembleWorker(Worker<Task, SolveUpdate>);
 
 impl EnsembleWorker {
     /// Starts the thread. `notify` is called, from there, whenever an update is ready.
     pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let mut solved = SolvedNotes::default();
-        Self(Worker::new(host, notify, move |(request, host), reply| {
-            prepare(&request, &mut solved, &host, reply)
-        }))
+        Self(Worker::new(host, notify, move |task, reply| prepare(&task, &mut solved, reply)))
     }
 
-    /// Starts on an ensemble, which must be valid or empty.
-    pub fn submit(&mut self, request: PlayRequest, host: &Host) {
-        self.0.replace((request, host.clone()));
+    /// Starts on an ensemble, which must be valid or empty. `left_out` names a set and a member that is played elsewhere.
+    pub fn submit(&mut self, request: PlayRequest, left_out: Option<[usize; 2]>, host: &Host) {
+        let settings = PlaySettings { left_out, ..PlaySettings::default() };
+        self.0.replace(Task { request, settings, host: host.clone() });
     }
 
     /// The updates on the latest request, since the last call.
@@ -51,16 +56,14 @@ impl EnsembleWorker {
 /// Solves a request's bodies, and sends updates. The bodies that set the level come first, and then the
 /// score's, in the order in which it plays them.
 fn prepare(
-    request: &PlayRequest,
+    Task { request, settings, host }: &Task,
     solved: &mut SolvedNotes,
-    host: &Host,
     reply: &Reply<SolveUpdate>,
 ) {
     let job = host.job(reply.cancel());
     let PlayRequest { ensemble, score, .. } = request;
-    let settings = PlaySettings::default();
     *solved = solved.kept_for(ensemble);
-    let routed = RoutedScore::new(score, ensemble, &settings, None);
+    let routed = RoutedScore::new(score, ensemble, settings, None);
     let reference_notes = (0..ensemble.sets.len()).flat_map(|set| reference_notes(ensemble, set));
     let wanted = reference_notes
         .chain(routed.sources().map(|(_, source)| source))

@@ -1,4 +1,4 @@
-//! What a body rests on, the resonator under it, its unevenness, and the ears that hear it.
+//! What a body rests on, the resonator under it,  and the ears that hear it.
 
 use eframe::egui::Ui;
 use eigentone_instrument::live::Instrument;
@@ -54,13 +54,6 @@ pub(super) fn ui(ui: &mut Ui, design: &mut Design, instrument: &Instrument, inch
         _ => {}
     }
 
-    let mut cents = design.unevenness_cents();
-    if instrument.has_pairs()
-        && number_ui(ui, "Unevenness", &mut cents, limits::UNEVENNESS_CENTS, "cents")
-    {
-        design.sound.get_or_insert_default().unevenness_cents = Some(cents);
-    }
-
     let mut ears_mm = design.sound.as_ref().and_then(|sound| sound.ears_mm);
     optional_ui(
         ui,
@@ -100,7 +93,7 @@ fn mount_ui(ui: &mut Ui, design: &mut Design, struck: &Strike) {
         if number_ui(ui, "Resistance", &mut resistance, limits::RESISTANCE_N_S_M, "N·s/m") {
             mount.resistance_n_s_m = Some(resistance);
         }
-        let about = "It is the green ring. Off the note's nodal lines, it shortens the note.";
+        let about = "Off the note's nodal lines, it shortens the note.";
         if mount.at.is_some() && ui.button("Move it to the strike").on_hover_text(about).clicked() {
             mount.at = Some(struck.at.clone());
             mount.part = struck.part;

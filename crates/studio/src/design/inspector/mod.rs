@@ -64,7 +64,8 @@ impl Inspector {
             section_ui(ui, "Playing");
             ui.checkbox(&mut session.taps_after_edit, "Tap it after each edit");
             keep_strike_ui(ui, design, session);
-            folded_ui(ui, "Touch", |ui| touch::ui(ui, design.tool(), session, *inches));
+            let struck = session.instrument.as_ref().map(|instrument| instrument.strike());
+            folded_ui(ui, "Touch", |ui| touch::ui(ui, design, struck, *inches));
             if let Some(instrument) =
                 session.instrument.as_ref().filter(|_| design.body.has_shape())
             {

@@ -1,11 +1,10 @@
-//! The finer points of a tool.
+//! The finer points of a tool, which are stored with the design.
 
 use eframe::egui::Ui;
 use eigentone_instrument::Technique;
-use eigentone_model::{Damper, Tool, limits};
+use eigentone_model::{Damper, Design, Sound, Strike, Tool, limits};
 
-use crate::fields::{choice_ui, length_ui, number_ui, optional_ui, select_ui};
-use crate::session::Session;
+use crate::fields::{choice_ui, given_ui, length_ui, number_ui, optional_ui, select_ui};
 
 const DIRECTIONS: [(Option<[f64; 3]>, &str); 4] = [
     (None, "Straight in"),
@@ -16,55 +15,80 @@ const DIRECTIONS: [(Option<[f64; 3]>, &str); 4] = [
 const DAMPERS: [(Option<Damper>, &str); 3] =
     [(None, "Ring on"), (Some(Damper::Finger), "Finger"), (Some(Damper::Felt), "Felt")];
 
-pub(super) fn ui(ui: &mut Ui, tool: Tool, session: &mut Session, inches: bool) {
-    if let Some(direction) = choice_ui(ui, "Direction", session.direction, &DIRECTIONS) {
-        session.direction = direction;
-        if let Some(instrument) = &session.instrument {
-            session.aim(instrument.strike().clone());
+/// Shows the controls. `struck` is where the body is now played.
+pub(super) fn ui(ui: &mut Ui, design: &mut Design, struck: Option<&Strike>, inches: bool) {
+    if let Some(struck) = struck.filter(|_| design.body.has_shape())
+        && let Some(direction) = choice_ui(
+            ui,
+            "Direction",
+            design.default_strike().and_then(|strike| strike.direction),
+            &DIRECTIONS,
+        )
+    {
+        // A direction is stored as part of a strike.
+        if design.contacts.is_empty() {
+            design.strike = Some(Strike { direction, ..struck.clone() });
         }
+        design.contacts.iter_mut().for_each(|contact| contact.strike.direction = direction);
     }
-    let Technique {
-        damper,
-        mallet_g,
-        mallet_stiffness,
-        is_continuous,
-        radius_mm,
-        turns_per_second,
-        ..
-    } = &mut session.technique;
-    select_ui(ui, "Key up", damper, &DAMPERS);
+    let before = design.sound.clone().unwrap_or_default();
+    let mut sound = before.clone();
+    sound_ui(ui, &mut sound, design.tool(), inches);
+    if sound != before {
+        design.sound = Some(sound);
+    }
+}
+
+fn sound_ui(ui: &mut Ui, sound: &mut Sound, tool: Tool, inches: bool) {
+    select_ui(ui, "Key up", &mut sound.damper, &DAMPERS);
     match tool {
         Tool::Bow => {
-            _ = ui
-                .checkbox(is_continuous, "Continuous contact")
-                .on_hover_text("Without it, the bow is a train of small impacts")
+            let mut is_continuous = !sound.no_contact;
+            ui.checkbox(&mut is_continuous, "Continuous contact")
+                .on_hover_text("Without it, the bow is a train of small impacts");
+            sound.no_contact = !is_continuous;
         }
-        Tool::Region => optional_ui(ui, "Own radius", radius_mm, 20.0, |ui, mm| {
+        Tool::Repeat => given_ui(
+            ui,
+            "Blows a second",
+            &mut sound.per_second,
+            Technique::PER_SECOND,
+            limits::PER_SECOND,
+            "",
+        ),
+        Tool::Region => optional_ui(ui, "Own radius", &mut sound.radius_mm, 20.0, |ui, mm| {
             _ = length_ui(ui, "Radius", mm, limits::SIZE_MM, inches)
         }),
         _ => {}
     }
     if matches!(tool, Tool::Bow | Tool::Rub) {
-        optional_ui(ui, "Travel round the rim", turns_per_second, 0.5, |ui, turns| {
-            _ = number_ui(ui, "Turns a second", turns, Technique::TURNS_PER_SECOND, "")
+        given_ui(ui, "Pressure", &mut sound.pressure, Technique::PRESSURE, 0.0..=1.0, "");
+        optional_ui(ui, "Travel round the rim", &mut sound.turns_per_second, 0.5, |ui, turns| {
+            _ = number_ui(ui, "Turns a second", turns, limits::TURNS_PER_SECOND, "")
         });
     }
     if matches!(tool, Tool::Strike | Tool::Repeat | Tool::Region) {
-        optional_ui(ui, "Own mallet mass", mallet_g, 25.0, |ui, grams| {
+        optional_ui(ui, "Own mallet mass", &mut sound.mallet_g, 25.0, |ui, grams| {
             _ = number_ui(ui, "Mass", grams, limits::MALLET_G, "g")
         });
-        optional_ui(ui, "Own mallet stiffness", mallet_stiffness, 5e7, |ui, stiffness| {
-            let mut millions = *stiffness / 1e6;
-            let limits = limits::MALLET_STIFFNESS;
-            if number_ui(
-                ui,
-                "MN/m^1.5",
-                &mut millions,
-                limits.start() / 1e6..=limits.end() / 1e6,
-                "",
-            ) {
-                *stiffness = millions * 1e6;
-            }
-        });
+        optional_ui(
+            ui,
+            "Own mallet stiffness",
+            &mut sound.mallet_stiffness,
+            5e7,
+            |ui, stiffness| {
+                let mut millions = *stiffness / 1e6;
+                let limits = limits::MALLET_STIFFNESS;
+                if number_ui(
+                    ui,
+                    "MN/m^1.5",
+                    &mut millions,
+                    limits.start() / 1e6..=limits.end() / 1e6,
+                    "",
+                ) {
+                    *stiffness = millions * 1e6;
+                }
+            },
+        );
     }
 }

@@ -8,6 +8,5 @@ mod state;
 mod toolbar;
 mod tools;
 
-pub(crate) use drawing::Drawing;
 pub(crate) use state::Sketch;
 pub(crate) use tools::Tool;

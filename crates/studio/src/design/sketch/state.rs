@@ -67,7 +67,10 @@ impl Sketch {
     }
 
     /// Whether the body is better shown above its view than beside it.
-    pub(crate) fn is_long(&self) -> bool {
+    pub(crate) fn is_long(&mut self, design: &Design) -> bool {
+        if self.drawing.is_none() {
+            self.plan(design);
+        }
         self.is_long
     }
 

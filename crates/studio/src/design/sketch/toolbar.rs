@@ -7,12 +7,12 @@ use eigentone_sketch::{Facing, StrokeRole};
 use super::state::Sketch;
 use super::tools::{TOOLS, Tool};
 use crate::fields::button_ui;
-use crate::theme;
 
 impl Sketch {
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, body: &Body) {
+        ui.spacing_mut().item_spacing.x = 2.0;
         for (tool, name, instructions) in TOOLS.into_iter().filter(|tool| tool.0.applies_to(body)) {
-            let (icon, response) = ui.allocate_exact_size(vec2(26.0, 22.0), Sense::click());
+            let (icon, response) = ui.allocate_exact_size(vec2(24.0, 22.0), Sense::click());
             response
                 .widget_info(|| WidgetInfo::selected(Role::Button, true, self.tool == tool, name));
             let look = ui.style().interact_selectable(&response, self.tool == tool);
@@ -44,7 +44,7 @@ impl Sketch {
                 }
             }
         }
-        theme::next_row_ui(ui);
+        ui.add_space(6.0);
 
         if body.profile().is_none() {
             ui.toggle_value(&mut self.is_mirrored, "Mirror")

@@ -1,7 +1,7 @@
 //! What a calibration came to: its partials, its constants, and any rival pairings to choose among.
 
 use eframe::egui::{Grid, RichText, ScrollArea, Ui};
-use eigentone_model::in_figures;
+use eigentone_model::{in_figures, signed};
 use eigentone_tuning::calibration::{CalibrateReport, Certainty, MatchReport};
 
 use crate::{labels, theme};
@@ -44,7 +44,7 @@ fn pairings_ui(ui: &mut Ui, report: &CalibrateReport) -> Option<usize> {
 fn partials_ui(ui: &mut Ui, report: &CalibrateReport) {
     for MatchReport { measured_hz, mode, cents, .. } in &report.partials {
         ui.label(format!("{measured_hz:.1} Hz"));
-        ui.label(theme::faint(format!("mode {mode}, {cents:+.1} cents")));
+        ui.label(format!("mode {mode}, {} cents", signed(*cents, 1)));
         ui.end_row();
     }
 }

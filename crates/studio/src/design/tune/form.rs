@@ -3,14 +3,13 @@
 use eframe::egui::{CollapsingHeader, Ui};
 use eigentone_instrument::cord_holes::Carrier;
 
-use eigentone_instrument::numbering::{self, Counting};
 use eigentone_model::{
     Contact, DEFAULT_A4_HZ, Design, Medium, ModeChoice, Note, Pitch, cents, in_figures, limits,
     parse_notes,
 };
 use eigentone_tuning::{Dimension, Search, TuneOptions, Varied, possible_dimensions};
 use eigentone_workflow::export::ExportOptions;
-use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, typed};
+use eigentone_workflow::{Measurement, TemperamentOptions, TuneRequest, mode_choice, typed};
 
 use crate::fields::{choice_ui, length_ui, optional_ui, text_ui};
 use crate::forms::temperament::TemperamentForm;
@@ -107,7 +106,7 @@ impl Form {
         self.note_mode =
             choice_ui(ui, "The note is", self.note_mode, &choices).unwrap_or(self.note_mode);
         if self.note_mode == NoteMode::Chosen {
-            ui.label(theme::faint("Click the modes on the right to hear and choose it."));
+            ui.label(theme::faint("Click the partials in the spectrum to hear and choose it."));
         }
 
         let possible = possible_dimensions(design, part(session).min(design.body.part_count() - 1));
@@ -240,6 +239,26 @@ impl Form {
         })
     }
 
+    /// The frequency of each partial of some notes, unless a scale or a slip in typing leaves those unknown.
+    pub(super) fn targets_hz(&self, pitches: &[Pitch]) -> Option<Vec<f64>> {
+        let TemperamentOptions {
+            a4_hz,
+            scale: None,
+            keymap: None,
+            stretch_cents: None,
+            beat_hz: None,
+        } = self.temperament.options()
+        else {
+            return None;
+        };
+        let ratios =
+            if self.ratios.trim().is_empty() { vec![1.0] } else { ratios(&self.ratios).ok()? };
+        let each = pitches.iter().flat_map(|pitch| {
+            ratios.iter().map(move |ratio| ratio * pitch.hz(a4_hz.unwrap_or(DEFAULT_A4_HZ)))
+        });
+        Some(each.filter(|hz| limits::FREQUENCY_HZ.contains(hz)).collect())
+    }
+
     /// A sentence that lists the settings that move notes from their standard pitches, since those
     /// may be folded away.
     pub(super) fn reminder(&self) -> Option<String> {
@@ -271,18 +290,6 @@ fn part(session: &Session) -> usize {
 
 /// The chosen mode, as the tuner numbers it.
 fn chosen(design: &Design, session: &Session) -> Result<ModeChoice, String> {
-    let solved = session.solved().filter(|_| !design.is_loaded());
-    let modes = &solved
-        .ok_or("A mode cannot be chosen before a solve, or on a cavity or a bridge")?
-        .modes[..=session.mode];
-    let chosen = modes[session.mode];
-    if design.body.capabilities().is_tuned_by_bending && !chosen.bends_lengthwise {
-        return Err(
-            "A bar is tuned by a mode that bends it up and down; choose a vertical one".into()
-        );
-    }
-    Ok(match numbering::stored_as(design, modes, session.mode) {
-        (_, Some(name)) => ModeChoice::Name(name),
-        _ => ModeChoice::Number(Counting::Partials.name(design, modes, session.mode).number),
-    })
+    let solved = session.solved().ok_or("A mode cannot be chosen before a solve")?;
+    mode_choice(design, &solved.modes, session.mode)
 }

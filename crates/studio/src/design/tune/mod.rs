@@ -6,9 +6,11 @@ mod next_cut;
 mod panel;
 mod proposal;
 mod range;
+mod range_keys;
 mod report;
 mod results;
 mod state;
 
 pub(crate) use range::{BuildRequest, Request};
+pub(crate) use results::ResultWidth;
 pub(crate) use state::TunePanel;

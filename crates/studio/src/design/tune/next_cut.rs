@@ -1,6 +1,7 @@
 //! Under the sketch: where to cut the real piece.
 
 use eframe::egui::{Align2, Rect, RichText, ScrollArea, Sense, Ui, Vec2, pos2, vec2};
+use eigentone_model::signed;
 use eigentone_tuning::advice::{AdviseReport, ZoneReport};
 
 use super::report::mode_label;
@@ -21,14 +22,19 @@ pub(super) fn ui(
         ScrollArea::vertical().show(words, |ui| {
             for (index, partial) in report.partials.iter().enumerate() {
                 let here = pointed.map(|zone| {
-                    format!("; {:+.2} for {} here", zone.cents_per_tenth_mm[index], length(0.1))
+                    format!(
+                        "; {} for {} here",
+                        signed(zone.cents_per_tenth_mm[index], 2),
+                        length(0.1)
+                    )
                 });
-                let expected = format!(", and about {:+.1} after the cut", partial.expected_cents);
+                let expected =
+                    format!(", and about {} after the cut", signed(partial.expected_cents, 1));
                 ui.label(format!(
-                    "{}, for {:.2} Hz: {:+.1} cents{}",
+                    "{}, for {:.2} Hz: {} cents{}",
                     mode_label(listed_number(partial.mode)),
                     partial.target_hz,
-                    partial.cents,
+                    signed(partial.cents, 1),
                     here.unwrap_or(expected)
                 ));
             }

@@ -1,7 +1,7 @@
 //! The panel on the left: what is asked, and whether to take the answer.
 
-use eframe::egui::{Button, ScrollArea, Ui};
-use eigentone_model::{Design, Note, limits};
+use eframe::egui::{Button, CollapsingHeader, ScrollArea, Ui};
+use eigentone_model::{Design, Note, limits, parse_notes};
 use eigentone_tuning::advice::AdviseOptions;
 use eigentone_tuning::{TuneOptions, TunedPartial};
 use eigentone_workflow::{AdviseRequest, TuneRequest};
@@ -12,13 +12,20 @@ use super::state::{Message, TunePanel};
 use crate::document::{OpenDocument, Saveable};
 use crate::fields::{number_ui, optional_ui, text_ui};
 use crate::notice::Notice;
+use crate::panels::tabs_ui;
 use crate::session::Session;
 use crate::theme;
+
+const TASKS: [(&str, &str); 2] = [
+    ("One note", "Reshape this body to a note"),
+    ("A range", "Make one body like it for each note of a range"),
+];
 
 impl TunePanel {
     pub(crate) fn ui(
         &mut self,
         ui: &mut Ui,
+        tab: &mut String,
         document: &mut OpenDocument<Design>,
         session: &Session,
         inches: bool,
@@ -26,7 +33,8 @@ impl TunePanel {
     ) -> Option<Request> {
         let panel = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            theme::heading_ui(ui, "Tune");
+            let is_range = ui.horizontal(|ui| tabs_ui(ui, tab, &TASKS)).inner == TASKS[1].0;
+            ui.separator();
             let is_free =
                 !self.is_searching() && !self.range.is_building() && self.shown().is_none();
             if !is_free {
@@ -37,9 +45,39 @@ impl TunePanel {
                 ui.label("A table of modes has no shape to tune.");
                 return Ok(None);
             }
-            ui.add_enabled_ui(is_free, |ui| self.form_ui(ui, document, session, inches)).inner
+            ui.add_enabled_ui(is_free, |ui| self.form_ui(ui, document, session, is_range, inches))
+                .inner
         });
         panel.inner.map_err(|cause| notice.warn(cause)).ok()?
+    }
+
+    /// The folded fields of a piece that has been tapped. Returns whether to calibrate, and whether to advise.
+    fn real_piece_ui(&mut self, ui: &mut Ui) -> Option<[bool; 2]> {
+        ui.separator();
+        let header = CollapsingHeader::new("The real piece")
+            .open(self.task.as_ref().map(|_| true).filter(|_| !self.recording.is_empty()));
+        let fields = header.show_unindented(ui, |ui| {
+            ui.label(theme::faint(
+                "Draw it exactly, tap it, and drop the recording on this window.",
+            ));
+            optional_ui(ui, "I have weighed it", &mut self.mass_g, 100.0, |ui, mass_g| {
+                number_ui(ui, "Mass", mass_g, limits::MASS_G, "g");
+            });
+            text_ui(ui, "Its tap", &mut self.recording, "a path, or Hz");
+            let about = "Toward the note and ratios above, or else the design's own targets";
+            let buttons = |ui: &mut Ui| {
+                [ui.button("Calibrate"), ui.button("Next cut").on_hover_text(about)]
+                    .map(|button| button.clicked())
+            };
+            ui.add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
+                .inner
+        });
+        fields.body_returned
+    }
+
+    /// The frequencies that the typed note and ratios ask for, if a note has been typed.
+    pub(crate) fn typed_targets_hz(&self) -> Option<Vec<f64>> {
+        self.form.targets_hz(&parse_notes(&self.note).ok()?)
     }
 
     fn decision_ui(&mut self, ui: &mut Ui, design: &mut Design) {
@@ -76,6 +114,7 @@ impl TunePanel {
         ui: &mut Ui,
         document: &OpenDocument<Design>,
         session: &Session,
+        is_range: bool,
         inches: bool,
     ) -> Result<Option<Request>, String> {
         let design = &document.contents;
@@ -87,40 +126,27 @@ impl TunePanel {
             [nearest, above].map(|note| note.map(|note| note.to_string()).unwrap_or_default());
         let range_hint = format!("{note_hint}..{above}");
         let note_hint = self.form.design_notes(design, session).unwrap_or(note_hint);
-        text_ui(ui, "Note", &mut self.note, &note_hint);
+        if is_range {
+            text_ui(ui, "Notes", &mut self.range_notes, &range_hint);
+        } else {
+            text_ui(ui, "Note", &mut self.note, &note_hint);
+        }
         self.form.ui(ui, design, session, inches);
         if let Some(reminder) = self.form.reminder() {
             ui.colored_label(theme::AMBER, reminder);
         }
-        let tunes = ui
-            .button("Tune it")
-            .on_hover_text("A list of notes, as C4,E4,G4, tunes its lowest modes")
-            .clicked();
-
-        ui.separator();
-        theme::heading_ui(ui, "A range");
-        text_ui(ui, "Notes", &mut self.range_notes, &range_hint);
-        let builds =
-            ui.button("Build them").on_hover_text("One body for each note, as set above").clicked();
-
-        ui.separator();
-        if !design.body.has_shape() {
-            ui.disable();
-        }
-        theme::heading_ui(ui, "The real piece");
-        ui.label(theme::faint("Draw it exactly, tap it, and drop the recording on this window."));
-        optional_ui(ui, "I have weighed it", &mut self.mass_g, 100.0, |ui, mass_g| {
-            number_ui(ui, "Mass", mass_g, limits::MASS_G, "g");
-        });
-        text_ui(ui, "Its tap", &mut self.recording, "a path, or Hz");
-        let about = "Toward the note and ratios above, or else the design's own targets";
-        let buttons = |ui: &mut Ui| {
-            [ui.button("Calibrate"), ui.button("Next cut").on_hover_text(about)]
-                .map(|button| button.clicked())
+        let (verb, about) = if is_range {
+            ("Build them", "One body for each note, as set above")
+        } else {
+            ("Tune it", "A list of notes, as C4,E4,G4, tunes its lowest modes")
         };
-        let [calibrates, advises] = ui
-            .add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
-            .inner;
+        let starts = ui
+            .add_sized([ui.available_width(), 28.0], Button::new(verb).selected(true))
+            .on_hover_text(about)
+            .clicked();
+        let has_piece = !is_range && design.body.has_shape();
+        let [calibrates, advises] =
+            has_piece.then(|| self.real_piece_ui(ui)).flatten().unwrap_or_default();
         if calibrates {
             let request = self.calibrate_request(form::measurement(&self.recording)?);
             self.calibrate(&context, design, session, request);
@@ -138,7 +164,7 @@ impl TunePanel {
             self.start(&context, design, session, move |design, host, job, _| {
                 request.advise(&design, host, job).map(Message::Advised)
             });
-        } else if tunes {
+        } else if starts && !is_range {
             let pitches = form::pitches(&self.note, &note_hint)?;
             let request = self.form.request(pitches, design, session)?;
             self.start(&context, design, session, move |design, host, job, send| {
@@ -152,7 +178,7 @@ impl TunePanel {
                     .tune(design, &watch, host, job)
                     .map(|(design, report)| Message::Tuned(design, report))
             });
-        } else if builds {
+        } else if starts {
             return Ok(Some(Request::Build(Box::new(BuildRequest {
                 name: eigentone_workflow::name(design.name.as_deref(), &document.source()),
                 blank: design.clone(),

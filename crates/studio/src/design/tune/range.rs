@@ -1,20 +1,18 @@
 //! A range of notes that is built from the design. It outlasts edits, and the design itself.
 
-use eframe::egui::{Button, Context, RichText, ScrollArea, Ui};
-use eigentone_model::{Design, Ensemble, Member};
-use eigentone_tuning::BuildReport;
-use eigentone_tuning::Verdict;
+use eframe::egui::{Context, Ui};
+use eigentone_model::{Design, Ensemble, Member, Note, Set};
+use eigentone_tuning::{BuildReport, NoteReport};
 use eigentone_workflow::TuneRequest;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::Role;
 
 use super::form::Form;
-use super::report::{colour_of, note_ui};
-use crate::document::{Backup, OpenDocument, Saveable};
+
+use crate::document::{Backup, OpenDocument};
 use crate::notice::Notice;
-use crate::session::Session;
+use crate::session::{Playback, Session};
 use crate::task::Task;
-use crate::theme;
 
 /// What the panel asks of the rest of the studio.
 pub(crate) enum Request {
@@ -29,19 +27,35 @@ pub(crate) struct Range {
     pub(crate) document: OpenDocument<Ensemble>,
     /// The range's request and report. A recovered range has neither, so its notes are not called
     /// tuned.
-    built: Option<(BuildRequest, BuildReport)>,
-    build: Option<(BuildRequest, BuildTask)>,
+    pub(super) built: Option<(BuildRequest, BuildReport)>,
+    pub(super) build: Option<Build>,
+    /// The range as it sounds.
+    pub(crate) playback: Playback,
+    /// The key that the pointer holds down.
+    pub(super) held: Option<Note>,
     /// Whether the range fills the panel under the sketch.
     pub(super) is_shown: bool,
     /// The index of the member that the sketch shows.
     pub(super) picked: Option<usize>,
     /// Whether the open design is still the one that the range was built from.
-    is_of_design: bool,
+    pub(super) is_of_design: bool,
     /// Whether the settings are still those that the range was built with.
-    is_of_form: bool,
+    pub(super) is_of_form: bool,
 }
 
-type BuildTask = Task<(Vec<Member>, BuildReport)>;
+/// A build that is under way.
+pub(super) struct Build {
+    pub(super) request: BuildRequest,
+    task: Task<BuildMessage>,
+    /// The notes that are finished, as they came, and their reports.
+    pub(super) ensemble: Ensemble,
+    pub(super) reports: Vec<NoteReport>,
+}
+
+enum BuildMessage {
+    Note(Box<Member>, NoteReport),
+    Finished(Vec<Member>, BuildReport),
+}
 
 /// What a range is built from.
 pub(crate) struct BuildRequest {
@@ -53,10 +67,12 @@ pub(crate) struct BuildRequest {
 }
 
 impl Range {
-    pub(super) fn new(backup: Backup<Ensemble>) -> Self {
+    pub(super) fn new(backup: Backup<Ensemble>, playback: Playback) -> Self {
         Self {
             document: OpenDocument::new(Opened::default(), backup),
             built: None,
+            playback,
+            held: None,
             build: None,
             is_shown: false,
             picked: None,
@@ -66,7 +82,10 @@ impl Range {
     }
 
     pub(crate) fn recover(&mut self, document: OpenDocument<Ensemble>) {
-        *self = Self { document, is_shown: true, ..Self::new(Backup::default()) };
+        self.document = document;
+        self.built = None;
+        self.picked = None;
+        self.is_shown = true;
     }
 
     pub(crate) fn members(&self) -> &[Member] {
@@ -95,29 +114,71 @@ impl Range {
 
     pub(crate) fn stop(&mut self) {
         self.build = None;
+        self.is_shown &= !self.members().is_empty();
+    }
+
+    /// Whether the range is what the keys and the score play.
+    pub(crate) fn is_played(&self) -> bool {
+        self.is_shown
+            && self
+                .build
+                .as_ref()
+                .map_or(!self.members().is_empty(), |build| !build.reports.is_empty())
+    }
+
+    /// The range as it stands, which during a build is the notes that are finished.
+    pub(crate) fn ensemble_mut(&mut self) -> &mut Ensemble {
+        self.build.as_mut().map_or(&mut self.document.contents, |build| &mut build.ensemble)
+    }
+
+    /// Makes the range the ensemble that is heard.
+    pub(crate) fn play(&mut self, session: &mut Session, is_settled: bool) {
+        let ensemble = self.build.as_ref().map_or(&self.document.contents, |build| &build.ensemble);
+        self.playback.play(ensemble, None, session, is_settled && self.build.is_none());
     }
 
     pub(crate) fn start(&mut self, context: &Context, request: BuildRequest, session: &Session) {
         let blank = request.blank.clone();
         let tuning = request.tuning.clone();
-        let task = Task::start(context, session.host(), move |host, job, _| {
-            tuning.build(blank, host, job)
+        let task = Task::start(context, session.host(), move |host, job, send| {
+            let on_note = |member: &Member, report: &NoteReport| {
+                send(BuildMessage::Note(member.clone().into(), report.clone()))
+            };
+            tuning
+                .build(blank, &on_note, host, job)
+                .map(|(members, report)| BuildMessage::Finished(members, report))
         });
-        self.build = Some((request, task));
+        self.build =
+            Some(Build { request, task, ensemble: Ensemble::default(), reports: Vec::new() });
+        self.is_shown = true;
+        self.picked = None;
     }
 
-    /// Takes a finished build. An edit to the design puts the range out of sight, and no more.
+    /// Takes the notes of a build. An edit to the design puts the range out of sight, and no more.
     pub(super) fn update(&mut self, design: &Design, form: &Form, notice: &mut Notice) {
-        let result = self.build.as_mut().and_then(|(_, task)| task.next_message());
-        let mut was_of_design = self.is_of_design;
-        if let Some(result) = result
-            && let Some((request, _)) = self.build.take()
+        let mut was_of_design = self.is_of_design && self.build.is_none();
+        while let Some(build) = &mut self.build
+            && let Some(message) = build.task.next_message()
         {
-            match result {
-                Ok((members, report)) => self.take(request, members, report),
-                Err(error) => notice.error(error),
+            match message {
+                Ok(BuildMessage::Note(member, report)) => {
+                    if build.ensemble.sets.is_empty() {
+                        build.ensemble.sets.push(Set::new(build.request.name.clone(), Vec::new()));
+                    }
+                    build.ensemble.sets[0].members.push(*member);
+                    build.reports.push(report);
+                }
+                Ok(BuildMessage::Finished(members, report)) => {
+                    if let Some(Build { request, .. }) = self.build.take() {
+                        self.take(request, members, report);
+                    }
+                    was_of_design = false;
+                }
+                Err(error) => {
+                    notice.error(error);
+                    self.stop();
+                }
             }
-            was_of_design = false;
         }
         let request = self.built.as_ref().map(|(request, _)| request);
         self.is_of_design = request.is_some_and(|request| request.blank.rings_like(design));
@@ -142,57 +203,8 @@ impl Range {
 
     /// Shows a build's progress, with the button that stops it.
     pub(super) fn progress_ui(&mut self, ui: &mut Ui) {
-        self.build.take_if(|(_, task)| task.ui(ui));
-    }
-
-    pub(super) fn ui(&mut self, ui: &mut Ui, inches: bool) -> Option<Request> {
-        let reports = self.built.as_ref().map(|(_, report)| &report.notes);
-        let is_current = self.is_of_design && self.is_of_form;
-        let heading = ui.horizontal_wrapped(|ui| {
-            ui.label(match reports {
-                None => "Recovered. Click a note to solve and hear it.".into(),
-                Some(notes) if is_current => {
-                    let tuned =
-                        notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
-                    format!("{tuned} of {} tuned. Click one to hear it.", notes.len())
-                }
-                Some(_) => "Out of date: the design or the settings have changed.".into(),
-            });
-            let saves = ui.button("Save the set…").clicked().then_some(Request::SaveRange);
-            let about = "By itself, to play it. To join it to other sets, use Add a set there";
-            let opens = ui.button("Open in Music").on_hover_text(about).clicked();
-            if !self.document.is_changed() && self.document.path().is_some() {
-                ui.label(theme::faint(format!("Saved as {}", self.document.title())));
-            }
-            saves.or(opens.then_some(Request::OpenRange))
-        });
-        ui.add_space(4.0);
-        let mut picked = self.picked;
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                for (index, member) in self.members().iter().enumerate() {
-                    let report = reports.map(|notes| &notes[index]);
-                    let (verdict, colour) = match report {
-                        None => ("recovered".into(), theme::FAINT),
-                        Some(_) if !is_current => ("out of date".into(), theme::FAINT),
-                        Some(report) if report.reached && !report.clashes.is_empty() => {
-                            ("may beat".into(), theme::AMBER)
-                        }
-                        Some(report) => (report.verdict().to_string(), colour_of(report.verdict())),
-                    };
-                    let note = member.note.map(|note| note.to_string()).unwrap_or_default();
-                    let label = RichText::new(format!("{note} {verdict}")).color(colour);
-                    let mut button = ui.add(Button::new(label).selected(picked == Some(index)));
-                    if let Some(report) = report {
-                        button = button.on_hover_ui(|ui| note_ui(ui, report, |_| None, inches));
-                    }
-                    if button.clicked() {
-                        picked = Some(index).filter(|_| picked != Some(index));
-                    }
-                }
-            });
-        });
-        self.picked = picked;
-        heading.inner
+        if self.build.as_ref().is_some_and(|build| build.task.ui(ui)) {
+            self.stop();
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What tuning one note came to, in words.
 
 use eframe::egui::{Color32, RichText, Ui};
-use eigentone_model::in_figures;
+use eigentone_model::{in_figures, signed};
 use eigentone_tuning::{Figure, NoteReport, Verdict};
 
 use crate::fields::length_text;
@@ -34,9 +34,10 @@ pub(super) fn note_ui(
     let verdict = report.verdict();
     let colour = colour_of(verdict);
     let in_vacuum = report.air_cents_estimate.filter(|_| !report.in_air);
-    let air = in_vacuum.map_or("in air".into(), |cents| {
-        let unit = if cents.round() == -1.0 { "cent" } else { "cents" };
-        format!("in vacuum; air lowers it by roughly {:.0} {unit}", -cents)
+    let air = in_vacuum.map_or("in air".into(), |cents| match -cents.round() {
+        ..1.0 => "in vacuum; air lowers it by under a cent".into(),
+        1.0 => "in vacuum; air lowers it by roughly a cent".into(),
+        lower => format!("in vacuum; air lowers it by roughly {lower} cents"),
     });
     ui.label(
         RichText::new(format!("{} is {verdict}, {air}", report.title().replacen("the", "The", 1)))
@@ -48,10 +49,10 @@ pub(super) fn note_ui(
             .filter(|_| !partial.reached)
             .map(|[low, high]| format!("; it went from {low:.0} to {high:.0} Hz"));
         let line = format!(
-            "{}: {:.2} Hz, {:+.2} ± {:.2} cents{}",
+            "{}: {:.2} Hz, {} ± {:.2} cents{}",
             mode_label(partial.name.map_or_else(|| listed_number(partial.mode), |_| None)),
             partial.hz,
-            partial.cents,
+            signed(partial.cents, 2),
             partial.error_cents,
             span.unwrap_or_default()
         );
@@ -70,6 +71,6 @@ pub(super) fn note_ui(
         ui.label(line);
     }
     for remark in report.remarks() {
-        ui.label(theme::faint(labels::worded(&remark)));
+        ui.label(labels::worded(&remark));
     }
 }

@@ -1,7 +1,9 @@
-//! Under the sketch: how a search converges, or what it or a calibration came to.
+//! Under the body: how a search converges, or what it or a calibration came to.
 
-use eframe::egui::{Align2, Rect, ScrollArea, Sense, Shape, Stroke, Ui, lerp, pos2, vec2};
-use eigentone_model::Design;
+use eframe::egui::{
+    Align2, Rect, ScrollArea, Sense, Shape, Stroke, Ui, UiBuilder, lerp, pos2, vec2,
+};
+use eigentone_model::{Design, signed};
 
 use super::range::Request;
 use super::report::{COLOURS, note_ui};
@@ -9,7 +11,24 @@ use super::state::{Outcome, TunePanel};
 use crate::session::Session;
 use crate::theme;
 
+/// How much of the panel under the body a result needs.
+pub(crate) enum ResultWidth {
+    None,
+    Part,
+    Whole,
+}
+
 impl TunePanel {
+    pub(crate) fn result_width(&self) -> ResultWidth {
+        match self.outcome {
+            _ if self.range.is_shown => ResultWidth::Whole,
+            _ if !self.is_current => ResultWidth::None,
+            Outcome::None if self.steps.is_empty() => ResultWidth::None,
+            Outcome::Advised(_) | Outcome::Calibrated(..) => ResultWidth::Whole,
+            _ => ResultWidth::Part,
+        }
+    }
+
     pub(crate) fn results_ui(
         &mut self,
         ui: &mut Ui,
@@ -19,19 +38,16 @@ impl TunePanel {
     ) -> Option<Request> {
         ui.spacing_mut().item_spacing.y = 2.0;
         if self.range.is_shown {
-            return self.range.ui(ui, inches);
+            return self.range.ui(ui, session, inches);
         }
         let solved = self.shown().unwrap_or(design);
         let listed = |part: usize, mode: usize| session.listed_number(solved, part, mode);
-        let remark_ui = |ui: &mut Ui, remark: &str| {
-            ui.centered_and_justified(|ui| ui.label(theme::faint(remark)));
-        };
-        let is_blank = matches!(self.outcome, Outcome::None) && self.steps.is_empty();
         match &self.outcome {
-            _ if is_blank || !self.is_current => {
-                remark_ui(ui, "Tune it, and each partial's way to its target is drawn here.")
+            Outcome::Recovered => {
+                _ = ui.centered_and_justified(|ui| {
+                    ui.label(theme::faint("This was recovered. Its modes are on the left."))
+                })
             }
-            Outcome::Recovered => remark_ui(ui, "This was recovered. Its modes are on the right."),
             Outcome::Advised(report) => {
                 super::next_cut::ui(ui, report, |mode| listed(report.part, mode), inches)
             }
@@ -44,10 +60,11 @@ impl TunePanel {
                     self.calibrate(ui.ctx(), design, session, request);
                 }
             }
-            outcome => ui.columns_const(|[chart, words]| {
-                steps_ui(chart, &self.steps);
-                let last =
-                    self.steps.last().into_iter().flatten().map(|cents| format!("{cents:+.0}"));
+            outcome => {
+                let (chart, words) = ui.max_rect().split_left_right_at_fraction(0.38);
+                steps_ui(&mut ui.new_child(UiBuilder::new().max_rect(chart)), &self.steps);
+                let words = &mut ui.new_child(UiBuilder::new().max_rect(words).id_salt("words"));
+                let last = self.steps.last().into_iter().flatten().map(|cents| signed(*cents, 0));
                 match outcome {
                     Outcome::Tuned(report) => {
                         let part =
@@ -67,7 +84,7 @@ impl TunePanel {
                         )
                     }
                 }
-            }),
+            }
         }
         None
     }
@@ -86,7 +103,7 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
         lerp(plot.x_range(), step as f32 / steps.len().saturating_sub(1).max(1) as f32)
     };
     painter.rect_filled(plot, 2.0, theme::CANVAS);
-    for cents in [-1000.0, -100.0, -10.0, 0.0, 10.0, 100.0, 1000.0] {
+    for cents in [-1000.0, -10.0, 0.0, 10.0, 1000.0] {
         painter.hline(
             plot.x_range(),
             y(cents),
@@ -100,7 +117,7 @@ fn steps_ui(ui: &mut Ui, steps: &[Vec<f64>]) {
             theme::FAINT,
         );
     }
-    let caption = format!("Cents off, over {} steps", steps.len());
+    let caption = format!("Cents, over {} steps", steps.len());
     painter.text(
         plot.center_bottom() + vec2(0.0, 3.0),
         Align2::CENTER_TOP,

@@ -14,7 +14,7 @@ use super::proposal::Proposal;
 use super::range::Range;
 use crate::document::Backup;
 use crate::notice::Notice;
-use crate::session::Session;
+use crate::session::{Playback, Session};
 use crate::task::Task;
 
 /// The Tune workspace's form, and what its last task came to.
@@ -59,7 +59,11 @@ pub(super) enum Outcome {
 }
 
 impl TunePanel {
-    pub(crate) fn new(proposal_backup: Backup<Design>, range_backup: Backup<Ensemble>) -> Self {
+    pub(crate) fn new(
+        proposal_backup: Backup<Design>,
+        range_backup: Backup<Ensemble>,
+        playback: Playback,
+    ) -> Self {
         let mut proposal = Proposal::default();
         proposal.backup = proposal_backup;
         Self {
@@ -74,7 +78,7 @@ impl TunePanel {
             proposal,
             steps: Vec::new(),
             outcome: Outcome::None,
-            range: Range::new(range_backup),
+            range: Range::new(range_backup, playback),
         }
     }
 

@@ -1,22 +1,16 @@
 //! A solved body scaled to a radius of 1: posed for each frame, and met by a line of sight.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use eigentone_instrument::live::SolvedDesign;
-use eigentone_model::ExtremeByValue;
+use eigentone_instrument::live::{Instrument, SolvedDesign};
+use eigentone_model::{ExtremeByValue, Resonator};
 use nalgebra::{Matrix3, Vector3};
 
-/// About this many of a body's vertices are used to fit it to the picture.
-const HULL_POINTS: usize = 400;
-
-#[repr(C)]
-#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Vertex {
-    position: [f32; 3],
-    normal: [f32; 3],
-    /// The vertex's tint and the marked mode's shape there, each from −1 to 1.
-    motion: [f32; 2],
-}
+use crate::render::camera::Framing;
+use crate::render::finish::Finish;
+use crate::render::fittings::Fittings;
+use crate::render::mesh::{Mesh, Scale, Vertex, deform};
 
 /// How much of each mode a frame shows.
 #[derive(Default)]
@@ -36,49 +30,63 @@ pub(super) struct BodyModel {
     pub(super) positions: Vec<Vector3<f32>>,
     /// Half the size of the body's bounding box, which is centred on the origin.
     pub(super) half_size: Vector3<f32>,
-    pub(super) hull: Vec<Vector3<f32>>,
-    pub(super) centre_m: Vector3<f64>,
-    pub(super) radius_m: f64,
+    pub(super) scale: Scale,
+    /// The body at rest, and then its fittings.
+    pub(super) mesh: Mesh,
+    pub(super) framing: Framing,
+    /// The resonators that are among the fittings.
+    pub(super) resonators: Vec<Resonator>,
+    /// Each mode's [shape](Self::shape) and its [sign](Self::steady_sign), once they have been needed.
+    shapes: Vec<OnceCell<Vec<f32>>>,
+    signs: Vec<OnceCell<f32>>,
 }
 
 impl BodyModel {
-    /// The model of a solved design, or `None` for a table of modes, which has no shape.
-    pub(super) fn new(solved: Arc<SolvedDesign>) -> Option<Self> {
-        let places = || solved.shapes.skin.vertices.iter().map(|vertex| vertex.position_m);
-        let low = places().reduce(|a, b| a.inf(&b))?;
-        let high = places().reduce(|a, b| a.sup(&b))?;
-        let centre_m = (low + high) / 2.0;
-        let radius_m = (high - low).norm() / 2.0;
-        let positions: Vec<Vector3<f32>> =
-            places().map(|place| ((place - centre_m) / radius_m).cast()).collect();
-        let hull = positions.iter().copied().step_by(positions.len() / HULL_POINTS + 1).collect();
+    /// The model of an instrument, or `None` for a table of modes, which has no shape.
+    pub(super) fn new(instrument: &Instrument) -> Option<Self> {
+        let solved = instrument.solved().clone();
+        let design = instrument.design();
+        let mut mesh =
+            Mesh::skin(&solved.shapes, Finish::of(design.material.as_ref(), design.grain_deg));
+        let bounds_m = mesh.bounds()?;
+        let scale = Scale::round(bounds_m);
+        mesh.append(Fittings::of(design, &solved.shapes, instrument.note_hz()));
+        mesh.scale(scale);
         Some(Self {
-            half_size: ((high - centre_m) / radius_m).cast(),
-            hull,
-            positions,
-            centre_m,
-            radius_m,
+            positions: solved
+                .shapes
+                .skin
+                .vertices
+                .iter()
+                .map(|vertex| scale.of(vertex.position_m))
+                .collect(),
+            half_size: scale.of(bounds_m[1]),
+            scale,
+            framing: Framing::of(&mesh)?,
+            mesh,
+            resonators: design.resonators.clone(),
+            shapes: vec![OnceCell::new(); solved.modes.len()],
+            signs: vec![OnceCell::new(); solved.modes.len()],
             solved,
         })
     }
 
-    pub(super) fn scaled(&self, position_m: Vector3<f64>) -> Vector3<f32> {
-        ((position_m - self.centre_m) / self.radius_m).cast()
-    }
-
+    /// The triangles of the body itself.
     pub(super) fn triangles(&self) -> &[[u32; 3]] {
         &self.solved.shapes.skin.triangles
     }
 
     /// A mode's motion at each sample, in the direction that shows its nodal lines, from −1 to 1.
-    pub(super) fn shape(&self, mode: usize) -> Vec<f32> {
-        let shapes = &self.solved.shapes;
-        let moved = shapes.motions[mode].iter().zip(&shapes.skin.samples);
-        let along: Vec<_> = moved
-            .map(|(motion, sample)| motion.dot(&sample.ways[shapes.ways[mode]].cast()))
-            .collect();
-        let max = along.iter().fold(f32::MIN_POSITIVE, |max, value| max.max(value.abs()));
-        along.into_iter().map(|value| value / max).collect()
+    pub(super) fn shape(&self, mode: usize) -> &[f32] {
+        self.shapes[mode].get_or_init(|| {
+            let shapes = &self.solved.shapes;
+            let moved = shapes.motions[mode].iter().zip(&shapes.skin.samples);
+            let along: Vec<_> = moved
+                .map(|(motion, sample)| motion.dot(&sample.ways[shapes.ways[mode]].cast()))
+                .collect();
+            let max = along.iter().fold(f32::MIN_POSITIVE, |max, value| max.max(value.abs()));
+            along.into_iter().map(|value| value / max).collect()
+        })
     }
 
     /// A sign for a mode that changes only slowly with the body's shape, so that colours do not
@@ -92,41 +100,28 @@ impl BodyModel {
             .iter()
             .zip(vertices)
             .map(|(place, vertex)| weight(place) * shape[vertex.sample]);
-        weighted.sum::<f32>().signum()
+        *self.signs[mode].get_or_init(|| weighted.sum::<f32>().signum())
     }
 
     pub(super) fn posed(&self, pose: &Pose) -> Vec<Vertex> {
         let shapes = &self.solved.shapes;
-        let skin = &shapes.skin;
-        let mut moves = vec![Vector3::zeros(); skin.samples.len()];
-        let mut tints = vec![0.0; skin.samples.len()];
+        let mut moves = vec![[0.0; 3]; shapes.skin.samples.len()];
+        let mut tints = vec![0.0; moves.len()];
         for &(mode, share) in &pose.shares {
-            let scale = pose.reach * share / shapes.peaks[mode].max(f32::MIN_POSITIVE);
-            moves
-                .iter_mut()
-                .zip(&shapes.motions[mode])
-                .for_each(|(sum, motion)| *sum += motion * scale);
+            shapes.add_motion(mode, pose.reach * share, &mut moves);
             tints.iter_mut().zip(self.shape(mode)).for_each(|(sum, shape)| *sum += shape * share);
         }
-        let marked = pose.marked.map_or(vec![0.0; moves.len()], |mode| self.shape(mode));
-
-        let places: Vec<_> = self
-            .positions
-            .iter()
-            .zip(&skin.vertices)
-            .map(|(rest, vertex)| rest + moves[vertex.sample])
-            .collect();
-        let mut normals = vec![Vector3::zeros(); places.len()];
-        for corners in self.triangles() {
-            let [a, b, c] = corners.map(|corner| places[corner as usize]);
-            corners.iter().for_each(|&corner| normals[corner as usize] += (b - a).cross(&(c - a)));
+        let mut vertices = self.mesh.vertices.clone();
+        if !pose.shares.is_empty() {
+            deform(&mut vertices[..self.positions.len()], shapes, &moves, &tints);
         }
-        let vertex = |index: usize| Vertex {
-            position: places[index].into(),
-            normal: normals[index].try_normalize(0.0).unwrap_or(Vector3::z()).into(),
-            motion: [tints[skin.vertices[index].sample], marked[skin.vertices[index].sample]],
-        };
-        (0..places.len()).map(vertex).collect()
+        if let Some(marked) = pose.marked.map(|mode| self.shape(mode)) {
+            vertices
+                .iter_mut()
+                .zip(&shapes.skin.vertices)
+                .for_each(|(vertex, on_skin)| vertex.motion[1] = marked[on_skin.sample]);
+        }
+        vertices
     }
 
     /// The first triangle that a line meets, the weights of its corners there, and the place.

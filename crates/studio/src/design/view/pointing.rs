@@ -2,10 +2,9 @@
 
 use eframe::egui::{CursorIcon, PointerButton, Response, Ui, Vec2};
 use eigentone_model::{Strike, Tool};
-use nalgebra::Vector3;
 
-use super::camera::{Camera, Projection};
 use super::state::View;
+use crate::render::camera::{Camera, Projection};
 use crate::session::{NoteTrigger, Session};
 
 impl View {
@@ -20,22 +19,18 @@ impl View {
         session: &mut Session,
     ) -> Option<Projection> {
         let model = self.model.as_ref()?;
-        let camera = self.camera.get_or_insert(Camera::for_box(model.half_size));
-        let walls = self
-            .air
-            .walls
-            .iter()
-            .step_by(7)
-            .map(|wall| Vector3::from_row_slice(&wall.position[..3]));
-        let hull: Vec<_> = model.hull.iter().copied().chain(walls).collect();
-        let projection = |camera: &Camera| camera.projection(response.rect, model.half_size, &hull);
+        let camera = self.camera.get_or_insert(Camera::facing(&model.framing));
+        let projection = |camera: &Camera| camera.projection(response.rect, &model.framing);
 
         // A wire is too thin to hit squarely.
         let pointer = response.interact_pointer_pos();
         let mut near = [0.0, 3.0, -3.0, 6.0, -6.0]
             .into_iter()
             .filter_map(|down| projection(camera).ray(pointer? + Vec2::DOWN * down));
-        let hit = near.find_map(|ray| model.intersect(ray));
+        let is_turning = response.dragged_by(PointerButton::Primary)
+            && self.held_at.is_none()
+            && !tool.is_continuous();
+        let hit = if is_turning { None } else { near.find_map(|ray| model.intersect(ray)) };
         let place: Option<Strike> =
             hit.map(|(triangle, weights, _)| model.solved.shapes.strike(triangle, weights));
         let is_pressed = ui.input(|input| input.pointer.primary_pressed());
@@ -72,9 +67,7 @@ impl View {
         }
 
         if response.hovered() {
-            camera.zoom_by(
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 400.0).exp()),
-            );
+            camera.zoom(ui);
             let is_turning = response.dragged() && self.held_at.is_none() && !is_other_down;
             ui.ctx().set_cursor_icon(if is_turning {
                 CursorIcon::Grabbing

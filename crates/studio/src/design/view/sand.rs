@@ -4,10 +4,10 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, BufferUsages};
 use nalgebra::{Matrix2, Vector2};
 
-use super::gpu::{WORKGROUP, bind, buffer, compute_pipeline, dispatch};
 use super::model::BodyModel;
+use crate::render::gpu::{WORKGROUP, bind, buffer, compute_pipeline, dispatch};
 
-pub(super) const GRAINS: u32 = 12_288;
+const GRAINS: u32 = 12_288;
 /// The number of cells along each side of the body's box.
 const CELLS: usize = 256;
 const HOPS_PER_S: f32 = 400.0;

@@ -1,14 +1,13 @@
 //! Drawing a posed body into a texture that egui can show.
 
-use eframe::egui::TextureId;
+use eframe::egui::{Color32, Painter, Pos2, Rect, TextureId, Vec2, pos2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, BufferUsages, PrimitiveTopology, TextureFormat, TextureUsages};
 
+use super::camera::Projection;
 use super::field::Field;
 use super::gpu::{AirVertex, bind, buffer};
-use super::model::Vertex;
-use super::sand::GRAINS;
-use crate::theme;
+use super::mesh::Vertex;
 
 /// The target's colour format. The shader encodes its colours itself, as egui wants them.
 const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -18,39 +17,99 @@ const SAMPLES: u32 = 4;
 /// A frame's parameters, laid out as in `shaders/body.wgsl`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct SceneUniform {
-    pub(super) clip_from_body: [[f32; 4]; 4],
-    pub(super) view_from_body: [[f32; 4]; 4],
-    pub(super) colour: [f32; 4],
-    pub(super) grain: [f32; 2],
-    pub(super) ink: f32,
-    pub(super) dust: f32,
-    pub(super) air: [f32; 4],
+pub(crate) struct SceneUniform {
+    pub(crate) clip_from_body: [[f32; 4]; 4],
+    pub(crate) view_from_body: [[f32; 4]; 4],
+    pub(crate) grain: [f32; 2],
+    pub(crate) ink: f32,
+    pub(crate) dust: f32,
+    pub(crate) air: [f32; 4],
+    /// How much of the body's own colour shows, and then padding.
+    pub(crate) shade: [f32; 4],
 }
 
-pub(super) struct Frame<'a> {
-    pub(super) scene: SceneUniform,
-    pub(super) vertices: &'a [Vertex],
-    pub(super) triangles: &'a [[u32; 3]],
+impl SceneUniform {
+    /// A plain picture.
+    pub(crate) fn new(projection: &Projection) -> Self {
+        Self {
+            clip_from_body: projection.clip_from_body.into(),
+            view_from_body: projection.view_from_body.into(),
+            shade: [1.0; 4],
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+}
+
+pub(crate) struct Frame<'a> {
+    pub(crate) scene: SceneUniform,
+    pub(crate) vertices: &'a [Vertex],
+    pub(crate) triangles: &'a [[u32; 3]],
     /// The mesh's edges, as two ends for each line.
-    pub(super) edges: &'a [[f32; 3]],
-    pub(super) edges_show_through: bool,
-    pub(super) grains: Option<&'a wgpu::Buffer>,
+    pub(crate) edges: &'a [[f32; 3]],
+    pub(crate) edges_show_through: bool,
+    /// Each grain of sand, as four floats.
+    pub(crate) grains: Option<&'a wgpu::Buffer>,
     /// The resonator's walls, as three corners for each triangle.
-    pub(super) walls: &'a [AirVertex],
-    pub(super) walls_show_through: bool,
-    pub(super) field: Option<&'a Field>,
+    pub(crate) walls: &'a [AirVertex],
+    pub(crate) walls_show_through: bool,
+    pub(crate) field: Option<&'a Field>,
 }
 
-struct Target {
+impl<'a> Frame<'a> {
+    /// Some triangles, and nothing else.
+    pub(crate) fn plain(
+        scene: SceneUniform,
+        vertices: &'a [Vertex],
+        triangles: &'a [[u32; 3]],
+    ) -> Self {
+        Self {
+            scene,
+            vertices,
+            triangles,
+            edges: &[],
+            edges_show_through: false,
+            grains: None,
+            walls: &[],
+            walls_show_through: false,
+            field: None,
+        }
+    }
+}
+
+/// A texture that a frame was drawn into. It is clear where nothing is.
+pub(crate) struct Picture {
     pixels: [u32; 2],
-    /// The multisampled colour, the depth, and the resolved colour.
-    views: [wgpu::TextureView; 3],
+    resolved: wgpu::TextureView,
+    /// The multisampled colour and the depth, which are kept while the picture is redrawn.
+    attachments: Option<[wgpu::TextureView; 2]>,
     id: TextureId,
+    gpu: RenderState,
 }
 
-pub(super) struct Renderer {
-    pub(super) gpu: RenderState,
+impl Picture {
+    /// Frees what only drawing needs.
+    pub(crate) fn finish(&mut self) {
+        self.attachments = None;
+    }
+
+    pub(crate) fn paint(&self, painter: &Painter, area: Rect) {
+        painter.image(
+            self.id,
+            area,
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+    }
+}
+
+impl Drop for Picture {
+    fn drop(&mut self) {
+        self.gpu.renderer.write().free_texture(&self.id);
+    }
+}
+
+pub(crate) struct Renderer {
+    pub(crate) gpu: RenderState,
     scene: wgpu::Buffer,
     bindings: wgpu::BindGroup,
     body: wgpu::RenderPipeline,
@@ -61,14 +120,15 @@ pub(super) struct Renderer {
     /// Draws air with no depth test.
     air_on_top: wgpu::RenderPipeline,
     grains: wgpu::RenderPipeline,
-    target: Option<Target>,
+    /// The slice of air, unless the adapter has no compute shaders.
+    pub(crate) field: Option<Field>,
 }
 
 impl Renderer {
-    pub(super) fn new(gpu: RenderState) -> Self {
+    pub(crate) fn new(gpu: RenderState) -> Self {
         let device = &gpu.device;
         let module =
-            device.create_shader_module(wgpu::include_wgsl!("../../../../../shaders/body.wgsl"));
+            device.create_shader_module(wgpu::include_wgsl!("../../../../shaders/body.wgsl"));
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -152,7 +212,7 @@ impl Renderer {
             body: pipeline(
                 "body",
                 PrimitiveTopology::TriangleList,
-                &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+                &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32x3],
                 nearer,
             ),
             edges,
@@ -166,36 +226,51 @@ impl Renderer {
                 nearer,
             ),
             scene,
-            target: None,
+            field: Field::new(&gpu),
             gpu,
         }
     }
 
-    pub(super) fn draw(&mut self, pixels: [u32; 2], frame: &Frame<'_>) -> TextureId {
-        let pixels =
-            pixels.map(|pixels| pixels.clamp(1, self.gpu.device.limits().max_texture_dimension_2d));
-        let target = match self.target.take() {
-            Some(target) if target.pixels == pixels => target,
-            outgrown => {
-                if let Some(target) = outgrown {
-                    self.gpu.renderer.write().free_texture(&target.id);
-                }
-                self.new_target(pixels)
-            }
-        };
+    /// The time between frames. Drawing in software takes the solver's cores, so it is done less often.
+    pub(crate) fn frame_time(&self) -> std::time::Duration {
+        let is_software = self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        std::time::Duration::from_millis(if is_software { 70 } else { 16 })
+    }
+
+    /// Draws a frame into a picture of some size in pixels, which is made anew if its size has changed.
+    pub(crate) fn draw<'a>(
+        &self,
+        picture: &'a mut Option<Picture>,
+        size: Vec2,
+        frame: &Frame<'_>,
+    ) -> &'a mut Picture {
+        let pixels = [size.x, size.y].map(|pixels| {
+            (pixels.round() as u32).clamp(1, self.gpu.device.limits().max_texture_dimension_2d)
+        });
+        picture.take_if(|picture| picture.pixels != pixels);
+        let picture = picture.get_or_insert_with(|| {
+            let resolved = self.texture(pixels, COLOUR, 1);
+            let id = self.gpu.renderer.write().register_native_texture(
+                &self.gpu.device,
+                &resolved,
+                wgpu::FilterMode::Linear,
+            );
+            Picture { pixels, resolved, attachments: None, id, gpu: self.gpu.clone() }
+        });
         let RenderState { device, queue, .. } = &self.gpu;
         queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&frame.scene));
 
-        let [r, g, b, a] = theme::CANVAS.to_normalized_gamma_f32().map(f64::from);
-        let [samples, depth, resolved] = &target.views;
+        let [samples, depth] = picture.attachments.get_or_insert_with(|| {
+            [COLOUR, DEPTH].map(|format| self.texture(pixels, format, SAMPLES))
+        });
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: samples,
                 depth_slice: None,
-                resolve_target: Some(resolved),
+                resolve_target: Some(&picture.resolved),
                 ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
                     store: wgpu::StoreOp::Discard,
                 },
             })],
@@ -234,7 +309,7 @@ impl Renderer {
         if let Some(grains) = frame.grains {
             pass.set_pipeline(&self.grains);
             pass.set_vertex_buffer(0, grains.slice(..));
-            pass.draw(0..4, 0..GRAINS);
+            pass.draw(0..4, 0..grains.size() as u32 / 16);
         }
         if let corners @ [_, ..] = frame.walls {
             pass.set_pipeline(if frame.walls_show_through { &self.air_on_top } else { &self.air });
@@ -249,34 +324,27 @@ impl Renderer {
         }
         drop(pass);
         queue.submit([encoder.finish()]);
-        self.target.insert(target).id
+        picture
     }
 
-    fn new_target(&self, pixels @ [width, height]: [u32; 2]) -> Target {
-        let view = |(format, sample_count): (TextureFormat, u32)| {
-            let shown = if sample_count == 1 {
-                TextureUsages::TEXTURE_BINDING
-            } else {
-                TextureUsages::empty()
-            };
-            let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: TextureUsages::RENDER_ATTACHMENT | shown,
-                view_formats: &[],
-            });
-            texture.create_view(&Default::default())
-        };
-        let views = [(COLOUR, SAMPLES), (DEPTH, SAMPLES), (COLOUR, 1)].map(view);
-        let id = self.gpu.renderer.write().register_native_texture(
-            &self.gpu.device,
-            &views[2],
-            wgpu::FilterMode::Linear,
-        );
-        Target { pixels, views, id }
+    fn texture(
+        &self,
+        [width, height]: [u32; 2],
+        format: TextureFormat,
+        sample_count: u32,
+    ) -> wgpu::TextureView {
+        let shown =
+            if sample_count == 1 { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+        let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: TextureUsages::RENDER_ATTACHMENT | shown,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
     }
 }

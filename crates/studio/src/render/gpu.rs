@@ -5,19 +5,35 @@ use eframe::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use eframe::wgpu::{self, BufferUsages};
 
 /// The workgroup size of each compute shader.
-pub(super) const WORKGROUP: u32 = 64;
+pub(crate) const WORKGROUP: u32 = 64;
 
 /// A vertex of the air. The position's last part is 1 in the field and 0 on a wall. The pressure is
 /// complex, and is followed by how much of it shows.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct AirVertex {
-    pub(super) position: [f32; 4],
-    pub(super) pressure: [f32; 4],
+pub(crate) struct AirVertex {
+    pub(crate) position: [f32; 4],
+    pub(crate) pressure: [f32; 4],
+}
+
+impl AirVertex {
+    /// The vertex, with its pressure multiplied by a complex factor.
+    pub(crate) fn times(self, factor: nalgebra::Complex<f32>) -> Self {
+        let [re, im, shown, padding] = self.pressure;
+        Self {
+            pressure: [
+                re * factor.re - im * factor.im,
+                re * factor.im + im * factor.re,
+                shown,
+                padding,
+            ],
+            ..self
+        }
+    }
 }
 
 /// A GPU buffer that holds `items`, and can be written again.
-pub(super) fn buffer<T: bytemuck::Pod>(
+pub(crate) fn buffer<T: bytemuck::Pod>(
     device: &wgpu::Device,
     items: &[T],
     usage: BufferUsages,
@@ -31,7 +47,7 @@ pub(super) fn buffer<T: bytemuck::Pod>(
 }
 
 /// A bind group of whole buffers, at bindings 0, 1 and so on.
-pub(super) fn bind(
+pub(crate) fn bind(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
     buffers: &[&wgpu::Buffer],
@@ -48,7 +64,7 @@ pub(super) fn bind(
 }
 
 /// A shader's compute pipeline, or `None` if the adapter has no compute shaders.
-pub(super) fn compute_pipeline(
+pub(crate) fn compute_pipeline(
     device: &wgpu::Device,
     shader: wgpu::ShaderModuleDescriptor<'_>,
 ) -> Option<wgpu::ComputePipeline> {
@@ -64,7 +80,7 @@ pub(super) fn compute_pipeline(
     })
 }
 
-pub(super) fn dispatch(
+pub(crate) fn dispatch(
     gpu: &RenderState,
     pipeline: &wgpu::ComputePipeline,
     bindings: &wgpu::BindGroup,

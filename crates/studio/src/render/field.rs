@@ -8,7 +8,7 @@ use eigentone_instrument::live::Source;
 use nalgebra::Vector3;
 
 use super::gpu::{AirVertex, WORKGROUP, bind, buffer, compute_pipeline, dispatch};
-use super::model::BodyModel;
+use super::mesh::Scale;
 
 /// The number of points along each side of the slice.
 const POINTS: u32 = 128;
@@ -28,17 +28,17 @@ struct SliceUniform {
     blur: f32,
 }
 
-pub(super) struct Field {
+pub(crate) struct Field {
     pipeline: wgpu::ComputePipeline,
-    pub(super) points: wgpu::Buffer,
-    pub(super) triangles: wgpu::Buffer,
+    pub(crate) points: wgpu::Buffer,
+    pub(crate) triangles: wgpu::Buffer,
 }
 
 impl Field {
     /// The field's pipeline and buffers, or `None` if the adapter has no compute shaders.
-    pub(super) fn new(RenderState { device, .. }: &RenderState) -> Option<Self> {
+    pub(crate) fn new(RenderState { device, .. }: &RenderState) -> Option<Self> {
         let pipeline =
-            compute_pipeline(device, wgpu::include_wgsl!("../../../../../shaders/field.wgsl"))?;
+            compute_pipeline(device, wgpu::include_wgsl!("../../../../shaders/field.wgsl"))?;
         let cells = (0..POINTS * (POINTS - 1)).filter(|at| at % POINTS + 1 < POINTS);
         let corners: Vec<_> =
             cells.map(|at| [0, 1, POINTS, 1, POINTS + 1, POINTS].map(|step| at + step)).collect();
@@ -51,16 +51,16 @@ impl Field {
     }
 
     /// Fills the upright slice along x that passes through a point, at a wavenumber.
-    pub(super) fn compute(
+    pub(crate) fn compute(
         &self,
         gpu: &RenderState,
-        model: &BodyModel,
+        scale: Scale,
         sources: &[Source],
         through_m: Vector3<f64>,
         wavenumber: f64,
     ) {
-        let radius_m = model.radius_m;
-        let middle_m = Vector3::new(model.centre_m.x, through_m.y, model.centre_m.z);
+        let radius_m = scale.radius_m;
+        let middle_m = Vector3::new(scale.centre_m.x, through_m.y, scale.centre_m.z);
         let probe = |step: u32| {
             let (sin, cos) = (TAU * f64::from(step) / 24.0).sin_cos();
             let point_m = middle_m + Vector3::new(cos, 0.0, sin) * (REFERENCE_RADII * radius_m);
@@ -74,7 +74,7 @@ impl Field {
         let scaled = |source: &Source| {
             let strengths = source.dipole.unscale(radius_m).push(source.flow).unscale(unit);
             [
-                model.scaled(source.position_m).push(0.0),
+                scale.of(source.position_m).push(0.0),
                 strengths.map(|strength| strength.re as f32),
                 strengths.map(|strength| strength.im as f32),
             ]
@@ -85,7 +85,7 @@ impl Field {
         let slice = SliceUniform {
             corner: [
                 -HALF_WIDTH_RADII,
-                model.scaled(middle_m).y,
+                scale.of(middle_m).y,
                 -HALF_WIDTH_RADII,
                 (wavenumber * radius_m) as f32,
             ],

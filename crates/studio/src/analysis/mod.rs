@@ -32,7 +32,7 @@ const PLOTS: [(Plot, &str, &str); 7] = [
     (Plot::Waveform, "Waveform", "Both ears, beside the envelope of each of the strongest modes"),
     (
         Plot::Spectrum,
-        "Spectrum",
+        "Fine spectrum",
         "The first third of a second of a blow, or the last of what is heard",
     ),
     (Plot::Spectrogram, "Spectrogram", "Pitch against time; brighter is louder, over 80 dB"),
@@ -84,8 +84,7 @@ impl AnalysisPanel {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
-        self.controls_ui(ui, session);
-        let blow = session.blow();
+        let blow = session.blow().filter(|_| !self.shows_heard || self.plot == Plot::Response);
         if self.plot == Plot::Response {
             if session.tone_hz.is_none()
                 && self.curve_revision.replace(session.revision) != Some(session.revision)
@@ -115,11 +114,8 @@ impl AnalysisPanel {
         let analysis =
             if self.shows_heard { Some(&session.sound.heard) } else { self.solved.as_ref() };
         let Some(analysis) = analysis.filter(|analysis| !analysis.columns().is_empty()) else {
-            let advice = if self.shows_heard {
-                "Strike the body or play a key, and its sound appears here."
-            } else {
-                ""
-            };
+            let advice =
+                if self.shows_heard { "Play something, and its sound appears here." } else { "" };
             ui.painter().rect_filled(area, 3.0, theme::CANVAS);
             ui.painter().text(
                 area.center(),
@@ -144,7 +140,9 @@ impl AnalysisPanel {
         }
     }
 
-    fn controls_ui(&mut self, ui: &mut Ui, session: &mut Session) {
+    /// Shows the choice of plot. Unless the panel `has_design`, it only follows what is heard.
+    pub(crate) fn controls_ui(&mut self, ui: &mut Ui, session: &mut Session, has_design: bool) {
+        self.shows_heard |= !has_design;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             ui.spacing_mut().button_padding.x = 4.0;
@@ -152,9 +150,9 @@ impl AnalysisPanel {
                 let list = eframe::egui::ComboBox::from_id_salt("plot").selected_text(
                     PLOTS.iter().find(|plot| plot.0 == self.plot).map_or("", |plot| plot.1),
                 );
-                list.show_ui(ui, |ui| self.choice_ui(ui));
+                list.show_ui(ui, |ui| self.choice_ui(ui, has_design));
             } else {
-                self.choice_ui(ui);
+                self.choice_ui(ui, has_design);
             }
             theme::from_right_ui(ui, |ui| {
                 let sound = &mut session.sound;
@@ -168,6 +166,9 @@ impl AnalysisPanel {
                     .add(Button::new("Pause").selected(sound.is_paused))
                     .on_hover_text("Hold the picture")
                     .clicked();
+                if !has_design {
+                    return;
+                }
                 ui.separator();
                 ui.selectable_value(&mut self.shows_heard, true, "Heard")
                     .on_hover_text("All that you play, as it leaves the studio");
@@ -177,8 +178,10 @@ impl AnalysisPanel {
         });
     }
 
-    fn choice_ui(&mut self, ui: &mut Ui) {
-        for (plot, name, about) in PLOTS {
+    fn choice_ui(&mut self, ui: &mut Ui, has_design: bool) {
+        for (plot, name, about) in
+            PLOTS.into_iter().filter(|plot| has_design || plot.0 != Plot::Response)
+        {
             ui.selectable_value(&mut self.plot, plot, name).on_hover_text(about);
         }
     }

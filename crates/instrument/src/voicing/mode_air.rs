@@ -4,37 +4,51 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use eigentone_acoustics::{Mouth, Source};
+use eigentone_acoustics::Source;
 use eigentone_model::Resonator;
 use nalgebra::Vector3;
 use num_complex::Complex64;
 
-use super::Instrument;
-use crate::voicing::resonators::PlacedResonator;
+use super::resonators::PlacedResonator;
+use super::{Radiation, ResonatorCoupling, Vibration};
 
 /// The field's sources are merged within cubes of this share of the body's size.
 const CUBE: f64 = 1.0 / 26.0;
 /// A tube is drawn no longer than this share of the body's size.
-const LONGEST: f64 = 0.3;
+const LONGEST: f64 = 0.45;
 /// How many pieces a tube is drawn in, both round it and along it.
 const PIECES: u32 = 16;
 
 /// A corner of a triangle, and the pressure there, at most 1.
 pub type PressureVertex = (Vector3<f64>, Complex64);
 
-impl Instrument {
-    /// The tubes and boxes under the struck part, each with every size filled in.
-    pub fn resonators(&self) -> impl Iterator<Item = &Resonator> {
-        self.resonator_coupling
-            .iter()
-            .flat_map(|coupling| &coupling.mouths)
-            .map(|placed| &placed.resonator)
+/// One mode's air.
+#[derive(Debug, Clone, Default)]
+pub struct ModeAir {
+    /// The mode's index among the design's.
+    pub mode: usize,
+    /// Triangles over the walls of the resonators, with the pressure there.
+    pub walls: Vec<PressureVertex>,
+    /// Sources whose potential is in step with the pressure outside.
+    pub sources: Vec<Source>,
+}
+
+/// One part, with the air round it and in its resonators.
+pub(crate) struct PartAir<'a> {
+    pub(crate) vibration: &'a Vibration,
+    pub(crate) radiation: &'a Radiation,
+    pub(crate) coupling: &'a ResonatorCoupling,
+}
+
+impl PartAir<'_> {
+    pub(crate) fn of_mode(&self, mode: usize) -> ModeAir {
+        ModeAir { mode, walls: self.walls(mode), sources: self.sources(mode) }
     }
 
     /// Triangles over the walls of the resonators, with one mode's pressure. In a tube or a box, 1 is a
     /// tenth of the pressure that would hold as much energy as the body's mode.
-    pub fn walls(&self, mode: usize) -> Vec<PressureVertex> {
-        let Some(vibration) = &self.solved().vibration else { return Vec::new() };
+    fn walls(&self, mode: usize) -> Vec<PressureVertex> {
+        let Self { vibration, coupling, .. } = self;
         if let Some(drum) = &vibration.drum {
             let wall = drum.wall(mode);
             let peak =
@@ -44,7 +58,7 @@ impl Instrument {
                 .map(|(corner_m, pressure)| (corner_m, (pressure / peak).into()))
                 .collect();
         }
-        let Some(coupling) = &self.resonator_coupling else { return Vec::new() };
+
         let [low, high] = vibration.bounds_m();
         let coupled = self.rank(mode).map(|rank| &coupling.modes[rank]);
         let of_mouth =
@@ -64,44 +78,44 @@ impl Instrument {
                     let pressure = 10.0 * terms.sum::<Complex64>();
                     pressure / pressure.norm().max(1.0)
                 };
-                revolved(mouth, &profile_m(resonator, LONGEST * (high - low).norm()), pressure)
+                revolved(
+                    mouth.centre_m,
+                    &resonator_profile_m(resonator, (high - low).norm()),
+                    pressure,
+                )
             };
         coupling.mouths.iter().enumerate().flat_map(of_mouth).collect()
     }
 
     /// Sources whose potential is in step with the mode's pressure.
-    pub fn sources(&self, mode: usize) -> Vec<Source> {
-        let solved = self.solved();
-        let shown = self.solved().modes[mode];
-        let (Some(vibration), Some(radiation)) = (&solved.vibration, solved.radiation(shown.part))
-        else {
-            return Vec::new();
-        };
-        let Ok(rank) = radiation.indices.binary_search(&mode) else { return Vec::new() };
+    fn sources(&self, mode: usize) -> Vec<Source> {
+        let Self { vibration, radiation, coupling } = self;
+        let Some(rank) = self.rank(mode) else { return Vec::new() };
         let [low, high] = vibration.bounds_m();
         let mut sources =
             Source::merged(radiation.sources(rank).into_iter(), CUBE * (high - low).norm());
-        if let Some((coupling, rank)) = self.resonator_coupling.as_ref().zip(self.rank(mode)) {
-            let flows = coupling.outflows(&coupling.modes[rank]).into_iter().zip(&coupling.mouths);
-            let vent = |(flow, placed): (Complex64, &PlacedResonator)| Source {
-                position_m: placed.mouth.centre_m,
-                flow: flow / coupling.modes[rank].body,
-                dipole: Vector3::zeros(),
-            };
-            sources.extend(flows.map(vent));
-        }
+
+        let flows = coupling.outflows(&coupling.modes[rank]).into_iter().zip(&coupling.mouths);
+        let vent = |(flow, placed): (Complex64, &PlacedResonator)| Source {
+            position_m: placed.mouth.centre_m,
+            flow: flow / coupling.modes[rank].body,
+            dipole: Vector3::zeros(),
+        };
+        sources.extend(flows.map(vent));
         // p = iωρ·ψ·iω.
         sources.into_iter().map(|source| source.scaled(-Complex64::ONE)).collect()
     }
 
     /// A mode's place among those of the struck part.
     fn rank(&self, mode: usize) -> Option<usize> {
-        self.solved().radiation(self.strike().part.unwrap_or(0))?.indices.binary_search(&mode).ok()
+        self.radiation.indices.binary_search(&mode).ok()
     }
 }
 
-/// A resonator's wall from its mouth down: each radius, depth, and share of the way to full pressure.
-fn profile_m(resonator: &Resonator, longest_m: f64) -> Vec<[f64; 3]> {
+/// A resonator's wall from its mouth down: each radius, depth, and share of the way to full pressure. The
+/// resonator must have every size, and is drawn no longer than a share of the body's `size_m`.
+pub fn resonator_profile_m(resonator: &Resonator, size_m: f64) -> Vec<[f64; 3]> {
+    let longest_m = LONGEST * size_m;
     let radius_m = resonator.bore_mm.unwrap_or_default() / 2e3;
     let length_m = resonator.length_mm.unwrap_or_default() / 1e3;
     let shares = (0..=PIECES).map(|piece| f64::from(piece) / f64::from(PIECES));
@@ -119,13 +133,13 @@ fn profile_m(resonator: &Resonator, longest_m: f64) -> Vec<[f64; 3]> {
 }
 
 fn revolved(
-    mouth: &Mouth,
+    mouth_m: Vector3<f64>,
     profile_m: &[[f64; 3]],
     pressure: impl Fn(f64) -> Complex64,
 ) -> Vec<PressureVertex> {
     let corner = |[radius_m, depth_m, share]: [f64; 3], turn: u32| {
         let (sin, cos) = (TAU * f64::from(turn) / f64::from(PIECES)).sin_cos();
-        (mouth.centre_m + Vector3::new(radius_m * cos, radius_m * sin, -depth_m), pressure(share))
+        (mouth_m + Vector3::new(radius_m * cos, radius_m * sin, -depth_m), pressure(share))
     };
     let band = |ends: &[[f64; 3]], turn: u32| {
         [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)]

@@ -1,0 +1,161 @@
+//! The keys on the screen and the computer's own, which play as a MIDI keyboard would.
+
+use eframe::egui::{Align2, Color32, Event, Key, Sense, Ui, vec2};
+use eigentone_model::Note;
+use eigentone_workflow::workers::Performer;
+
+use crate::fields::is_released;
+use crate::piano::{self, Piano, is_black};
+use crate::session::Session;
+use crate::theme;
+
+/// The MIDI number of the lowest key, C2.
+const LOWEST: u8 = 36;
+/// The MIDI number of the highest key, C7.
+const HIGHEST: u8 = 96;
+/// The computer keys that play notes from a C upward, by their places on a US keyboard.
+const LETTERS: [Key; 16] = {
+    use Key::{A, D, E, F, G, H, J, K, L, O, P, S, T, U, W, Y};
+    [A, W, S, E, D, F, T, G, Y, H, U, J, K, O, L, P]
+};
+const GLOW_S: f64 = 0.5;
+
+const ALL_SOUND_OFF: [u8; 3] = [0xb0, 120, 0];
+
+pub(super) struct Keyboard {
+    /// The note under the letter A.
+    first_note: u8,
+    /// The key under a pointer that is held down.
+    held: Option<Note>,
+    /// The computer's keys that are down, each with its note's number.
+    down: Vec<(Key, u8)>,
+}
+
+impl Default for Keyboard {
+    fn default() -> Self {
+        Self { first_note: 60, held: None, down: Vec::new() }
+    }
+}
+
+/// Presses a key or, with a velocity of 0, lets it up.
+fn play(session: &Session, number: u8, velocity: u8) {
+    session.sound.performer.lock().play_key(number, velocity);
+}
+
+impl Keyboard {
+    pub(super) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        velocity: u8,
+        plays_design: bool,
+        takes_keys: bool,
+    ) {
+        if takes_keys && !ui.ctx().text_edit_focused() {
+            self.handle_keys(ui, session, velocity);
+        }
+        self.down
+            .extract_if(.., |down| is_released(ui, down.0))
+            .for_each(|(_, number)| play(session, number, 0));
+
+        let (area, response) = theme::canvas_ui(ui, "Keyboard", Sense::drag());
+        let Some((low, high)) = Note::new(LOWEST.into()).zip(Note::new(HIGHEST.into())) else {
+            return;
+        };
+        let piano = Piano { area, span: [low, high] };
+        let under = response.interact_pointer_pos().and_then(|at| piano.note_at(at));
+        if under != self.held {
+            self.held.into_iter().for_each(|note| play(session, note.number(), 0));
+            under.into_iter().for_each(|note| play(session, note.number(), velocity));
+        }
+        self.held = under;
+        self.paint(ui, &piano, session, plays_design);
+        let about = if plays_design {
+            "Each key borrows this body, with all its modes scaled to that pitch. The dot is nearest its own.\n"
+        } else {
+            ""
+        };
+        response.on_hover_text(format!(
+            "{about}The lettered keys play, Z and X change octave, and Esc damps them."
+        ));
+    }
+
+    fn handle_keys(&mut self, ui: &Ui, session: &mut Session, velocity: u8) {
+        for event in ui.input(|input| input.events.clone()) {
+            let Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } = event
+            else {
+                continue;
+            };
+            match physical_key.unwrap_or(key) {
+                Key::Space if modifiers.shift_only() => session.score.play_or_pause(),
+                _ if modifiers.any() => {}
+                Key::Z => self.first_note = (self.first_note - 12).max(LOWEST),
+                Key::X => self.first_note = (self.first_note + 12).min(HIGHEST - 12),
+                Key::Escape => {
+                    session.sound.damp_all();
+                    session.sound.performer.lock().play(Performer::OWN_PORT, &ALL_SOUND_OFF);
+                }
+                key => {
+                    if let Some(step) = LETTERS.iter().position(|&letter| letter == key) {
+                        play(session, self.first_note + step as u8, velocity);
+                        self.down.push((key, self.first_note + step as u8));
+                    }
+                }
+            }
+        }
+    }
+
+    fn paint(&self, ui: &Ui, piano: &Piano, session: &Session, plays_design: bool) {
+        let mut ages_s = [GLOW_S; 128];
+        let pressed = session.sound.performer.lock().pressed();
+        let scored = session.score.just_played(GLOW_S).map(|(onset, age_s)| (onset.note, age_s));
+        for (note, age_s) in scored.chain(pressed.into_iter().map(|(_, note, age_s)| (note, age_s)))
+        {
+            ages_s[usize::from(note.number())] = age_s.min(ages_s[usize::from(note.number())]);
+        }
+        let body_note = session
+            .instrument
+            .as_ref()
+            .filter(|_| plays_design)
+            .map(|instrument| Note::naming(instrument.note_hz()).0);
+        let painter = ui.painter();
+        for (note, key) in piano.keys() {
+            let [fill, ink] = piano::colours(note);
+            let glow = 1.0 - ages_s[usize::from(note.number())] / GLOW_S;
+            piano::paint_key(painter, key, fill.lerp_to_gamma(theme::AMBER, glow as f32));
+            let letter = note
+                .number()
+                .checked_sub(self.first_note)
+                .and_then(|step| LETTERS.get(usize::from(step)));
+            if let Some(letter) = letter {
+                let above = if is_black(note) { 2.0 } else { 13.0 };
+                painter.text(
+                    key.center_bottom() - vec2(0.0, above),
+                    Align2::CENTER_BOTTOM,
+                    letter.name(),
+                    theme::SMALL,
+                    ink,
+                );
+            }
+            if note.number() % 12 == 0 {
+                let font = eframe::egui::FontId::proportional(
+                    (0.75 * key.width()).min(theme::SMALL.size).round(),
+                );
+                painter.text(
+                    key.center_bottom(),
+                    Align2::CENTER_BOTTOM,
+                    note,
+                    font,
+                    Color32::from_gray(90),
+                );
+            }
+            if Some(note) == body_note {
+                painter.circle_filled(
+                    key.center_top() + vec2(0.0, 9.0),
+                    3.5,
+                    theme::AMBER.lerp_to_gamma(theme::RED, 0.4),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Panels that resize and fold, and are remembered by name.
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{Frame, Margin, Panel, Ui, UiBuilder};
+use eigentone_workflow::home::PanelSettings;
+
+/// No panel takes more than this share of the room that is left for it.
+const MAX_SHARE: f32 = 0.7;
+
+/// The edge that a panel lies along.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+/// A panel of a workspace. Its sizes are widths at the left and the right, and otherwise heights.
+#[derive(Clone, Copy)]
+pub(crate) struct PanelSpec {
+    pub(crate) name: &'static str,
+    pub(crate) side: Side,
+    pub(crate) min_size: f32,
+    /// The share of the room that the panel starts with.
+    pub(crate) share: f32,
+    pub(crate) margin: Margin,
+}
+
+/// The panels of one frame.
+pub(crate) struct Panels<'a> {
+    pub(crate) settings: &'a mut BTreeMap<String, PanelSettings>,
+    /// The names of the panels that the workspace has, folded or not.
+    pub(crate) names: &'a mut Vec<&'static str>,
+}
+
+impl PanelSpec {
+    /// The margin of a panel of fields.
+    pub(crate) const FORM: Margin = Margin::symmetric(10, 6);
+
+    /// A column of fields that starts as narrow as those allow.
+    pub(crate) const fn form(name: &'static str, side: Side, min_size: f32) -> Self {
+        Self { name, side, min_size, share: 0.0, margin: Self::FORM }
+    }
+}
+
+impl Panels<'_> {
+    /// Shows a panel unless it is folded. Its contents are given the name of its tab.
+    pub(crate) fn show<R>(
+        &mut self,
+        ui: &mut Ui,
+        spec: PanelSpec,
+        contents: impl FnOnce(&mut Ui, &mut String) -> R,
+    ) -> Option<R> {
+        let PanelSpec { name, side, min_size, share, margin } = spec;
+        self.names.push(name);
+        let settings = self.settings.entry(name.into()).or_default();
+        let (panel, axis) = match side {
+            Side::Left => (Panel::left(name), 0),
+            Side::Right => (Panel::right(name), 0),
+            Side::Top => (Panel::top(name), 1),
+            Side::Bottom => (Panel::bottom(name), 1),
+        };
+        let room = ui.available_size()[axis];
+        let max_size = (MAX_SHARE * room).max(min_size);
+        let first_size = settings.size.unwrap_or(share * room).max(min_size).min(max_size).round();
+        let panel = panel
+            .resizable(true)
+            .size_range(min_size..=max_size)
+            .default_size(first_size)
+            .frame(Frame::NONE);
+        let mut is_open = !settings.is_folded;
+        let shown = panel.show_collapsible(ui, &mut is_open, |ui| {
+            // The contents get the panel's size, and never change it.
+            let (_, area) = ui.allocate_space(ui.available_size());
+            let mut inside = ui.new_child(UiBuilder::new().max_rect(area - margin));
+            inside.shrink_clip_rect(area);
+            contents(&mut inside, &mut settings.tab)
+        });
+        settings.is_folded = !is_open;
+        let shown = shown?;
+        let size = shown.response.rect.size()[axis].round();
+        if size >= min_size && (settings.size.is_some() || (size - first_size).abs() > 1.0) {
+            settings.size = Some(size);
+        }
+        Some(shown.inner)
+    }
+}
+
+/// A row of tabs, of which the first is shown until another is chosen. Returns the one that is shown.
+pub(crate) fn tabs_ui(
+    ui: &mut Ui,
+    chosen: &mut String,
+    tabs: &[(&'static str, &str)],
+) -> &'static str {
+    let mut shown = tabs.iter().find(|tab| tab.0 == chosen).unwrap_or(&tabs[0]).0;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for &(name, about) in tabs {
+        if ui.selectable_value(&mut shown, name, name).on_hover_text(about).clicked() {
+            *chosen = name.into();
+        }
+    }
+    shown
+}
