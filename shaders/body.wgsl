@@ -74,8 +74,9 @@ fn figure(grain: vec3<f32>, metal: f32) -> f32 {
     let across = grain.y + 0.0016 * sin(21.0 * grain.x + 55.0 * grain.y) + 0.003 * sin(7.3 * grain.x - 31.0 * grain.y);
     let rings = 0.16 * stripes(310.0 * across) + 0.13 * stripes(1130.0 * across + 1.7 * sin(170.0 * across))
         + 0.1 * stripes(2900.0 * across);
-    let brushing = stripes(2300.0 * grain.y + 9.0 * sin(410.0 * grain.y)) + stripes(5100.0 * grain.y);
-    return 1.0 + mix(0.014 * metal * brushing, rings, grain.z);
+    let brushing = stripes(2300.0 * grain.y + 9.0 * sin(410.0 * grain.y)) + stripes(5100.0 * grain.y)
+        + 1.5 * stripes(520.0 * grain.y + 2.0 * sin(90.0 * grain.y));
+    return 1.0 + mix(0.018 * metal * brushing, rings, grain.z);
 }
 
 // The light that a mirror would show from a direction: a dim floor, a pale ceiling and two soft lamps.
@@ -100,9 +101,9 @@ fn body_fragment(surface: Surface) -> @location(0) vec4<f32> {
     let rim = pow(1.0 - max(dot(normal, eye), 0.0), 4.0);
     let tint = select(INWARD, OUTWARD, surface.motion.x > 0.0);
     let material = surface.colour.rgb * figure(surface.grain, metal) * scene.shade.x;
-    let paint = mix(material, tint, 0.62 * smoothstep(0.03, 1.0, abs(surface.motion.x)));
-    var colour = paint * (mix(diffuse, 0.2 * diffuse + mirrored, metal) + 0.3 * rim)
-        + (0.015 + 0.16 * metal) * gleam * scene.shade.x;
+    let lit = material * (mix(diffuse, 0.2 * diffuse + mirrored, metal) + 0.3 * rim);
+    let tinted = mix(lit, 0.8 * tint * diffuse, 0.8 * smoothstep(0.02, 0.8, abs(surface.motion.x)));
+    var colour = tinted + (0.015 + 0.12 * metal) * gleam * scene.shade.x;
 
     // A line of even width on the screen, where the shape passes through zero.
     let shape = abs(surface.motion.y);

@@ -11,6 +11,7 @@ mod backends;
 mod bad_input;
 mod beyond;
 mod bodies;
+mod controls;
 mod cutting;
 mod ensembles;
 mod exported_sound;

@@ -119,3 +119,26 @@ fn things_that_start_inside_each_other_are_named_and_a_heap_is_refused() {
     save(vec![ball; 2000]);
     assert!(text(&folder.run("scene heap.json -o out.wav").stderr).contains("move them apart"));
 }
+
+#[test]
+fn a_design_rings_at_its_solved_pitch_and_the_file_ends_with_its_note() {
+    let folder = Folder::new();
+    let mut design = crate::folder::bar("rosewood", [300.0, 40.0, 12.0]);
+    design["name"] = json!("Plank");
+    folder.save("plank.json", design.to_string());
+    let hz = folder.report("solve plank.json --modes 1 --medium air")["modes"][0]["hz"]
+        .as_f64()
+        .unwrap();
+    let mut scene =
+        drop_on(&json!({ "type": "design", "at_mm": [200, 300], "design": design, "bounce": 0 }));
+    scene["seconds"] = json!(30);
+    folder.save("scene.json", scene.to_string());
+    let (sound, report) = folder.record("scene scene.json --dry");
+    assert!(sound.cents_from(hz, 0.21..0.6).abs() < 1.0, "{report}");
+    let last = sound.frames.iter().rposition(|frame| frame[0].abs() > 1e-5 * sound.peak()).unwrap();
+    assert!(
+        last > 24_000 && sound.frames.len() < last + 48_000,
+        "{last} of {}",
+        sound.frames.len()
+    );
+}

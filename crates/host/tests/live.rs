@@ -203,6 +203,14 @@ fn a_stored_studio_folder_still_opens() {
 }
 
 #[test]
+fn a_stored_window_opens_whole() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-window");
+    let text = std::fs::read(stored.join("studio.json")).unwrap();
+    let settings = serde_json::to_value(HomeFolder(stored).load_settings()).unwrap();
+    assert_eq!(settings, serde_json::from_slice::<serde_json::Value>(&text).unwrap());
+}
+
+#[test]
 fn a_stored_proposal_still_knows_its_file() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/v1-proposal");
     let home = tempfile::tempdir().unwrap();

@@ -4,7 +4,9 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 14] = [
+const STORED: [&str; 16] = [
+    include_str!("../../../tests/stored/v1-touch.json"),
+    include_str!("../../../tests/stored/v1-scene-design.json"),
     include_str!("../../../tests/stored/v1-as-made.json"),
     include_str!("../../../tests/stored/v1-named.json"),
     include_str!("../../../tests/stored/v1-partials.json"),

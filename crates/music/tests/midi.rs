@@ -162,3 +162,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn bars_and_beats_follow_the_time_signatures_and_the_tempo() {
+    // A bar of 3/4, and then 6/8 at half the speed.
+    let three_four = [0, 0xff, 0x58, 4, 3, 2, 24, 8];
+    let six_eight = [0x82, 0x20, 0xff, 0x58, 4, 6, 3, 24, 8];
+    let track =
+        [&three_four[..], &six_eight, &tempo(0, 1_000_000), &[0, 0x90, 60, 100, 0x82, 0x20, 60, 0]]
+            .concat();
+    let beats = Score::parse(&file(0, BEATS, &[&track])).unwrap().beats;
+    let marks: Vec<_> = beats
+        .iter()
+        .map(|beat| (beat.bar, beat.number, (beat.time_s * 1e3).round() as i64))
+        .collect();
+    assert_eq!(marks[..5], [(1, 1, 0), (1, 2, 500), (1, 3, 1000), (2, 1, 1500), (2, 2, 2000)]);
+    assert_eq!(marks.last(), Some(&(3, 1, 4500)));
+}
+
+#[test]
+fn each_note_of_an_mpe_zone_has_its_own_slide_and_pressure() {
+    let zone = [0, 0xb0, 101, 0, 0, 100, 6, 0, 6, 15, 0, 1, 127];
+    let first = [0, 0xb1, 74, 127, 0, 0x91, 60, 100];
+    let second = [0, 0xb2, 74, 0, 0, 0x92, 62, 100, 96, 0xd2, 90, 96, 0x82, 62, 0, 0, 0xd2, 10];
+    let score = Score::parse(&file(0, BEATS, &[&[&zone[..], &first, &second].concat()])).unwrap();
+    let [first, second] = score.onsets[..] else { panic!() };
+    assert_eq!(
+        [first, second].map(|onset| (onset.expression.place(), onset.expression.hardness())),
+        [(1.0, 4.0), (-1.0, 4.0)]
+    );
+    assert_eq!([score.pressures(&first), score.pressures(&second)], [&[][..], &[(0.5, 90)]]);
+}

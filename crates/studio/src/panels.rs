@@ -8,6 +8,9 @@ use eigentone_workflow::home::PanelSettings;
 /// No panel takes more than this share of the room that is left for it.
 const MAX_SHARE: f32 = 0.7;
 
+/// A pointer this near to a panel's edge may be resizing it, in points.
+const EDGE_PT: f32 = 40.0;
+
 /// The edge that a panel lies along.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -56,20 +59,21 @@ impl Panels<'_> {
         let PanelSpec { name, side, min_size, share, margin } = spec;
         self.names.push(name);
         let settings = self.settings.entry(name.into()).or_default();
-        let (panel, axis) = match side {
-            Side::Left => (Panel::left(name), 0),
-            Side::Right => (Panel::right(name), 0),
-            Side::Top => (Panel::top(name), 1),
-            Side::Bottom => (Panel::bottom(name), 1),
-        };
+        let axis = usize::from(matches!(side, Side::Top | Side::Bottom));
         let room = ui.available_size()[axis];
         let max_size = (MAX_SHARE * room).max(min_size);
-        let first_size = settings.size.unwrap_or(share * room).max(min_size).min(max_size).round();
-        let panel = panel
-            .resizable(true)
-            .size_range(min_size..=max_size)
-            .default_size(first_size)
-            .frame(Frame::NONE);
+        let wanted = settings.size.unwrap_or(share * room).max(min_size).min(max_size).round();
+        let panel = match side {
+            Side::Left => Panel::left(name),
+            Side::Right => Panel::right(name),
+            Side::Top => Panel::top(name),
+            Side::Bottom => Panel::bottom(name),
+        };
+        // Only the pointer gives a panel another size than it wants, so that it follows the window's.
+        let may_be_dragged =
+            ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let sizes = if may_be_dragged { min_size..=max_size } else { wanted..=wanted + 0.25 };
+        let panel = panel.resizable(true).size_range(sizes).default_size(wanted).frame(Frame::NONE);
         let mut is_open = !settings.is_folded;
         let shown = panel.show_collapsible(ui, &mut is_open, |ui| {
             // The contents get the panel's size, and never change it.
@@ -81,7 +85,10 @@ impl Panels<'_> {
         settings.is_folded = !is_open;
         let shown = shown?;
         let size = shown.response.rect.size()[axis].round();
-        if size >= min_size && (settings.size.is_some() || (size - first_size).abs() > 1.0) {
+        let is_at_edge = ui
+            .input(|input| input.pointer.latest_pos())
+            .is_some_and(|at| shown.response.rect.signed_distance_to_pos(at).abs() < EDGE_PT);
+        if may_be_dragged && is_at_edge && size >= min_size && (size - wanted).abs() > 1.0 {
             settings.size = Some(size);
         }
         Some(shown.inner)

@@ -27,8 +27,8 @@ impl Studio {
             self.command_ui(ui, Command::Redo, Button::new("Redo"), can_redo);
             ui.separator();
             self.command_ui(ui, Command::Gallery, Button::new("Gallery"), true);
-            self.command_ui(ui, Command::Previous, Button::new("⏴"), true);
-            self.command_ui(ui, Command::Next, Button::new("⏵"), true);
+            self.command_ui(ui, Command::Previous, Button::new("<"), true);
+            self.command_ui(ui, Command::Next, Button::new(">"), true);
             ui.separator();
             self.sides_ui(ui);
             theme::from_right_ui(ui, |ui| {

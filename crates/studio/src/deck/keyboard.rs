@@ -18,6 +18,8 @@ const LETTERS: [Key; 16] = {
     use Key::{A, D, E, F, G, H, J, K, L, O, P, S, T, U, W, Y};
     [A, W, S, E, D, F, T, G, Y, H, U, J, K, O, L, P]
 };
+/// An octave is no narrower than this, in points, so that the letters fit on its keys.
+const MIN_OCTAVE_WIDTH: f32 = 130.0;
 const GLOW_S: f64 = 0.5;
 
 const ALL_SOUND_OFF: [u8; 3] = [0xb0, 120, 0];
@@ -59,7 +61,14 @@ impl Keyboard {
             .for_each(|(_, number)| play(session, number, 0));
 
         let (area, response) = theme::canvas_ui(ui, "Keyboard", Sense::drag());
-        let Some((low, high)) = Note::new(LOWEST.into()).zip(Note::new(HIGHEST.into())) else {
+        // A narrow keyboard leaves out the octaves that are furthest from the letters.
+        let octaves = ((area.width() / MIN_OCTAVE_WIDTH) as u8).clamp(2, (HIGHEST - LOWEST) / 12);
+        let lowest = (self.first_note + 12)
+            .saturating_sub(12 * octaves.div_ceil(2))
+            .clamp(LOWEST, HIGHEST - 12 * octaves);
+        let Some((low, high)) =
+            Note::new(lowest.into()).zip(Note::new((lowest + 12 * octaves).into()))
+        else {
             return;
         };
         let piano = Piano { area, span: [low, high] };

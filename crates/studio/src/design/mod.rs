@@ -34,8 +34,8 @@ const SETTINGS: PanelSpec = PanelSpec::form("Settings", Side::Left, 232.0);
 const MODES: PanelSpec = PanelSpec {
     name: "Modes",
     side: Side::Bottom,
-    min_size: 132.0,
-    share: 0.23,
+    min_size: 128.0,
+    share: 0.25,
     margin: PanelSpec::FORM,
 };
 const SKETCH: PanelSpec = PanelSpec {
@@ -53,6 +53,8 @@ const LONG_SKETCH: PanelSpec = PanelSpec {
     share: 0.33,
     margin: Margin::ZERO,
 };
+/// In a lower window than this, a sketch above the body would leave that too small.
+const MIN_STACKED_HEIGHT: f32 = 700.0;
 /// The share of the panel of modes that the spectrum keeps beside a tuning's result.
 const SPECTRUM_SHARE: f32 = 0.42;
 
@@ -142,7 +144,14 @@ impl DesignPanels {
             None
         });
         if design.body.guide_hz().is_none() {
-            let spec = if self.sketch.is_long(design) { LONG_SKETCH } else { SKETCH };
+            let spec = if self.sketch.is_long(design)
+                && design.bridge.is_none()
+                && ui.ctx().content_rect().height() >= MIN_STACKED_HEIGHT
+            {
+                LONG_SKETCH
+            } else {
+                SKETCH
+            };
             panels.show(ui, spec, |ui, _| {
                 let mut shown = self.tune.shown().filter(|_| is_tuning).cloned();
                 self.sketch.is_locked = shown.is_some();

@@ -15,7 +15,7 @@ pub(super) fn nearest_note(hz: f64, decimals: usize) -> Option<[String; 2]> {
 }
 
 pub(super) fn ui(ui: &mut Ui, session: &Session) {
-    ui.set_max_width(ui.available_width().min(300.0));
+    ui.set_max_width(ui.available_width().min(200.0));
     ui.spacing_mut().item_spacing.y = 0.0;
     let (status, colour, about) = status(session);
     let mut size = 1.0;
@@ -32,10 +32,10 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
             ui.label(RichText::new(note).size(44.0).color(ink));
             ui.vertical(|ui| {
                 ui.add_space(11.0);
-                let offset = if offset.is_empty() {
-                    offset
-                } else {
-                    format!("{}{offset} cents", if is_accurate { "" } else { "about " })
+                let offset = match (&*offset, is_accurate) {
+                    (_, true) => format!("{offset} cents"),
+                    ("" | "0", false) => String::new(),
+                    (_, false) => format!("about {offset} cents"),
                 };
                 ui.label(RichText::new(offset).color(ink));
                 ui.label(
@@ -47,10 +47,18 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
         size = instrument.macros().size;
     }
     let label = ui.label(RichText::new(status).color(colour));
-    if colour == theme::GREEN && !about.contains("No longer") {
-        label.on_hover_text(about);
-    } else {
+    let staleness =
+        session.solved().filter(|_| session.is_current()).and_then(|solved| solved.staleness());
+    if session.fault.is_some() {
         ui.label(theme::faint(about));
+    } else {
+        label.on_hover_text(about);
+        if let Some(warning) = staleness {
+            ui.label(theme::faint(format!(
+                "No longer tuned: {}.",
+                warning.rsplit(": ").next().unwrap_or_default()
+            )));
+        }
     }
     if size != 1.0 {
         ui.colored_label(
@@ -70,7 +78,7 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
         return fault.unwrap_or(("Solving…", theme::FAINT, String::new()));
     };
     let is_typed = !solved.design.body.has_shape();
-    let mut about = match (solved.stage, solved.capped_at_hz) {
+    let about = match (solved.stage, solved.capped_at_hz) {
         _ if session.fault.is_some() => {
             return (
                 "Last good shape",
@@ -122,12 +130,7 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
         }
         _ => "Solving the higher modes, for the sound…".into(),
     };
-    if let Some(warning) = solved.staleness() {
-        about = format!(
-            "{about} No longer tuned: {}.",
-            warning.rsplit(": ").next().unwrap_or_default()
-        );
-    }
+
     match (is_typed, solved.is_converged()) {
         (true, _) => ("Typed, not solved", theme::AMBER, about),
         (_, true) => ("Solved", theme::GREEN, about),

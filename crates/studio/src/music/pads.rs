@@ -113,7 +113,7 @@ impl Pads {
             let stripe = pad.with_min_x(lerp(pad.x_range(), layer as f32 / routes.len() as f32));
             let fill = theme::CANVAS.lerp_to_gamma(
                 colour(route.source.set),
-                if route.is_borrowed() { 0.22 } else { 0.58 },
+                if route.is_borrowed() { 0.14 } else { 0.38 },
             );
             painter.rect_filled(stripe, 3.0, fill.lerp_to_gamma(theme::TEXT, 0.55 * glow));
         }

@@ -78,7 +78,7 @@ impl Camera {
 
     /// The first camera for an instrument, from where its player stands.
     pub(crate) fn facing_front() -> Self {
-        Self::at(0.0, 0.75)
+        Self::at(0.0, 0.62)
     }
 
     pub(crate) fn orbit(&mut self, dragged: Vec2) {

@@ -16,25 +16,25 @@ pub(crate) struct Finish {
 /// The finish of each material whose name holds some word.
 const NAMED: [(&str, Finish); 12] = [
     ("brass", Finish::BRASS),
-    ("bronze", Finish::plain([0.62, 0.36, 0.14], 1.0)),
+    ("bronze", Finish::plain([0.5, 0.27, 0.09], 1.0)),
     ("copper", Finish::COPPER),
-    ("steel", Finish::plain([0.36, 0.39, 0.44], 1.0)),
+    ("steel", Finish::plain([0.26, 0.29, 0.34], 1.0)),
     ("glass", Finish::plain([0.25, 0.52, 0.5], 0.85)),
     ("slate", Finish::plain([0.1, 0.115, 0.14], 0.15)),
     ("granite", Finish::plain([0.3, 0.28, 0.28], 0.2)),
     ("mylar", Finish::plain([0.7, 0.66, 0.56], 0.1)),
     ("nylon", Finish::plain([0.66, 0.64, 0.58], 0.2)),
-    ("rosewood", Finish::plain([0.3, 0.095, 0.045], 0.2)),
+    ("rosewood", Finish::plain([0.22, 0.062, 0.028], 0.2)),
     ("padauk", Finish::plain([0.5, 0.12, 0.035], 0.2)),
     ("spruce", Finish::plain([0.7, 0.52, 0.28], 0.12)),
 ];
 
 impl Finish {
-    pub(crate) const BRASS: Self = Self::plain([0.72, 0.52, 0.17], 1.0);
+    pub(crate) const BRASS: Self = Self::plain([0.6, 0.41, 0.11], 1.0);
     pub(crate) const COPPER: Self = Self::plain([0.6, 0.25, 0.13], 1.0);
-    pub(crate) const ALUMINIUM: Self = Self::plain([0.56, 0.58, 0.62], 1.0);
+    pub(crate) const ALUMINIUM: Self = Self::plain([0.43, 0.45, 0.49], 1.0);
     pub(crate) const CLAMP: Self = Self::plain([0.07, 0.2, 0.12], 0.5);
-    pub(crate) const TUBE: Self = Self::plain([0.13, 0.135, 0.15], 0.9);
+    pub(crate) const TUBE: Self = Self::plain([0.5, 0.42, 0.26], 0.6);
     pub(crate) const CORD: Self = Self::plain([0.6, 0.56, 0.46], 0.0);
     pub(crate) const FELT: Self = Self::plain([0.3, 0.03, 0.04], 0.0);
 

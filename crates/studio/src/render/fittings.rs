@@ -91,10 +91,13 @@ impl<'a> Fittings<'a> {
     fn fixture(&self, plan: &Plan, mark: &FixtureMark) -> Mesh {
         let gauge_m = self.gauge_m;
         let up_m = Vector3::z() * gauge_m;
-        let &[point] = &mark.points[..] else { return self.held_rim(plan, mark) };
+        let is_line = self.design.body.layout().line_length_mm().is_some();
+        if mark.points.len() != 1 && !is_line {
+            return self.held_rim(plan, mark);
+        }
+        let point = mark.points.iter().sum::<Mm>() / mark.points.len() as f64;
         let [bottom_m, top_m] = self.span_m(plan, point);
         let radius_m = (mark.radius_mm / 1e3).max(gauge_m);
-        let is_line = self.design.body.layout().line_length_mm().is_some();
         match (mark.handle, mark.grip) {
             (Handle::Mass(index), _) => {
                 let size_m = (self.design.masses[index].mass_g / 1e3 / BRASS_KG_M3 / PI)

@@ -6,7 +6,7 @@ use std::ops::Range;
 use eigentone_instrument::ModeShapes;
 use eigentone_instrument::ensemble::NoteView;
 use eigentone_model::{DEFAULT_A4_HZ, Design, Ensemble, ExtremeByValue, Note, Set};
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Isometry3, Vector2, Vector3};
 
 use super::camera::Framing;
 use super::finish::Finish;
@@ -20,6 +20,8 @@ pub(crate) const MAX_BODIES: usize = 400;
 const LONE_VERTICES: usize = 3000;
 /// The gap between two bodies, as a share of their width.
 const GAP: f64 = 0.2;
+/// Sets are put side by side until they are about this many times as wide as they are deep.
+const ASPECT: f64 = 3.0;
 /// A set of more bodies than this, with sharps among them, has two rows as a keyboard does.
 const MIN_KEYBOARD: usize = 8;
 /// The size at which a table of modes, which has no shape, is drawn.
@@ -58,6 +60,33 @@ struct LooseBody {
     footprint_m: [f64; 2],
 }
 
+/// A set's bodies, each with its place from the set's front left corner.
+struct LaidSet {
+    bodies: Vec<(LooseBody, Vector3<f64>)>,
+    /// The set's width and depth.
+    size_m: Vector2<f64>,
+}
+
+impl LaidSet {
+    fn new(set: &Set, max_bodies: usize) -> Self {
+        let mut loose: Vec<_> = (0..set.members.len())
+            .take(max_bodies)
+            .filter_map(|member| LooseBody::new(set, member))
+            .collect();
+        loose.sort_by_key(|body| body.note);
+        let places_m = places_m(&loose);
+        let corners_m = |side: f64| {
+            loose.iter().zip(&places_m).map(move |(body, place_m)| {
+                place_m.xy() + Vector2::from(body.footprint_m) * side / 2.0
+            })
+        };
+        let low_m = corners_m(-1.0).reduce(|a, b| a.inf(&b)).unwrap_or_default();
+        let high_m = corners_m(1.0).reduce(|a, b| a.sup(&b)).unwrap_or_default();
+        let from_corner_m = places_m.into_iter().map(|place_m| place_m - low_m.push(0.0));
+        Self { bodies: loose.into_iter().zip(from_corner_m).collect(), size_m: high_m - low_m }
+    }
+}
+
 impl Layout {
     /// One design, if it has something to draw.
     pub(crate) fn of_design(design: &Design) -> Option<Self> {
@@ -68,33 +97,30 @@ impl Layout {
         Self::new(mesh, Vec::new())
     }
 
-    /// An ensemble's sets one behind another, unless it has none.
+    /// An ensemble's sets side by side, in as many rows as suit a wide picture, unless it has none.
     pub(crate) fn of_ensemble(ensemble: &Ensemble) -> Option<Self> {
+        let mut room = MAX_BODIES;
+        let lay_out = |set: &Set| {
+            let laid = LaidSet::new(set, room);
+            room -= laid.bodies.len();
+            laid
+        };
+        let sets: Vec<_> = ensemble.sets.iter().map(lay_out).collect();
+        let widest_m = sets.iter().map(|set| set.size_m.x).fold(0.0, f64::max);
+        let deepest_m = sets.iter().map(|set| set.size_m.y).fold(0.0, f64::max);
+        let area_m2: f64 = sets.iter().map(|set| set.size_m.x * set.size_m.y).sum();
+        let row_m = (ASPECT * area_m2).sqrt().max(widest_m).max(ASPECT * deepest_m);
+        let gap_m = GAP * deepest_m;
         let mut mesh = Mesh::default();
         let mut bodies = Vec::new();
-        let mut front_m = 0.0;
-        for (index, set) in ensemble.sets.iter().enumerate() {
-            let mut loose: Vec<_> = (0..set.members.len())
-                .take(MAX_BODIES - bodies.len())
-                .filter_map(|member| LooseBody::new(set, member))
-                .collect();
-            loose.sort_by_key(|body| body.note);
-            let places_m = places_m(&loose);
-            let ends_m = |axis: usize, side: f64| {
-                let edges_m = loose
-                    .iter()
-                    .zip(&places_m)
-                    .map(|(body, place_m)| side * place_m[axis] + body.footprint_m[axis] / 2.0);
-                side * edges_m.fold(0.0, f64::max)
-            };
-            let offset_m = Vector3::new(
-                -(ends_m(0, -1.0) + ends_m(0, 1.0)) / 2.0,
-                front_m - ends_m(1, -1.0),
-                0.0,
-            );
-            front_m += (1.0 + GAP) * (ends_m(1, 1.0) - ends_m(1, -1.0));
-            for (body, place_m) in loose.into_iter().zip(places_m) {
-                let placement = Isometry3::from(place_m + offset_m) * body.upright;
+        let mut corner_m = Vector3::zeros();
+        let mut back_m = 0.0;
+        for (index, set) in sets.into_iter().enumerate() {
+            if corner_m.x > 0.0 && corner_m.x + set.size_m.x > row_m {
+                corner_m = Vector3::y() * (back_m + gap_m);
+            }
+            for (body, place_m) in set.bodies {
+                let placement = Isometry3::from(corner_m + place_m) * body.upright;
                 let skin = mesh.vertices.len()..mesh.vertices.len() + body.skin_vertices;
                 mesh.append(body.mesh.placed(&placement));
                 bodies.push(PlacedBody {
@@ -105,6 +131,8 @@ impl Layout {
                     bounds_m: body.bounds_m,
                 });
             }
+            back_m = f64::max(back_m, corner_m.y + set.size_m.y);
+            corner_m.x += set.size_m.x + gap_m;
         }
         Self::new(mesh, bodies)
     }

@@ -78,13 +78,24 @@ impl Mesh {
         Self { vertices, triangles }
     }
 
-    /// A body at rest, with one vertex for each of its skin's.
+    /// A body at rest, with one vertex for each of its skin's. Round metal is figured as if it had been turned.
     pub(crate) fn skin(shapes: &ModeShapes, finish: Finish) -> Self {
-        Self::surface(
+        let mut mesh = Self::surface(
             shapes.skin.vertices.iter().map(|vertex| vertex.position_m),
             shapes.skin.triangles.clone(),
             finish,
-        )
+        );
+        if let Some([low, high]) = mesh.bounds().filter(|_| finish.grain_rad.is_none()) {
+            let radius = |vertex: &Vertex| {
+                (Vector3::from(vertex.position).cast() - (low + high) / 2.0).xy().norm()
+            };
+            if mesh.vertices.iter().all(|vertex| radius(vertex) < 0.51 * (high - low).xy().min()) {
+                mesh.vertices.iter_mut().for_each(|vertex| {
+                    vertex.grain[1] = radius(vertex) as f32 + vertex.position[2]
+                });
+            }
+        }
+        mesh
     }
 
     /// The band between two rings of as many points each.

@@ -34,9 +34,9 @@ impl Person {
 fn a_bow_sounds_while_its_key_is_down_and_a_felt_then_stops_it() {
     let (_folder, mut person) = start();
     person.wait_until(|person| !person.studio().is_solving());
-    person.click("Tap it after each edit");
     person.choose("Tool", "Bow");
     person.click("Touch");
+    person.click("Tap it after each edit");
     person.choose("Key up", "Felt");
     assert_eq!(person.studio().design().tool(), Tool::Bow);
 

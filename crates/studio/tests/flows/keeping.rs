@@ -23,6 +23,7 @@ fn ensemble_in(folder: &Path, name: &str) -> Ensemble {
 impl Person {
     fn propose(&mut self, note: &str) {
         self.click("Tune");
+        self.click("One note");
         self.fill(Role::TextInput, "Note", note);
         self.click("Tune it");
         self.wait_until(|person| person.sees("Accept"));
@@ -30,6 +31,7 @@ impl Person {
 
     fn start_building(&mut self, notes: &str) {
         self.click("Tune");
+        self.click("A range");
         self.fill(Role::TextInput, "Notes", notes);
         self.click("Build them");
     }

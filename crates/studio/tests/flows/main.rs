@@ -5,19 +5,19 @@ mod air;
 mod device;
 mod importing;
 mod keeping;
+mod keyboard;
 mod limits;
 mod monkey;
 mod music;
 mod person;
+mod playing;
 mod same_results;
 mod scene;
+mod snapshots;
 mod tune;
 mod window;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use eframe::egui::{DroppedFile, Key, Modifiers, Role, vec2};
+use eframe::egui::{Key, Modifiers, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use eigentone_host::home::HomeFolder;
@@ -118,6 +118,7 @@ fn an_invalid_shape_leaves_the_last_good_one_playing() {
     person.wait_for_the_solve();
     let good = person.studio().design().clone();
     person.fill(Role::SpinButton, "X", "95");
+    person.click("Sound");
     person.wait_for_the_solve();
     assert!(person.sees("Last good shape"));
     assert_eq!(person.studio().instrument().unwrap().solved().design, good);
@@ -141,6 +142,7 @@ fn assert_loudest_note(person: &mut Person, key: Key, number: i64) {
 #[test]
 fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
     let (_folder, mut person) = start();
+    person.click("Sound");
     let solves = person.studio().solve_count();
     let design = person.studio().design().clone();
     assert!(person.sees("No sound device"));
@@ -161,7 +163,7 @@ fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
 
     person.click("Pause");
     let held = person.studio().heard().frames().clone();
-    person.click("Mode 2");
+    person.press(Modifiers::NONE, Key::A);
     person.window.run_steps(5);
     assert_eq!(person.studio().heard().frames(), &held);
 }
@@ -191,19 +193,6 @@ fn work_is_lost_neither_to_another_design_nor_to_a_crash() {
     assert!(!Person::at(folder.path(), Harness::builder()).sees("Recover"));
 }
 
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
-
 #[test]
 fn a_dropped_drawing_opens_and_a_bad_file_changes_nothing() {
     let (folder, mut person) = start();
@@ -211,8 +200,7 @@ fn a_dropped_drawing_opens_and_a_bad_file_changes_nothing() {
         <rect width="80" height="50"/><circle cx="20" cy="20" r="5"/></svg>"#;
     let mut drop_file = |name: &str, text: &str, expected: &str| {
         std::fs::write(folder.path().join(name), text).unwrap();
-        person.window.input_mut().dropped_files.push(Arc::new(Dropped(folder.path().join(name))));
-        person.window.run_steps(3);
+        person.drop_file(&folder.path().join(name));
         if person.sees("Import Tag") {
             person.wait_until(|person| person.sees("1 part with 1 hole"));
             person.click("Import");
@@ -227,6 +215,7 @@ fn a_dropped_drawing_opens_and_a_bad_file_changes_nothing() {
 #[test]
 fn every_type_of_body_shows_every_plot() {
     let (_folder, mut person) = start();
+    person.click("Sound");
     for kind in eigentone_model::BodyKind::offered().into_iter().rev() {
         person.window.get_by_role_and_label(Role::ComboBox, "Type").click();
         person.window.run_steps(3);
@@ -236,13 +225,17 @@ fn every_type_of_body_shows_every_plot() {
         });
         for view in [
             "Waveform",
-            "Spectrum",
+            "Fine spectrum",
             "Waterfall",
             "Cochleagram",
             "Notes",
             "Spectrogram",
             "Sounding",
             "Mesh",
+            "Spectrum",
+            "Table",
+            "Convergence",
+            "Sound",
         ] {
             person.click(view);
         }

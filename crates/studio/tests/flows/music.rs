@@ -1,19 +1,13 @@
 //! The Music workspace.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 use eigentone_model::Document;
 
 use crate::person::Person;
-use crate::{Dropped, start};
-
-fn drop_file(person: &mut Person, path: &Path) {
-    person.window.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
-    person.window.run_steps(3);
-}
+use crate::start;
 
 /// With one tine, for A4, which is solved.
 fn with_a_tine() -> (tempfile::TempDir, Person) {
@@ -31,6 +25,7 @@ fn with_a_tine() -> (tempfile::TempDir, Person) {
 fn with_a_range_of_a4_and(note: &str) -> (tempfile::TempDir, Person) {
     let (folder, mut person) = start();
     person.click("Tune");
+    person.click("A range");
     person.fill(Role::TextInput, "Notes", &format!("A4,{note}"));
     person.click("Build them");
     person.wait_until(|person| person.sees(&format!("{note} tuned")));
@@ -41,6 +36,7 @@ fn with_a_range_of_a4_and(note: &str) -> (tempfile::TempDir, Person) {
 fn pads_show_what_is_exact_borrowed_missing_or_muted() {
     let (_folder, mut person) = with_a_tine();
     assert!(person.sees("C4: Kalimba tine, borrowed from A4"));
+    person.click("Range");
     person.click("Physical span");
     assert!(person.sees("C4: missing") && person.sees("A4: Kalimba tine, exact"));
     person.click("C4: missing");
@@ -48,6 +44,7 @@ fn pads_show_what_is_exact_borrowed_missing_or_muted() {
     assert!(person.sees("C4: missing"));
     person.click("Even beyond its limits");
     assert!(person.sees("C4: Kalimba tine, borrowed") && person.sees("D4: missing"));
+    person.click("Range");
     person.click("Full range");
     person.click("Mute this pitch");
     assert!(person.sees("C4: muted") && person.sees("D4: Kalimba tine"));
@@ -89,11 +86,11 @@ fn a_cue_is_given_its_sets_exported_as_stems_saved_and_opened_again() {
         [b"MThd\0\0\0\x06\0\x01\0\x02\0\x60".into(), track(69), track(81)].concat(),
     )
     .unwrap();
-    drop_file(&mut person, &score);
-    drop_file(&mut person, &folder.path().join("square.json"));
+    person.drop_file(&score);
+    person.drop_file(&folder.path().join("square.json"));
     person.click("Add as a set");
     person.wait_until(|person| person.sees("The set Square"));
-    person.click("Track 2");
+    person.choose("Instrument of track 2", "Square");
     person.click("Export");
     person.click("WAV, with stems by track…");
     person.give_path("take");
@@ -151,7 +148,7 @@ fn an_unsaved_ensemble_is_asked_about_and_outlives_a_crash() {
 fn a_pad_sounds_unless_shift_is_held() {
     let (_folder, mut person) = start();
     person.click("Music");
-    drop_file(&mut person, Path::new("kalimba-tine"));
+    person.drop_file(Path::new("kalimba-tine"));
     person.click("Add as a set");
     person.wait_until(|person| person.sees("A4: Kalimba tine"));
     person.window.get_by_label("A4: Kalimba tine, exact").click_modifiers(Modifiers::SHIFT);
@@ -227,7 +224,7 @@ fn the_studio_does_not_quit_under_an_export_and_one_that_is_stopped_leaves_no_fi
     let events = b"\0\x90\x45\x40\xfa\x80\x00\x90\x45\x40\0\xff\x2f\0";
     let score = [&b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk\0\0\0\x0e"[..], events].concat();
     std::fs::write(folder.path().join("long.mid"), score).unwrap();
-    drop_file(&mut person, &folder.path().join("long.mid"));
+    person.drop_file(&folder.path().join("long.mid"));
     person.click("Export");
     person.click("WAV…");
     person.give_path("long");
@@ -283,4 +280,29 @@ fn a_set_that_would_get_no_note_is_layered_so_that_it_plays() {
     person.press(Modifiers::COMMAND, Key::Z);
     let ensemble = person.studio().ensemble();
     assert!(ensemble.sets.len() == 1 && !ensemble.rules.layer);
+}
+
+#[test]
+fn a_body_of_the_ensemble_is_edited_in_place() {
+    let (_folder, mut person) = with_a_tine();
+    let before = person.studio().ensemble().clone();
+    person.click("Open in Design");
+    person.choose("Material", "brass");
+    let edited = person.studio().design().clone();
+    assert!(edited.rings_like(&person.studio().ensemble().sets[0].members[0].design));
+    person.click("Music");
+    person.wait_until(|person| person.sees("Needs retuning"));
+    person.click("Undo");
+    assert_eq!(person.studio().ensemble(), &before);
+}
+
+#[test]
+fn a_tracks_row_mutes_solos_levels_and_pans_it() {
+    let (_folder, mut person) = with_a_tine();
+    person.click("Mute track 1");
+    person.click("Solo track 1");
+    person.fill(Role::SpinButton, "Level of track 1", "-6");
+    person.fill(Role::SpinButton, "Pan of track 1", "L 40");
+    let mix = person.studio().ensemble().mix_of(1);
+    assert_eq!((mix.mute, mix.solo, mix.gain_db, mix.pan), (true, true, -6.0, -0.4));
 }

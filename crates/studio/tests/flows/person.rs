@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
+use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
 use eigentone_host::backend::{Compute, Gate};
@@ -17,6 +17,8 @@ use eigentone_studio::{Platform, Setup, Studio, Workspace};
 use eigentone_workflow::editing;
 use eigentone_workflow::home::Home;
 
+use crate::keyboard::Keyboard;
+
 /// A free, square plate with few enough audible modes to solve quickly.
 pub const SQUARE: &str = r#"{"version": 1, "name": "Square", "material": "steel", "body": {"type": "plate",
     "theory": "thin", "thickness_mm": 5, "outline": {"shape": "rectangle", "width_mm": 100, "height_mm": 100}}}"#;
@@ -24,6 +26,20 @@ pub const SQUARE: &str = r#"{"version": 1, "name": "Square", "material": "steel"
 pub struct Person {
     pub window: Harness<'static, Studio>,
     pub folder: PathBuf,
+    pub keyboard: Arc<Keyboard>,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 impl Person {
@@ -47,11 +63,36 @@ impl Person {
             settings: HomeFolder(folder.into()).load_settings(),
             is_backend_given: true,
         };
+        Self::with(setup, folder, builder, speaker)
+    }
+
+    /// Closes the window, and opens it again with no file.
+    pub fn reopened(mut self) -> Self {
+        self.window.run_steps(30);
+        let folder = self.folder.clone();
+        drop(self);
+        let setup =
+            Setup::new(None, None, HomeFolder(folder.clone()).load_settings(), &on_cpu()).unwrap();
+        Self::with(
+            Setup { is_backend_given: true, ..setup },
+            &folder,
+            Harness::builder(),
+            Speaker::silent(),
+        )
+    }
+
+    fn with(
+        setup: Setup,
+        folder: &Path,
+        builder: HarnessBuilder<Studio>,
+        speaker: Speaker,
+    ) -> Self {
+        let keyboard = Arc::<Keyboard>::default();
         let platform = Platform {
             host: on_cpu(),
             home: Some(Box::new(HomeFolder(folder.into()))),
             speaker: Box::new(speaker),
-            midi: Arc::new(eigentone_speaker::SystemMidi),
+            midi: keyboard.clone(),
             start_backend: Arc::new(|backend| {
                 Ok(Arc::new(Compute::new(backend, &Gate::default())?))
             }),
@@ -62,6 +103,7 @@ impl Person {
         let mut person = Self {
             window: builder.build_eframe(|creation| Studio::new(creation, setup, platform)),
             folder: folder.into(),
+            keyboard,
         };
         person.wait_for_the_solve();
         person
@@ -72,7 +114,7 @@ impl Person {
     }
 
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..10_000 {
+        for _ in 0..5_000 {
             self.window.step();
             if is_so(self) {
                 return;
@@ -95,6 +137,25 @@ impl Person {
                 })
         });
         self.window.run_steps(2);
+    }
+
+    pub fn wait_for_the_scene(&mut self) {
+        self.wait_until(|person| {
+            person.studio().scene_snapshot().solved.scene == *person.studio().scene()
+        });
+    }
+
+    pub fn asks_for_a_frame(&self) -> bool {
+        self.window
+            .output()
+            .viewport_output
+            .values()
+            .any(|viewport| viewport.repaint_delay < Duration::MAX)
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        self.window.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
+        self.window.run_steps(3);
     }
 
     pub fn hz(&self, mode: usize) -> f64 {

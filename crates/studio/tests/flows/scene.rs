@@ -9,12 +9,6 @@ use crate::person::Person;
 use crate::start;
 
 impl Person {
-    fn wait_for_the_scene(&mut self) {
-        self.wait_until(|person| {
-            person.studio().scene_snapshot().solved.scene == *person.studio().scene()
-        });
-    }
-
     fn at_mm(&self, thing: usize) -> Option<[f64; 2]> {
         Some(self.studio().scene_snapshot().things.get(thing)?.pose?.at_mm)
     }
@@ -98,4 +92,19 @@ fn a_wire_is_voiced_loaded_and_tuned() {
     person.wait_until(|person| person.sees("Accept"));
     person.click("Accept");
     person.wait_until(|person| cents(person.hz(0), 440.0).abs() < 0.3);
+}
+
+#[test]
+fn the_open_design_stands_in_a_scene_and_rings_at_its_pitch() {
+    let (_folder, mut person) = start();
+    person.click("Scene");
+    person.click("Your design");
+    person.click("The open design");
+    person.draw([800.0, 300.0], [800.0, 300.0]);
+    person.wait_for_the_scene();
+    let hz = person.studio().scene_snapshot().solved.timbres[0].hz.unwrap();
+    assert!(cents(hz, person.hz(0)).abs() < 1.5, "{hz} Hz");
+    person.click("Ball");
+    person.draw([820.0, 600.0], [820.0, 600.0]);
+    person.wait_until(|person| person.studio().scene_snapshot().collisions > 0);
 }

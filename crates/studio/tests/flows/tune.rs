@@ -1,7 +1,6 @@
 //! The Tune workspace.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
@@ -11,7 +10,7 @@ use eigentone_model::{Document, cents};
 use eigentone_speaker::Speaker;
 
 use crate::person::Person;
-use crate::{Dropped, start};
+use crate::start;
 
 #[test]
 fn a_tuning_is_heard_first_and_then_reverted_or_accepted_as_one_step() {
@@ -37,6 +36,7 @@ fn a_range_shows_each_note_as_tuned_missed_or_out_of_date_and_is_saved() {
     let (folder, mut person) = start();
     person.click("Tune");
     person.click("thickness");
+    person.click("A range");
     person.fill(Role::TextInput, "Notes", "C0,A4");
     person.click("Build them");
     person.wait_until(|person| person.sees("C0 missed") && person.sees("A4 tuned"));
@@ -59,6 +59,7 @@ fn typed_partials_give_the_next_cut() {
     person.click("Tune");
     let hz = person.hz(0);
     person.fill(Role::TextInput, "Note", &format!("{}hz", hz / (10.0 / 1200.0_f64).exp2()));
+    person.click("The real piece");
     person.fill(Role::TextInput, "Its tap", &hz.to_string());
     person.click("Next cut");
     person.wait_until(|person| person.sees("after the cut"));
@@ -97,7 +98,7 @@ fn a_dropped_tap_proposes_the_stiffness_that_it_tells() {
         person.studio().design().material.as_ref().unwrap().young_gpa.each()[0]
     };
     let before = young(&person);
-    person.window.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    person.drop_file(&path);
     person.wait_until(|person| person.sees("Young's modulus"));
     person.click("Accept");
     // The air's few cents are taken out.
@@ -133,6 +134,7 @@ fn a_mode_that_is_picked_by_ear_becomes_the_note_within_its_bounds() {
     person.wait_for_the_solve();
     let hz = 1.1 * person.hz(1);
     person.click("Tune");
+    person.click("Table");
     person.click("Mode 2");
     person.choose("The note is", "Mode 2, by ear");
     person.click("thickness");
@@ -163,6 +165,7 @@ fn a_ranges_note_and_its_margin_stay_with_their_design_and_the_range_opens_in_mu
     person.click("Tune");
     person.click("The workshop");
     person.fill(Role::TextInput, "Leave sharp", "20");
+    person.click("A range");
     person.fill(Role::TextInput, "Notes", "A4");
     person.click("Build them");
     person.wait_until(|person| person.sees("A4 tuned") && person.sees("a margin of 20 cents"));
@@ -246,6 +249,7 @@ fn a_comma_that_may_be_decimal_is_refused_and_no_message_names_a_flag() {
     person.fill(Role::TextInput, "Ratios", "1,4");
     person.click("Tune it");
     assert!(person.sees("The comma in \"1,4\"") && !person.sees("Stop"));
+    person.click("The real piece");
     person.fill(Role::TextInput, "Its tap", "1635,25");
     person.click("Calibrate");
     assert!(person.sees("The comma in \"1635,25\"") && !person.sees("Stop"));
@@ -265,11 +269,12 @@ fn a_phones_recording_calibrates_and_a_rival_pairing_can_be_chosen() {
     person.press(Modifiers::COMMAND, Key::O);
     person.give_path("blank.json");
     let drop_tap = |person: &mut Person, name: &str| {
-        person.window.input_mut().dropped_files.push(Arc::new(Dropped(taps.join(name))));
+        person.drop_file(&taps.join(name));
     };
     drop_tap(&mut person, "voice-note.opus");
     person.wait_until(|person| person.sees("is Opus sound"));
 
+    person.click("The real piece");
     person.click("I have weighed it");
     person.fill(Role::SpinButton, "Mass", "107.06");
     drop_tap(&mut person, "treble-blank-tap.wav");

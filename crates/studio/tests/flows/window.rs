@@ -111,15 +111,12 @@ fn every_workspace_and_dialog_fits_1024_by_640() {
 fn a_window_that_is_left_alone_asks_for_no_more_frames() {
     let folder = tempfile::tempdir().unwrap();
     let mut person = Person::at(folder.path(), Harness::builder());
-    let asks_for_a_frame = |person: &Person| {
-        let mut viewports = person.window.output().viewport_output.values();
-        viewports.any(|viewport| viewport.repaint_delay < std::time::Duration::MAX)
-    };
-    assert!(asks_for_a_frame(&person));
+
+    assert!(person.asks_for_a_frame());
     person.wait_until(|person| !person.studio().is_solving());
     // Each step is a tenth of a second, and an answer from a worker may still wake the window.
     assert!((0..600).any(|_| {
         person.window.step();
-        !asks_for_a_frame(&person)
+        !person.asks_for_a_frame()
     }));
 }

@@ -112,6 +112,7 @@ impl Spectrum {
             .filter(|&mode| mode < modes.len())
             .or(response.hover_pos().and_then(nearest));
         self.paint_targets(&chart, targets_hz);
+        self.paint_unsolved(&chart, instrument);
         let tops: Vec<_> = (0..modes.len()).map(top).collect();
         paint_lines(&chart, instrument, &tops, session.mode, hovered);
 
@@ -185,6 +186,20 @@ impl Spectrum {
             320.0,
         );
         Some(drag)
+    }
+
+    /// Shades the band above the solved modes, and says what rings there.
+    fn paint_unsolved(&self, chart: &Chart, instrument: &Instrument) {
+        let solved = instrument.solved();
+        let Some(hz) = solved.capped_at_hz else { return };
+        let band = Rect::from_two_pos(chart.at(self.share(hz), 0.0), chart.at(1.0, 1.0));
+        chart.painter.rect_filled(band, 0.0, theme::BLUE.gamma_multiply(0.06));
+        let text = match solved.stage {
+            Stage::Audible if solved.design.body.has_shape() => "statistical modes",
+            Stage::Audible => "left out",
+            _ => "being solved",
+        };
+        theme::caption(&chart.painter, band.right_top() + vec2(-6.0, 2.0), Align2::RIGHT_TOP, text);
     }
 
     fn paint_targets(&self, chart: &Chart, targets_hz: &[f64]) {

@@ -1,5 +1,9 @@
 //! Times each stage of the studio's solve, from an edit to an instrument that can be drawn and
-//! struck, and prints it as JSON. It takes presets or files; without any, the bell plate.
+//! struck. Then it times the window during a drag under a playing score, and prints both as JSON. It
+//! takes presets or files; without any, the bell plate.
+
+mod speaker;
+mod window;
 
 use std::path::Path;
 use std::sync::mpsc;
@@ -55,7 +59,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "refined_ms": refined_ms,
             "audible_ms": audible_ms,
             "strike_ms": median(strike_ms),
-            "preview_cents": (10.0 * cents(pitch_hz[0], pitch_hz[1])).round() / 10.0,
+            "window": window::measure(&source, &host)?,
+        "preview_cents": (10.0 * cents(pitch_hz[0], pitch_hz[1])).round() / 10.0,
         });
         println!("{figures}");
     }
