@@ -181,7 +181,14 @@ def editing(_: Path) -> bool:
         f" (target 300), all that is audible in {figures['audible_ms']} ms,"
         f"\n  and a moved strike in {figures['strike_ms']} ms."
     )
-    return bool(figures["preview_ms"] < 30 and figures["refined_ms"] < 300)
+    window = figures["window"]
+    still_ms, dragged_ms = window["still_frame_ms"][0], window["dragged_frame_ms"][0]
+    print(
+        f"  Under a score, a frame takes {still_ms} ms, and {dragged_ms} ms in a drag (target 4);"
+        f" {window['dropped_blocks']} of {window['blocks']} audio blocks are dropped (target 0)."
+    )
+    is_smooth = max(still_ms, dragged_ms) < 4 and window["dropped_blocks"] == 0
+    return bool(figures["preview_ms"] < 30 and figures["refined_ms"] < 300 and is_smooth)
 
 
 def exporting(folder: Path) -> bool:

@@ -12,16 +12,23 @@ fn with_sound(mut design: Value, sound: Value) -> String {
     design.to_string()
 }
 
+/// An ensemble in which a design plays A4.
+fn ensemble(design: Value) -> Value {
+    json!({ "version": 1, "sets": [{ "name": "Tone", "members": [{ "note": "A4", "design": design }] }] })
+}
+
 /// The first two bending modes of a bar, in Hz.
 fn bending_hz(folder: &Folder, name: &str) -> [f64; 2] {
     let report = folder.report(&format!("solve {name} --modes 2"));
-    [0, 1].map(|mode| report["modes"][mode]["hz"].as_f64().unwrap())
+    [0, 1].map(|mode| report["modes"][mode]["hz_in_air"].as_f64().unwrap())
 }
 
 /// Plays one track on `design.json`, with no room and no scaling of the level.
 fn play(folder: &Folder, messages: &[(u32, [u8; 3])]) -> Sound {
     folder.save_tracks("score.mid", &[messages]);
-    folder.record("play score.mid --ensemble design.json --dry --variation 0 --seconds 1").0
+    let design: Value = serde_json::from_slice(&folder.read("design.json")).unwrap();
+    folder.save("band.json", ensemble(design).to_string());
+    folder.record("play score.mid --ensemble band.json --dry --variation 0 --seconds 1").0
 }
 
 #[test]
@@ -34,7 +41,7 @@ fn the_size_control_gives_the_pitch_of_a_body_that_is_drawn_so_large() {
     );
     folder.save("large.json", bar("aluminium", [300.0, 40.0, 12.0]).to_string());
     let (sound, _) = folder.record("sound turned.json --dry --seconds 1 --at 0.02,0.5");
-    for hz in bending_hz(&folder, "large.json --medium air") {
+    for hz in bending_hz(&folder, "large.json") {
         assert!(sound.cents_from(hz, 0.05..1.0).abs() < 1.0, "{hz} Hz");
     }
 }
@@ -65,8 +72,9 @@ fn the_mod_wheel_at_its_top_is_the_hardness_control_at_four() {
     };
     let [plain, turned, wheeled] =
         [(1.0, 0), (4.0, 0), (1.0, 127)].map(|(hardness, wheel)| brightness_db(hardness, wheel));
+    // A short pulse loses decibels as the square of its length.
     assert!(
-        turned > plain + 10.0 && (wheeled - turned).abs() < 0.1,
+        (plain / turned / 16.0 - 1.0).abs() < 0.1 && (wheeled - turned).abs() < 0.1,
         "{plain}, {turned} and {wheeled} dB"
     );
 }
@@ -83,7 +91,7 @@ fn the_place_control_and_controller_74_reach_the_node_in_a_bars_middle() {
         );
         let [first_hz, second_hz] = bending_hz(&folder, "design.json");
         let sound = play(&folder, &[(0, [0xb0, 74, slide]), NOTE_ON]);
-        sound.level_db(440.0 * second_hz / first_hz, 0.02..0.12) - sound.level_db(440.0, 0.02..0.12)
+        sound.level_db(second_hz, 0.02..0.12) - sound.level_db(first_hz, 0.02..0.12)
     };
     let [plain, turned, slid] =
         [(0.0, 64), (-1.0, 64), (0.0, 0)].map(|(place, slide)| second_db(place, slide));
@@ -135,10 +143,9 @@ fn each_track_is_muted_soloed_levelled_and_panned() {
     let folder = Folder::new();
     folder.save_tracks("duet.mid", &[&[NOTE_ON], &[(0, [0x91, 76, 100])]]);
     let heard = |mix: Value| {
-        let members = json!([{ "note": "A4", "design": table(&[(440.0, 2.0)]) }]);
-        let ensemble =
-            json!({ "version": 1, "sets": [{ "name": "Tone", "members": members }], "mix": mix });
-        folder.save("band.json", ensemble.to_string());
+        let mut band = ensemble(table(&[(440.0, 2.0)]));
+        band["mix"] = mix;
+        folder.save("band.json", band.to_string());
         let (sound, _) =
             folder.record("play duet.mid --ensemble band.json --dry --variation 0 --seconds 0.5");
         [69, 76].map(|key| sound.amplitudes(key_hz(key), 0.05..0.45))

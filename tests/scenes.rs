@@ -126,9 +126,7 @@ fn a_design_rings_at_its_solved_pitch_and_the_file_ends_with_its_note() {
     let mut design = crate::folder::bar("rosewood", [300.0, 40.0, 12.0]);
     design["name"] = json!("Plank");
     folder.save("plank.json", design.to_string());
-    let hz = folder.report("solve plank.json --modes 1 --medium air")["modes"][0]["hz"]
-        .as_f64()
-        .unwrap();
+    let hz = folder.report("solve plank.json --modes 1")["modes"][0]["hz_in_air"].as_f64().unwrap();
     let mut scene =
         drop_on(&json!({ "type": "design", "at_mm": [200, 300], "design": design, "bounce": 0 }));
     scene["seconds"] = json!(30);

@@ -4,12 +4,15 @@ use eframe::egui::scroll_area::{ScrollBarVisibility, ScrollSource};
 use eframe::egui::style::ScrollStyle;
 use eframe::egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
+use crate::theme;
+
 /// The page's minimum size in points. It leaves room for a title bar and a task bar on a screen of
 /// 1024 × 640.
 const MIN_SIZE: Vec2 = vec2(1000.0, 560.0);
 
 /// Lays out the page to fill the window. A window that is too small shows a part, with scroll bars.
 pub(crate) fn ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
     let window = ui.available_size();
     let style = ui.style().clone();
     ui.spacing_mut().scroll = ScrollStyle { foreground_color: true, ..ScrollStyle::solid() };

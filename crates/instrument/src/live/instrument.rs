@@ -32,6 +32,8 @@ pub struct Excitation {
     pub touch: Touch,
     /// The touch that lands when the note is let go.
     pub damper: Option<Touch>,
+    /// On a design with several notes, the mode of the one that a key chose.
+    pub keyed_mode: Option<usize>,
     /// A mallet's blow of the same strength.
     pulse: Pulse,
     /// The gain that brings the tool to a blow's loudness.
@@ -302,7 +304,10 @@ impl Instrument {
         let (placed, mode, hz) = self.nearest_to(note);
         let technique =
             Technique { macros: macros.within(self.technique.macros), ..self.technique };
-        self.transposed(placed, mode, note.default_hz() / hz, velocity, technique)
+        Excitation {
+            keyed_mode: self.keyed(mode),
+            ..self.transposed(placed, mode, note.default_hz() / hz, velocity, technique)
+        }
     }
 
     /// One of the body's notes as an ensemble plays it, in pascals: shifted by a ratio, whatever its pitch now is.
@@ -316,7 +321,11 @@ impl Instrument {
         let (placed, mode, _) = self.nearest_to(source);
         let mut blow = self.transposed(placed, mode, ratio, velocity, asked.on(&self.design));
         blow.voice = blow.voice.amplified((self.gain * blow.makeup_gain).recip());
-        blow
+        Excitation { keyed_mode: self.keyed(mode), ..blow }
+    }
+
+    fn keyed(&self, mode: usize) -> Option<usize> {
+        (self.design.contacts.len() > 1).then_some(mode)
     }
 
     /// The voice, the mode and the frequency of the design's note that is nearest to a key.
@@ -353,7 +362,15 @@ impl Instrument {
         let voice = Voice::rigid(self.placed.voice.solved().iter().enumerate().map(only).collect());
         let pulse = Pulse { impulse_n_s: LONE_PEAK, duration_s: 0.0 };
         let aftertouch = Aftertouch::Hand { resistance_n_s_m: 0.0 };
-        Excitation { voice, touch: pulse.into(), damper: None, pulse, makeup_gain: 1.0, aftertouch }
+        Excitation {
+            voice,
+            touch: pulse.into(),
+            damper: None,
+            keyed_mode: None,
+            pulse,
+            makeup_gain: 1.0,
+            aftertouch,
+        }
     }
 
     /// Each partial's input at another place, for the tool and for a finger, and that finger's touch. This
@@ -407,6 +424,7 @@ impl Instrument {
         let touch = held_for(exciter.touch(velocity, SWEEP_S).transposed(ratio), f64::INFINITY);
         let makeup_gain = exciter.makeup_gain();
         Excitation {
+            keyed_mode: None,
             makeup_gain,
             touch,
             aftertouch: exciter.aftertouch(touch, ratio),

@@ -28,10 +28,6 @@ const TURNING_S: f64 = 0.4;
 const FRAME_TIME: Duration = Duration::from_millis(16);
 
 impl eframe::App for Studio {
-    fn clear_color(&self, _: &eframe::egui::Visuals) -> [f32; 4] {
-        theme::PANEL.to_normalized_gamma_f32()
-    }
-
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.session.poll_audio(self.settings.volume, &mut self.notice);

@@ -21,7 +21,7 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
     let mut size = 1.0;
     if let Some(instrument) = &session.instrument {
         let solved = instrument.solved();
-        let mode = solved.modes[instrument.struck_mode()];
+        let mode = solved.modes[session.played_mode(instrument)];
         let hz = mode.hz
             * solved.design.note_mode.map_or(1.0, |_| solved.design.note_over_mode(mode.part));
         let is_accurate = session.is_current() && mode.error_cents <= 1.0;

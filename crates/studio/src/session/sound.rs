@@ -59,6 +59,8 @@ pub(crate) struct AudioOutput {
     pub(crate) heard: Analysis,
     /// The last blow in `heard`.
     pub(crate) last_blow: Option<Excitation>,
+    /// The mode of the tongue or part that the last note was on, if a key played that note.
+    pub(super) keyed_mode: Option<usize>,
     /// Whether `heard` is held as it is.
     pub(crate) is_paused: bool,
 }
@@ -91,6 +93,7 @@ impl AudioOutput {
             effects_worker,
             heard: Analysis::new(48e3),
             last_blow: None,
+            keyed_mode: None,
             is_paused: false,
         }
     }
@@ -204,6 +207,7 @@ impl AudioOutput {
         let signs = blow.voice.solved().iter().map(|partial| partial.input.signum() as f32);
         self.notes.push((note_id, signs.filter(|_| is_physical).collect()));
         self.last_sounded = Some(Instant::now());
+        self.keyed_mode = blow.keyed_mode;
         if !self.is_paused {
             self.last_blow = Some(blow);
         }

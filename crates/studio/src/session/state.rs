@@ -253,6 +253,7 @@ impl Session {
             *kept = default_strike;
         }
         self.instrument = Some(instrument);
+        self.sound.keyed_mode.take_if(|_| is_edit);
         self.revision += 1;
         let has_moved =
             self.last_tap.is_some_and(|tap| cents(self.pitch_hz(), tap.hz).abs() > AUDIBLE_CENTS);
@@ -269,6 +270,12 @@ impl Session {
     pub(crate) fn listed_number(&self, design: &Design, part: usize, mode: usize) -> Option<usize> {
         let solved = self.solved().filter(|solved| solved.design.rings_like(design))?;
         solved.index_of_target(part, mode).map(|index| index + 1)
+    }
+
+    /// The mode that is heard as the note of the tongue or part that was last played.
+    pub(crate) fn played_mode(&self, instrument: &Instrument) -> usize {
+        let keyed = self.sound.keyed_mode.filter(|&mode| mode < instrument.solved().modes.len());
+        keyed.unwrap_or_else(|| instrument.struck_mode())
     }
 
     pub(crate) fn pitch_hz(&self) -> f64 {

@@ -87,7 +87,7 @@ fn a_miss_is_not_saved_over_its_blank() {
 fn a_range_on_the_screen_is_what_is_exported_and_saved_and_so_is_its_note() {
     let (folder, mut person) = start();
     person.start_building("A4,C5");
-    person.wait_until(|person| person.sees("C5 tuned"));
+    person.wait_until(|person| person.sees("2 of 2 tuned"));
     let notes = |rows: Vec<Vec<String>>| rows.into_iter().map(|row| row[0].clone());
     assert!(notes(person.export_cut_list("range.csv")).eq(["69", "72"]));
     person.press(Modifiers::COMMAND, Key::S);
@@ -109,7 +109,7 @@ fn a_range_on_the_screen_is_what_is_exported_and_saved_and_so_is_its_note() {
 fn quitting_asks_about_a_proposal_and_a_range_and_an_edit_drops_neither() {
     let (folder, mut person) = start();
     person.start_building("A4");
-    person.wait_until(|person| person.sees("A4 tuned"));
+    person.wait_until(|person| person.sees("1 of 1 tuned"));
     person.click("Build them");
     assert!(person.sees("Save the range?"));
     person.click("Cancel");
@@ -169,7 +169,7 @@ fn a_crash_keeps_an_edit_with_its_file() {
 fn a_crash_keeps_a_proposal_over_its_blank_and_a_range() {
     let (folder, mut person) = start();
     person.start_building("A4,C5");
-    person.wait_until(|person| person.sees("C5 tuned"));
+    person.wait_until(|person| person.sees("2 of 2 tuned"));
     person.propose("B4");
     let mut person = person.crash();
     assert!(person.sees("a proposal for Square"));

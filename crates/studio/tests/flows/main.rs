@@ -147,9 +147,12 @@ fn strikes_and_keys_sound_with_no_solve_and_no_edit() {
     let design = person.studio().design().clone();
     assert!(person.sees("No sound device"));
     let view = person.window.get_by_role_and_label(Role::Canvas, "Body").rect();
-    person.drag(view.center(), view.center());
-    let at = &person.studio().instrument().unwrap().strike().at;
-    assert!((at[0] - 0.5).hypot(at[1] - 0.5) < 0.05, "{at:?}");
+    let [left, right] = [-60.0, 60.0].map(|across| {
+        let place = view.center() + vec2(across, 0.0);
+        person.drag(place, place);
+        person.studio().instrument().unwrap().strike().at[0]
+    });
+    assert!(left < 0.4 && right > 0.6, "{left} and {right}");
 
     // The lowest mode twists, with its nodal lines through the middle.
     person.draw([50.0, 50.0], [50.0, 50.0]);
@@ -174,7 +177,7 @@ fn work_is_lost_neither_to_another_design_nor_to_a_crash() {
     person.fill(Role::SpinButton, "Width", "12 cm");
     let edited = person.studio().design().clone();
     person.click("Gallery");
-    person.click("Kalimba tine");
+    person.activate("Kalimba tine");
     assert!(person.sees("Save your changes?"));
     person.click("Cancel");
     assert_eq!(person.studio().design(), &edited);
@@ -186,7 +189,7 @@ fn work_is_lost_neither_to_another_design_nor_to_a_crash() {
     assert_eq!(std::fs::read_to_string(folder.path().join("square.json")).unwrap(), person::SQUARE);
 
     person.click("Gallery");
-    person.click("Kalimba tine");
+    person.activate("Kalimba tine");
     person.click("Don't save");
     assert!(matches!(person.studio().design().body, Body::Beam(_)));
     drop(person);

@@ -15,7 +15,7 @@ fn with_a_tine() -> (tempfile::TempDir, Person) {
     person.click("Music");
     person.click("Add a set");
     person.click("A preset…");
-    person.click("Kalimba tine");
+    person.activate("Kalimba tine");
     person.wait_until(|person| person.sees("A4: Kalimba tine, exact"));
     person.click("The body for A4 in Kalimba tine");
     person.wait_until(|person| person.sees("In tune"));
@@ -28,7 +28,7 @@ fn with_a_range_of_a4_and(note: &str) -> (tempfile::TempDir, Person) {
     person.click("A range");
     person.fill(Role::TextInput, "Notes", &format!("A4,{note}"));
     person.click("Build them");
-    person.wait_until(|person| person.sees(&format!("{note} tuned")));
+    person.wait_until(|person| person.sees("2 of 2 tuned"));
     (folder, person)
 }
 
@@ -269,7 +269,7 @@ fn a_set_that_would_get_no_note_is_layered_so_that_it_plays() {
     let add_a_tine = |person: &mut Person, name: &str| {
         person.click("Add a set");
         person.click("A preset…");
-        person.click("Kalimba tine");
+        person.activate("Kalimba tine");
         person.wait_until(|person| person.sees(&format!("The set {name}")));
         person.window.run_steps(3);
     };
@@ -286,7 +286,7 @@ fn a_set_that_would_get_no_note_is_layered_so_that_it_plays() {
 fn a_body_of_the_ensemble_is_edited_in_place() {
     let (_folder, mut person) = with_a_tine();
     let before = person.studio().ensemble().clone();
-    person.click("Open in Design");
+    person.activate("Open in Design");
     person.choose("Material", "brass");
     let edited = person.studio().design().clone();
     assert!(edited.rings_like(&person.studio().ensemble().sets[0].members[0].design));

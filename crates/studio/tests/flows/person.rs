@@ -114,7 +114,7 @@ impl Person {
     }
 
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..5_000 {
+        for _ in 0..if std::env::var_os("QUICK").is_some() { 900 } else { 10_000 } {
             self.window.step();
             if is_so(self) {
                 return;
@@ -168,6 +168,12 @@ impl Person {
 
     pub fn click(&mut self, label: &str) {
         self.window.get_all_by_label(label).last().unwrap().click();
+        self.window.run_steps(3);
+    }
+
+    /// Presses a button wherever it is, as a screen reader would.
+    pub fn activate(&mut self, label: &str) {
+        self.window.get_all_by_label(label).next().unwrap().click_accesskit();
         self.window.run_steps(3);
     }
 

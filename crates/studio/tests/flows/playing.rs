@@ -151,7 +151,7 @@ fn two_sides_are_held_and_the_hidden_one_is_not_lost_unasked() {
     person.click("Side A");
     assert_eq!(size_mm(person.studio().design()), [100.0; 2]);
     person.press(Modifiers::COMMAND, Key::Q);
-    assert!(person.sees("Don't save"));
+    assert!(person.sees("Side B is not saved"));
     person.click("Cancel");
     person.press(Modifiers::COMMAND, Key::B);
     assert_eq!(size_mm(person.studio().design()), [120.0, 100.0]);
@@ -164,7 +164,8 @@ fn the_window_reopens_as_it_was_left() {
     person.click("Loop");
     person.click("Table");
     person.click("View");
-    person.click("Sketch");
+    person.window.get_by_role_and_label(Role::CheckBox, "Sketch").click();
+    person.window.run_steps(3);
     person.press(Modifiers::NONE, Key::Escape);
     person.click("Scene");
     let design = person.studio().design().clone();
@@ -210,7 +211,7 @@ fn the_large_note_is_that_of_the_tongue_that_was_struck() {
 fn the_gallery_lists_a_saved_design_plays_a_card_unopened_and_steps_under_a_score() {
     let (_folder, mut person) = start();
     person.click("Gallery");
-    person.wait_until(|person| person.sees("Yours") && person.sees("Hear square"));
+    person.wait_until(|person| person.sees("YOURS") && person.sees("Hear square"));
     let design = person.studio().design().clone();
     person.wait_until(|person| {
         !person.window.get_by_label("Hear Marimba").accesskit_node().is_disabled()
@@ -244,7 +245,8 @@ fn a_folders_files_are_listed_and_enter_presses_the_default_button() {
     person.fill(Role::SpinButton, "Width", "120");
     person.press(Modifiers::COMMAND, Key::O);
     person.wait_until(|person| person.sees("other.json"));
-    person.click("other.json");
+    person.window.get_by_label_contains("other.json").click();
+    person.window.run_steps(3);
     person.press(Modifiers::NONE, Key::Enter);
     assert!(person.sees("Save your changes?"));
     person.press(Modifiers::NONE, Key::Enter);

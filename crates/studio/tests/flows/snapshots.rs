@@ -53,7 +53,7 @@ fn music() {
     person.click("Add a set");
     person.click("A preset…");
     person.click("Glockenspiel");
-    person.wait_until(|person| person.sees("Added Glockenspiel"));
+    person.wait_until(|person| person.sees("Added glockenspiel"));
     person.assert_looks_like("music");
 }
 

@@ -39,7 +39,8 @@ fn a_range_shows_each_note_as_tuned_missed_or_out_of_date_and_is_saved() {
     person.click("A range");
     person.fill(Role::TextInput, "Notes", "C0,A4");
     person.click("Build them");
-    person.wait_until(|person| person.sees("C0 missed") && person.sees("A4 tuned"));
+    person.wait_until(|person| person.sees("1 of 2 tuned"));
+    assert!(person.sees("C0 missed") && person.sees("A4 tuned"));
     let path = folder.path().join("set.json");
     person.click("Save the set…");
     assert_eq!(person.offered_name(), "square-c0-to-a4.json");
@@ -168,7 +169,7 @@ fn a_ranges_note_and_its_margin_stay_with_their_design_and_the_range_opens_in_mu
     person.click("A range");
     person.fill(Role::TextInput, "Notes", "A4");
     person.click("Build them");
-    person.wait_until(|person| person.sees("A4 tuned") && person.sees("a margin of 20 cents"));
+    person.wait_until(|person| person.sees("1 of 1 tuned") && person.sees("a margin of 20 cents"));
     person.click("Open in Music");
     assert_eq!(person.studio().ensemble().sets[0].members.len(), 1);
 
@@ -274,7 +275,6 @@ fn a_phones_recording_calibrates_and_a_rival_pairing_can_be_chosen() {
     drop_tap(&mut person, "voice-note.opus");
     person.wait_until(|person| person.sees("is Opus sound"));
 
-    person.click("The real piece");
     person.click("I have weighed it");
     person.fill(Role::SpinButton, "Mass", "107.06");
     drop_tap(&mut person, "treble-blank-tap.wav");

@@ -9,12 +9,6 @@ use crate::person::Person;
 const WORKSPACES: [&str; 4] = ["Tune", "Music", "Scene", "Design"];
 
 impl Person {
-    /// Presses a button wherever it is, as a screen reader would.
-    fn activate(&mut self, label: &str) {
-        self.window.get_all_by_label(label).next().unwrap().click_accesskit();
-        self.window.run_steps(3);
-    }
-
     /// With something to draw in every panel.
     fn fill_every_workspace(&mut self) {
         self.click("Tune");
