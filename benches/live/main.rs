@@ -60,7 +60,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "audible_ms": audible_ms,
             "strike_ms": median(strike_ms),
             "window": window::measure(&source, &host)?,
-        "preview_cents": (10.0 * cents(pitch_hz[0], pitch_hz[1])).round() / 10.0,
+            "music_start_ms": window::music_start_ms("marimba", &host)?,
+            "preview_cents": (10.0 * cents(pitch_hz[0], pitch_hz[1])).round() / 10.0,
         });
         println!("{figures}");
     }

@@ -16,7 +16,7 @@ use eigentone_speaker::SystemMidi;
 use eigentone_studio::{Platform, Setup, Studio, Workspace};
 use eigentone_workflow::Host;
 
-use crate::speaker::PacedSpeaker;
+use crate::speaker::{Counts, PacedSpeaker};
 
 /// How long the score plays on a still body, and then on one that is dragged.
 const STILL: Duration = Duration::from_secs(5);
@@ -27,6 +27,7 @@ struct Window {
     context: Context,
     studio: Studio,
     gpu: eframe::egui_wgpu::RenderState,
+    counts: Arc<Counts>,
     opened: Instant,
 }
 
@@ -76,34 +77,47 @@ fn thread_time_ms() -> Result<f64, Box<dyn Error>> {
     Ok(counts.split(' ').next().unwrap_or_default().parse::<f64>()? / 1e6)
 }
 
+impl Window {
+    fn open(source: &str, workspace: Workspace, host: &Host) -> Result<Self, Box<dyn Error>> {
+        let opened = Instant::now();
+        let mut setup =
+            Setup::new(Some(Path::new(source)), Some(workspace), Default::default(), host)?;
+        setup.is_backend_given = true;
+        let speaker = PacedSpeaker::start();
+        let counts = speaker.counts.clone();
+        let accelerators = host.accelerators.clone();
+        let platform = Platform {
+            host: host.clone(),
+            home: None,
+            speaker: Box::new(speaker),
+            midi: Arc::new(SystemMidi),
+            start_backend: Arc::new(move |_| Ok(accelerators.clone())),
+            file_dialog: |_| None,
+        };
+        let context = Context::default();
+        let gpu = egui_kittest::wgpu::create_render_state(
+            egui_kittest::wgpu::default_wgpu_setup(),
+            Default::default(),
+        );
+        let mut creation = eframe::CreationContext::_new_kittest(context.clone());
+        creation.wgpu_render_state = Some(gpu.clone());
+        Ok(Self { studio: Studio::new(&creation, setup, platform), context, gpu, counts, opened })
+    }
+}
+
+/// The time from opening an ensemble in Music, with its score playing, to the first sound.
+pub fn music_start_ms(source: &str, host: &Host) -> Result<u128, Box<dyn Error>> {
+    let mut window = Window::open(source, Workspace::Music, host)?;
+    window.studio.transport().set_playing(true);
+    while window.studio.heard().frames().is_empty() {
+        window.frame(Vec::new())?;
+    }
+    Ok(window.opened.elapsed().as_millis())
+}
+
 pub fn measure(source: &str, host: &Host) -> Result<serde_json::Value, Box<dyn Error>> {
-    let mut setup =
-        Setup::new(Some(Path::new(source)), Some(Workspace::Design), Default::default(), host)?;
-    setup.is_backend_given = true;
-    let speaker = PacedSpeaker::start();
-    let counts = speaker.counts.clone();
-    let accelerators = host.accelerators.clone();
-    let platform = Platform {
-        host: host.clone(),
-        home: None,
-        speaker: Box::new(speaker),
-        midi: Arc::new(SystemMidi),
-        start_backend: Arc::new(move |_| Ok(accelerators.clone())),
-        file_dialog: |_| None,
-    };
-    let context = Context::default();
-    let gpu = egui_kittest::wgpu::create_render_state(
-        egui_kittest::wgpu::default_wgpu_setup(),
-        Default::default(),
-    );
-    let mut creation = eframe::CreationContext::_new_kittest(context.clone());
-    creation.wgpu_render_state = Some(gpu.clone());
-    let mut window = Window {
-        studio: Studio::new(&creation, setup, platform),
-        context,
-        gpu,
-        opened: Instant::now(),
-    };
+    let mut window = Window::open(source, Workspace::Design, host)?;
+    let counts = window.counts.clone();
     while window.studio.instrument().is_none() || window.studio.is_solving() {
         window.frame(Vec::new())?;
     }

@@ -88,6 +88,7 @@ impl Instrument {
             damper: None,
             is_ideal: false,
             has_path: true,
+            has_recoil: solved.has_recoil(),
         };
         let (placed, resonator_coupling) = solved.placed(&design, places);
         let instrument = Self {
@@ -400,6 +401,7 @@ impl Instrument {
                 damper: None,
                 is_ideal: false,
                 has_path: true,
+                has_recoil: self.solved.has_recoil(),
             },
         )
     }

@@ -222,6 +222,12 @@ impl SolvedDesign {
         self.radiations.iter().map(|(radiation, _)| radiation.solved_count()).sum()
     }
 
+    /// Whether a blow's recoil is heard. Until radiation is solved, a body rings more softly than it should, and
+    /// its recoil would stand out as a click.
+    pub(super) fn has_recoil(&self) -> bool {
+        self.stage == Stage::Audible
+    }
+
     /// A warning, if the design no longer sounds what it was tuned to.
     pub fn staleness(&self) -> Option<String> {
         let is_judged = !self.design.is_loaded() || self.stage == Stage::Audible;

@@ -113,6 +113,7 @@ pub(super) fn of_parts(
     };
     let report = |strike: Strike| {
         let places = TouchPlaces {
+            has_recoil: true,
             strike: &strike,
             region: asked.region,
             damper: asked.damper,

@@ -35,6 +35,8 @@ pub(crate) struct TouchPlaces<'a> {
     pub(crate) is_ideal: bool,
     /// Whether the voice gets a path for the touch to slide on.
     pub(crate) has_path: bool,
+    /// Whether the body's recoil is heard.
+    pub(crate) has_recoil: bool,
 }
 
 /// A voice, and what it was made from.
@@ -174,7 +176,7 @@ impl PlacedVoice {
 
             voice.partials.extend(impact::of_recoil(
                 force,
-                recoil_per_kg,
+                if places.has_recoil { recoil_per_kg } else { 0.0 },
                 &design.mounts,
                 radiation,
                 &listener,

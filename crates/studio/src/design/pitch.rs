@@ -17,7 +17,7 @@ pub(super) fn nearest_note(hz: f64, decimals: usize) -> Option<[String; 2]> {
 pub(super) fn ui(ui: &mut Ui, session: &Session) {
     ui.set_max_width(ui.available_width().min(200.0));
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (status, colour, about) = status(session);
+    let (mut status, mut colour, about) = status(session);
     let mut size = 1.0;
     if let Some(instrument) = &session.instrument {
         let solved = instrument.solved();
@@ -26,6 +26,10 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
             * solved.design.note_mode.map_or(1.0, |_| solved.design.note_over_mode(mode.part));
         let is_accurate = session.is_current() && mode.error_cents <= 1.0;
         let is_final = is_accurate || (session.is_current() && solved.stage == Stage::Audible);
+        if !is_final && colour == theme::GREEN {
+            status = "Solving the air…";
+            colour = theme::AMBER;
+        }
         let ink = if is_final { theme::TEXT } else { theme::FAINT };
         let [note, offset] = nearest_note(hz, usize::from(is_accurate)).unwrap_or_default();
         ui.horizontal(|ui| {

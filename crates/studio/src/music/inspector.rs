@@ -121,6 +121,13 @@ impl MusicWorkspace {
         let solved = self.playback.solved_notes.last(source).cloned();
         let aimed = solved.as_ref().and_then(|solved| self.thumbnail_ui(ui, source, solved));
         self.status_ui(ui, source);
+        if ui
+            .button("Open in Design")
+            .on_hover_text("Edit this body in place, while the ensemble plays")
+            .clicked()
+        {
+            self.request = Some(Request::EditBody(source));
+        }
 
         let members = &mut self.document.contents.sets[source.set].members;
         let member = &mut members[source.member];
@@ -258,9 +265,7 @@ impl MusicWorkspace {
     ) {
         let sets = &mut self.document.contents.sets;
         let member = &mut sets[source.set].members[source.member];
-        if button_ui(ui, "Open in Design", "Edit this body in place, while the ensemble plays") {
-            self.request = Some(Request::EditBody(source));
-        }
+
         if button_ui(ui, "Take from Design", "The open design replaces this body") {
             let mut taken = design.contents.clone();
             make_paths_absolute(&mut taken, &design.source(), host);

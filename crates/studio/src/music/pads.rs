@@ -15,6 +15,8 @@ use crate::theme;
 
 /// A pad narrower than this has no room for its dot beside its name and its shift.
 const NARROW_PAD: f32 = 54.0;
+/// A pad narrower than this has no room for its shift.
+const MIN_SHIFT_PAD: f32 = 46.0;
 const LAST_OCTAVE: u8 = 10;
 
 #[derive(Default)]
@@ -140,7 +142,9 @@ impl Pads {
                 name.center().y,
                 Stroke::new(1.0, theme::TEXT),
             );
-        } else if let Some(route) = routes.first().filter(|route| route.is_borrowed()) {
+        } else if let Some(route) =
+            routes.first().filter(|route| route.is_borrowed() && pad.width() >= MIN_SHIFT_PAD)
+        {
             let shift = format!("{:+}", note.above(route.source.note));
             theme::caption(
                 painter,

@@ -85,10 +85,11 @@ impl Stage {
             pose.iter().for_each(|&(mode, motion)| shapes.add_motion(mode, motion.re, &mut moves));
             let tints: Vec<_> =
                 moves.iter().map(|&[x, y, z]| (x * x + y * y + z * z).sqrt().copysign(z)).collect();
-            let size =
-                ((body.bounds_m[1] - body.bounds_m[0]).norm() / layout.scale.radius_m) as f32;
-            let turn = body.placement.rotation.cast::<f32>().to_rotation_matrix().into_inner()
-                * (MOTION_SCALE * layers.motion.exposure as f32 * size);
+            let size = ((body.bounds_m[1] - body.bounds_m[0]).norm() * body.placement.scaling()
+                / layout.scale.radius_m) as f32;
+            let turn =
+                body.placement.isometry.rotation.cast::<f32>().to_rotation_matrix().into_inner()
+                    * (MOTION_SCALE * layers.motion.exposure as f32 * size);
             moves.iter_mut().for_each(|moved| *moved = (turn * Vector3::from(*moved)).into());
             deform(&mut vertices[body.skin.clone()], shapes, &moves, &tints);
         }
@@ -107,18 +108,25 @@ impl Stage {
                 let placed = |position_m: Vector3<f64>| {
                     body.placement.transform_point(&position_m.into()).coords
                 };
-                let turn =
-                    body.placement.rotation.to_rotation_matrix().into_inner().map(Complex::from);
+                let turn = body
+                    .placement
+                    .isometry
+                    .rotation
+                    .to_rotation_matrix()
+                    .into_inner()
+                    .map(Complex::from);
+                // A magnified body has the same field at a wavelength that is as many times as long.
+                let magnification = body.placement.scaling();
                 let sources = view.air.sources.iter().map(|source| Source {
                     position_m: placed(source.position_m),
                     flow: source.flow,
-                    dipole: turn * source.dipole,
+                    dipole: (turn * source.dipole).scale(magnification),
                 });
                 Radiating {
                     note,
                     sources: sources.collect(),
                     strike_m: placed(view.strike_m),
-                    hz,
+                    hz: hz / magnification,
                     motion,
                 }
             });

@@ -9,7 +9,7 @@ use eigentone_model::{
     Bridge, Bridging, Design, ExtremeByValue, Grip, MountKind, Resonator, Strike,
 };
 use eigentone_sketch::{Chain, Facing, FixtureMark, Handle, Mm, Plan};
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::{Similarity3, Vector3};
 
 use super::finish::Finish;
 use super::mesh::Mesh;
@@ -321,9 +321,10 @@ impl<'a> Fittings<'a> {
             let mut board_mesh =
                 Mesh::skin(&shapes, Finish::of(board.material.as_ref(), board.grain_deg));
             board_mesh.append(Fittings::of(board, &shapes, self.pitch_hz));
-            mesh.append(
-                board_mesh.placed(&Isometry3::from(root_m - Vector3::z() * height_m - foot_m)),
-            );
+            mesh.append(board_mesh.placed(&Similarity3::from_isometry(
+                (root_m - Vector3::z() * height_m - foot_m).into(),
+                1.0,
+            )));
         }
         mesh
     }

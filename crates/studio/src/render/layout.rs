@@ -1,4 +1,4 @@
-//! An ensemble's bodies, laid out as an instrument at their true sizes. Nothing here solves.
+//! An ensemble's bodies, laid out as an instrument. Nothing here solves.
 
 use std::f64::consts::FRAC_PI_2;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use eigentone_instrument::ModeShapes;
 use eigentone_instrument::ensemble::NoteView;
 use eigentone_model::{DEFAULT_A4_HZ, Design, Ensemble, ExtremeByValue, Note, Set};
-use nalgebra::{Isometry3, Vector2, Vector3};
+use nalgebra::{Isometry3, Similarity3, Vector2, Vector3};
 
 use super::camera::Framing;
 use super::finish::Finish;
@@ -22,6 +22,8 @@ const LONE_VERTICES: usize = 3000;
 const GAP: f64 = 0.2;
 /// Sets are put side by side until they are about this many times as wide as they are deep.
 const ASPECT: f64 = 3.0;
+/// A set that is far smaller than another is magnified to this share of that set's size, so that it can be seen.
+const MIN_SET_SHARE: f64 = 0.6;
 /// A set of more bodies than this, with sharps among them, has two rows as a keyboard does.
 const MIN_KEYBOARD: usize = 8;
 /// The size at which a table of modes, which has no shape, is drawn.
@@ -40,7 +42,7 @@ pub(crate) struct PlacedBody {
     pub(crate) set: usize,
     pub(crate) member: usize,
     /// From the body's own metres to the layout's.
-    pub(crate) placement: Isometry3<f64>,
+    pub(crate) placement: Similarity3<f64>,
     /// The vertices of the body's skin in the layout's mesh.
     pub(crate) skin: Range<usize>,
     /// The box round the body's skin, in its own metres.
@@ -65,6 +67,8 @@ struct LaidSet {
     bodies: Vec<(LooseBody, Vector3<f64>)>,
     /// The set's width and depth.
     size_m: Vector2<f64>,
+    /// The factor that has been applied to the places and the size, and is due to each body.
+    magnification: f64,
 }
 
 impl LaidSet {
@@ -83,7 +87,20 @@ impl LaidSet {
         let low_m = corners_m(-1.0).reduce(|a, b| a.inf(&b)).unwrap_or_default();
         let high_m = corners_m(1.0).reduce(|a, b| a.sup(&b)).unwrap_or_default();
         let from_corner_m = places_m.into_iter().map(|place_m| place_m - low_m.push(0.0));
-        Self { bodies: loose.into_iter().zip(from_corner_m).collect(), size_m: high_m - low_m }
+        Self {
+            bodies: loose.into_iter().zip(from_corner_m).collect(),
+            size_m: high_m - low_m,
+            magnification: 1.0,
+        }
+    }
+
+    fn magnify_to(&mut self, min_size_m: f64) {
+        if self.bodies.is_empty() {
+            return;
+        }
+        self.magnification = (min_size_m / self.size_m.max()).max(1.0);
+        self.size_m *= self.magnification;
+        self.bodies.iter_mut().for_each(|(_, place_m)| *place_m *= self.magnification);
     }
 }
 
@@ -105,7 +122,9 @@ impl Layout {
             room -= laid.bodies.len();
             laid
         };
-        let sets: Vec<_> = ensemble.sets.iter().map(lay_out).collect();
+        let mut sets: Vec<_> = ensemble.sets.iter().map(lay_out).collect();
+        let largest_m = sets.iter().map(|set| set.size_m.max()).fold(0.0, f64::max);
+        sets.iter_mut().for_each(|set| set.magnify_to(MIN_SET_SHARE * largest_m));
         let widest_m = sets.iter().map(|set| set.size_m.x).fold(0.0, f64::max);
         let deepest_m = sets.iter().map(|set| set.size_m.y).fold(0.0, f64::max);
         let area_m2: f64 = sets.iter().map(|set| set.size_m.x * set.size_m.y).sum();
@@ -120,7 +139,9 @@ impl Layout {
                 corner_m = Vector3::y() * (back_m + gap_m);
             }
             for (body, place_m) in set.bodies {
-                let placement = Isometry3::from(corner_m + place_m) * body.upright;
+                let placement =
+                    Similarity3::from_isometry((corner_m + place_m).into(), set.magnification)
+                        * body.upright;
                 let skin = mesh.vertices.len()..mesh.vertices.len() + body.skin_vertices;
                 mesh.append(body.mesh.placed(&placement));
                 bodies.push(PlacedBody {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use eigentone_instrument::ModeShapes;
-use nalgebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
+use nalgebra::{Similarity3, UnitQuaternion, Vector2, Vector3};
 
 use super::finish::Finish;
 
@@ -169,12 +169,12 @@ impl Mesh {
     }
 
     /// The mesh, turned and moved. Its grain shifts too, so that no two bars look alike.
-    pub(crate) fn placed(mut self, placement: &Isometry3<f64>) -> Self {
+    pub(crate) fn placed(mut self, placement: &Similarity3<f64>) -> Self {
         let placement = placement.cast::<f32>();
-        let shift = Vector2::new(3.7, 1.3) * placement.translation.vector.sum();
+        let shift = Vector2::new(3.7, 1.3) * placement.isometry.translation.vector.sum();
         for Vertex { position, normal, grain, .. } in &mut self.vertices {
             *position = placement.transform_point(&(*position).into()).into();
-            *normal = (placement.rotation * Vector3::from(*normal)).into();
+            *normal = (placement.isometry.rotation * Vector3::from(*normal)).into();
             *grain = [grain[0] + shift.x, grain[1] + shift.y, grain[2]];
         }
         self

@@ -252,6 +252,9 @@ impl Session {
             instrument.move_strike(&default_strike);
             *kept = default_strike;
         }
+        if self.instrument.is_none() {
+            self.mode = instrument.struck_mode();
+        }
         self.instrument = Some(instrument);
         self.sound.keyed_mode.take_if(|_| is_edit);
         self.revision += 1;

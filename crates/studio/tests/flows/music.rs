@@ -286,7 +286,7 @@ fn a_set_that_would_get_no_note_is_layered_so_that_it_plays() {
 fn a_body_of_the_ensemble_is_edited_in_place() {
     let (_folder, mut person) = with_a_tine();
     let before = person.studio().ensemble().clone();
-    person.activate("Open in Design");
+    person.click("Open in Design");
     person.choose("Material", "brass");
     let edited = person.studio().design().clone();
     assert!(edited.rings_like(&person.studio().ensemble().sets[0].members[0].design));

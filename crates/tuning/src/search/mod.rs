@@ -86,15 +86,10 @@ impl Tuner<'_> {
         let progress = |done: usize| self.job.report("Tuning", done as u64, notes_hz.len() as u64);
         progress(0);
         if let Some(beam) = BeamSearch::new(self) {
-            let bars = beam.build(notes_hz, progress)?.into_par_iter().enumerate();
-            return bars
-                .map(|(note, bar)| {
-                    finish(
-                        note,
-                        bar.map_or_else(|| self.tune_without_proxy(&[notes_hz[note]]), Ok)?,
-                    )
-                })
-                .collect();
+            let bars = beam.build(notes_hz, &finish, progress)?.into_par_iter().enumerate();
+            let without_proxy =
+                |note: usize| finish(note, self.tune_without_proxy(&[notes_hz[note]])?);
+            return bars.map(|(note, bar)| bar.map_or_else(|| without_proxy(note), Ok)).collect();
         }
         let blank = &self.drilled_blank()?;
         let drilled = Tuner { blank, ..self };

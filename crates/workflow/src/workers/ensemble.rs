@@ -11,8 +11,10 @@ use eigentone_music::BodyNote;
 use super::{Reply, Worker};
 use crate::Host;
 
-/// While bodies are still being solved, the solved ones are prepared for playing this often.
+/// While bodies are still being solved, the solved ones are prepared for playing this often, and after each of the
+/// first few batches.
 const PREPARE_INTERVAL: Duration = Duration::from_millis(400);
+const OPENING_BATCHES: std::ops::RangeInclusive<usize> = 1..=3;
 
 /// How far the solving of the latest request has come.
 pub struct SolveUpdate {
@@ -71,8 +73,10 @@ fn prepare(
     let waiting = bodies(ensemble, wanted.filter(|&source| solved.last(source).is_none()));
     let mut waiting = &waiting[..];
     let mut prepared_at = host.threads.now();
-    while job.check_cancelled().is_ok() {
-        let is_due = waiting.is_empty() || host.threads.now() - prepared_at > PREPARE_INTERVAL;
+    for batch in (0..).take_while(|_| job.check_cancelled().is_ok()) {
+        let is_due = waiting.is_empty()
+            || OPENING_BATCHES.contains(&batch)
+            || host.threads.now() - prepared_at > PREPARE_INTERVAL;
         let prepared = is_due.then(|| PreparedEnsemble::new(request, solved, settings.clone()));
         prepared_at = if is_due { host.threads.now() } else { prepared_at };
         reply.send(SolveUpdate { solved: solved.clone(), waiting: waiting.len(), prepared });

@@ -37,11 +37,11 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
     let plot = Plot::new("convergence")
         .legend(Legend::default().position(Corner::RightBottom))
         .include_x(0.0)
-        .include_y(-DECADES)
-        .include_y(2.0)
+        .default_y_bounds(-DECADES - 0.5, DECADES + 0.5)
+        .grid_color(theme::BORDER)
         .y_axis_min_width(64.0)
         .y_grid_spacer(|_| {
-            (-3..=3).map(|decade| GridMark { value: decade.into(), step_size: 3.0 }).collect()
+            [-2.0, 0.0, 2.0].into_iter().map(|value| GridMark { value, step_size: 3.0 }).collect()
         })
         .y_axis_formatter(|mark, _| {
             format!("{} cents", in_figures(10_f64.powf(mark.value), 1)).replace("1 cents", "1 cent")

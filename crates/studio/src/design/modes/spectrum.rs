@@ -23,6 +23,9 @@ const NAMED_MODES: usize = 16;
 /// The room over the tallest line for its name, in points.
 const HEADROOM_PT: f32 = 17.0;
 
+/// A narrower band than this has no room for its caption, in points.
+const CAPTION_WIDTH_PT: f32 = 100.0;
+
 /// A mode that has been dragged to a frequency.
 #[derive(Clone, Copy)]
 pub(crate) struct MovedPartial {
@@ -126,6 +129,7 @@ impl Spectrum {
         let mode = hovered?;
         let [number, hz, note, offset, error, decay, kind, _] =
             cells(mode, &Mode { t60_s: instrument.t60_s(mode), ..modes[mode] }, false);
+        let error = if error.starts_with('±') { error + " " } else { String::new() };
         let response = response.on_hover_cursor(if may_move {
             CursorIcon::ResizeHorizontal
         } else {
@@ -133,7 +137,7 @@ impl Spectrum {
         });
         if response
             .on_hover_text_at_pointer(format!(
-                "Mode {number}, {kind}\n{hz} Hz, {note} {offset} {error} cents\nRings for {decay}"
+                "Mode {number}, {kind}\n{hz} Hz, {note} {offset} {error}cents\nRings for {decay}"
             ))
             .clicked()
         {
@@ -197,9 +201,16 @@ impl Spectrum {
         let text = match solved.stage {
             Stage::Audible if solved.design.body.has_shape() => "statistical modes",
             Stage::Audible => "left out",
-            _ => "being solved",
+            _ => "not yet solved",
         };
-        theme::caption(&chart.painter, band.right_top() + vec2(-6.0, 2.0), Align2::RIGHT_TOP, text);
+        if band.width() > CAPTION_WIDTH_PT {
+            theme::caption(
+                &chart.painter,
+                band.right_top() + vec2(-6.0, 2.0),
+                Align2::RIGHT_TOP,
+                text,
+            );
+        }
     }
 
     fn paint_targets(&self, chart: &Chart, targets_hz: &[f64]) {

@@ -71,7 +71,7 @@ impl Range {
                 ui.painter().rect_stroke(
                     key,
                     3.0,
-                    Stroke::new(2.0, theme::AMBER),
+                    Stroke::new(3.0, theme::BLUE),
                     StrokeKind::Inside,
                 );
             }
@@ -113,7 +113,14 @@ impl Range {
             Some((_, report)) if self.is_of_design && self.is_of_form => {
                 let tuned =
                     report.notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
-                format!("{tuned} of {} tuned. Click a key to hear and see it.", report.notes.len())
+                let may_beat =
+                    report.notes.iter().any(|note| note.reached && !note.clashes.is_empty());
+                let remark = if may_beat {
+                    "An amber key may beat; point at it to see why."
+                } else {
+                    "Click a key to hear and see it."
+                };
+                format!("{tuned} of {} tuned. {remark}", report.notes.len())
             }
             Some(_) => "Out of date: the design or the settings have changed.".into(),
         });

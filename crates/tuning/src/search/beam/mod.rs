@@ -108,12 +108,14 @@ impl<'a> BeamSearch<'a> {
         self.search(earlier.note_hz, earlier.point, None, std::slice::from_ref(earlier))
     }
 
-    /// A bar for each of some rising notes, with graded lengths. `done` is told the count after each.
-    pub(super) fn build(
+    /// A bar for each of some rising notes, with graded lengths. `finish` is given each that is found, with its
+    /// index, and `done` is told the count after each.
+    pub(super) fn build<T: Send>(
         &self,
         notes_hz: &[f64],
+        finish: impl Fn(usize, Tuned) -> Result<T, Error> + Sync,
         done: impl Fn(usize) + Sync,
-    ) -> Result<Vec<Option<Tuned>>, Error> {
+    ) -> Result<Vec<Option<T>>, Error> {
         let draft = |&hz: &f64| {
             let goals = self.goals(hz);
             let customary_mm = self.customary_mm(hz);
@@ -138,12 +140,13 @@ impl<'a> BeamSearch<'a> {
                 let tuned =
                     self.search(notes_hz[note], starts[note], Some(preference), &neighbours)?;
                 neighbours.extend(tuned.as_ref().and_then(|tuned| tuned.beam.clone()));
-                bars.push(tuned);
+                bars.push(tuned.map(|tuned| finish(note, tuned)).transpose()?);
                 done(count.fetch_add(1, Relaxed) + 1);
             }
             Ok(bars)
         };
-        Ok((0..runs).into_par_iter().map(run).collect::<Result<Vec<_>, Error>>()?.concat())
+        let runs: Vec<_> = (0..runs).into_par_iter().map(run).collect::<Result<_, Error>>()?;
+        Ok(runs.into_iter().flatten().collect())
     }
 
     /// With no `preference` for its length, the bar is only trimmed from `start`.
