@@ -209,3 +209,42 @@ fn a_felt_stops_both_modes_of_each_pair() {
         assert!(sound.level_db(hz, 2.8..2.9) < sound.level_db(hz, 0.1..0.2) - 50.0, "{name}");
     }
 }
+
+#[test]
+fn a_kettledrums_fifth_is_as_strong_as_recorded_ones() {
+    let (sound, report) =
+        Folder::new().record("sound kettledrum --dry --velocity 0.9 --seconds 0.5");
+    let [note_db, fifth_db] = [1.0, 1.5].map(|ratio| sound.level_db(ratio * key_hz(50), 0.0..0.5));
+    // Recorded timpani have it between 10 dB under the note and 4 dB over.
+    assert!((-10.0..4.0).contains(&(fifth_db - note_db)), "{} dB", fifth_db - note_db);
+    assert!(report["contact_ms"].as_f64().unwrap() < 6.0);
+}
+
+#[test]
+fn neighbouring_keys_of_a_xylophone_are_about_as_loud_and_as_bright() {
+    let folder = Folder::new();
+    let keys = 72..85;
+    let notes: Vec<_> = keys.clone().zip(0..).map(|(key, index)| (1000 * index, 0, key)).collect();
+    folder.save_score("scale.mid", &notes);
+    let (sound, _) = folder.record("play scale.mid --ensemble xylophone --dry --variation 0");
+    let levels_db = |(key, start_s): (u8, u8)| {
+        let during_s = f64::from(start_s)..f64::from(start_s) + 0.1;
+        [1.0, 3.0].map(|ratio| sound.level_db(ratio * key_hz(key), during_s.clone()))
+    };
+    let levels_db: Vec<_> = keys.zip(0..).map(levels_db).collect();
+    for pair in levels_db.windows(2) {
+        assert!(
+            (0..2).all(|partial| (pair[0][partial] - pair[1][partial]).abs() < 3.0),
+            "{pair:?}"
+        );
+    }
+}
+
+#[test]
+fn a_bowing_hand_drifts_by_under_a_decibel() {
+    let folder = Folder::new();
+    folder.save("bar.json", bar("aluminium", [266.4, 30.0, 6.0]).to_string());
+    let (sound, report) = folder.record("sound bar.json --tool bow --dry --hold 8 --seconds 8");
+    let drift_db = swing_db(&sound, partials_hz(&report)[0], 4.0..7.5);
+    assert!((0.05..1.0).contains(&drift_db), "{drift_db} dB");
+}

@@ -145,7 +145,13 @@ pub(crate) fn caption(painter: &Painter, at: Pos2, anchor: Align2, text: impl To
 
 /// A faint line of explanation.
 pub(crate) fn remark_ui(ui: &mut Ui, text: impl Into<String>) {
-    ui.label(faint(text));
+    // A menu would stretch each line to its whole width.
+    let layout = ui.layout();
+    if layout.cross_justify() && layout.cross_align() == Align::Min {
+        ui.vertical(|ui| ui.label(faint(text)));
+    } else {
+        ui.label(faint(text));
+    }
 }
 
 /// Lays out the rest of a row from its right end.

@@ -279,3 +279,19 @@ proptest! {
         prop_assert!(render(&voice, &touches, 0.1, 32) == render(&voice, &touches, 0.1, 4096));
     }
 }
+
+#[test]
+fn a_rough_finger_scrapes_just_before_it_lets_go() {
+    let voice = Voice::new(vec![mode(3000.0, 0.02, 2.0, 1.0)]);
+    let scrape = |roughness: f64, during: std::ops::Range<usize>| {
+        let pluck =
+            Pluck { force_n: 2.0, resistance_n_s_m: 0.0, draw_s: 0.2, release_s: 1e-3, roughness };
+        amplitude(&render(&voice, &[(0.0, Touch::Pluck(pluck))], 0.2, 512)[during], 1, 3000.0)
+    };
+    let [smooth, rough, rougher] = [0.0, 0.1, 0.2].map(|roughness| scrape(roughness, 9120..9600));
+    assert!(
+        rough > 30.0 * smooth && (rougher / rough - 2.0).abs() < 0.05,
+        "{smooth}, {rough} and {rougher}"
+    );
+    assert!(scrape(0.1, 480..960) < rough / 30.0);
+}

@@ -58,10 +58,8 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
     } else {
         label.on_hover_text(about);
         if let Some(warning) = staleness {
-            ui.label(theme::faint(format!(
-                "No longer tuned: {}.",
-                warning.rsplit(": ").next().unwrap_or_default()
-            )));
+            let cause = theme::capitalised(warning.rsplit(": ").next().unwrap_or_default());
+            ui.label(theme::faint("No longer tuned")).on_hover_text(cause + ".");
         }
     }
     if size != 1.0 {
