@@ -191,6 +191,20 @@ def editing(_: Path) -> bool:
     return bool(figures["preview_ms"] < 30 and figures["refined_ms"] < 300 and is_smooth)
 
 
+def opening(_: Path) -> bool:
+    def start_ms(*flags: str) -> int:
+        with cold_cache() as environment:
+            figures = measured(*BENCH, "live", "--", "music", *flags, environment=environment)
+        return int(figures["start_ms"])
+
+    undrawn_ms = start_ms()
+    print(
+        f"Opening the marimba in Music: sound after {undrawn_ms} ms (target 1000), or"
+        f" {start_ms('drawn')} ms while it is drawn."
+    )
+    return undrawn_ms < 1000
+
+
 def exporting(folder: Path) -> bool:
     """The first drawing solves the bars, and the rest find them solved."""
     marimba, times_s = ("export", "marimba", *ONE_THREAD, "--to"), []
@@ -231,6 +245,7 @@ if __name__ == "__main__":
         radiating,
         starting,
         editing,
+        opening,
         exporting,
     ]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every

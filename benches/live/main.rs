@@ -1,6 +1,7 @@
 //! Times each stage of the studio's solve, from an edit to an instrument that can be drawn and
 //! struck. Then it times the window during a drag under a playing score, and prints both as JSON. It
-//! takes presets or files; without any, the bell plate.
+//! takes presets or files; without any, the bell plate. Given `music`, it times how soon the marimba
+//! sounds in that workspace, and with `music drawn` it draws the bars too.
 
 mod speaker;
 mod window;
@@ -24,6 +25,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut sources: Vec<_> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     sources.extend(sources.is_empty().then(|| "bell-plate".into()));
+    if let [workspace, flags @ ..] = &sources[..]
+        && workspace == "music"
+    {
+        let start_ms = window::music_start_ms("marimba", flags == ["drawn"], &host)?;
+        println!("{}", serde_json::json!({ "start_ms": start_ms }));
+        return Ok(());
+    }
     for source in sources {
         let design = editing::open(Path::new(&source), &host)?.contents;
         let (wake, woken) = mpsc::channel::<()>();
@@ -60,7 +68,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "audible_ms": audible_ms,
             "strike_ms": median(strike_ms),
             "window": window::measure(&source, &host)?,
-            "music_start_ms": window::music_start_ms("marimba", &host)?,
             "preview_cents": (10.0 * cents(pitch_hz[0], pitch_hz[1])).round() / 10.0,
         });
         println!("{figures}");

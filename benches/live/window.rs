@@ -78,7 +78,12 @@ fn thread_time_ms() -> Result<f64, Box<dyn Error>> {
 }
 
 impl Window {
-    fn open(source: &str, workspace: Workspace, host: &Host) -> Result<Self, Box<dyn Error>> {
+    fn open(
+        source: &str,
+        workspace: Workspace,
+        is_drawn: bool,
+        host: &Host,
+    ) -> Result<Self, Box<dyn Error>> {
         let opened = Instant::now();
         let mut setup =
             Setup::new(Some(Path::new(source)), Some(workspace), Default::default(), host)?;
@@ -100,14 +105,15 @@ impl Window {
             Default::default(),
         );
         let mut creation = eframe::CreationContext::_new_kittest(context.clone());
-        creation.wgpu_render_state = Some(gpu.clone());
+        creation.wgpu_render_state = is_drawn.then(|| gpu.clone());
         Ok(Self { studio: Studio::new(&creation, setup, platform), context, gpu, counts, opened })
     }
 }
 
-/// The time from opening an ensemble in Music, with its score playing, to the first sound.
-pub fn music_start_ms(source: &str, host: &Host) -> Result<u128, Box<dyn Error>> {
-    let mut window = Window::open(source, Workspace::Music, host)?;
+/// The time from opening an ensemble in Music, with its score playing, to the first sound. A software renderer
+/// takes the solver's cores if the bodies are drawn.
+pub fn music_start_ms(source: &str, is_drawn: bool, host: &Host) -> Result<u128, Box<dyn Error>> {
+    let mut window = Window::open(source, Workspace::Music, is_drawn, host)?;
     window.studio.transport().set_playing(true);
     while window.studio.heard().frames().is_empty() {
         window.frame(Vec::new())?;
@@ -116,7 +122,7 @@ pub fn music_start_ms(source: &str, host: &Host) -> Result<u128, Box<dyn Error>>
 }
 
 pub fn measure(source: &str, host: &Host) -> Result<serde_json::Value, Box<dyn Error>> {
-    let mut window = Window::open(source, Workspace::Design, host)?;
+    let mut window = Window::open(source, Workspace::Design, true, host)?;
     let counts = window.counts.clone();
     while window.studio.instrument().is_none() || window.studio.is_solving() {
         window.frame(Vec::new())?;

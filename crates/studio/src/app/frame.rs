@@ -127,7 +127,15 @@ impl Studio {
             self.session.cancel_repeat();
         }
         let heard = self.panels.tune.heard().filter(|_| self.workspace == Workspace::Tune);
-        self.session.update(heard.unwrap_or(&self.document.contents), is_dragging || is_reshaping);
+        // A design that has not been shown yet waits for the ensemble, which needs the cores.
+        let waits = self.workspace == Workspace::Music
+            && self.session.instrument.is_none()
+            && !self.session.solver().is_busy()
+            && self.music.playback.waiting.is_some();
+        if !waits {
+            self.session
+                .update(heard.unwrap_or(&self.document.contents), is_dragging || is_reshaping);
+        }
         self.follow_lead(is_settled);
         self.music.update(
             &self.session,
