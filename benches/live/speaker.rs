@@ -20,6 +20,8 @@ pub struct Counts {
     pub dropped: AtomicU64,
     /// The longest time from a block's being asked for to its being ready.
     pub slowest_us: AtomicU64,
+    /// The same, less the time that the thread took to be woken.
+    pub slowest_render_us: AtomicU64,
     pub has_priority: AtomicBool,
 }
 
@@ -43,7 +45,9 @@ impl PacedSpeaker {
             let period = Duration::from_secs_f64(BLOCK as f64 / f64::from(RATE_HZ));
             let mut asked = Instant::now();
             while let Some(counts) = shared.upgrade() {
+                let woke = Instant::now();
                 player.render(&mut [[0.0; 2]; BLOCK]);
+                counts.slowest_render_us.fetch_max(woke.elapsed().as_micros() as u64, Relaxed);
                 let taken = asked.elapsed();
                 counts.has_priority.store(has_priority, Relaxed);
                 counts.blocks.fetch_add(1, Relaxed);

@@ -136,7 +136,7 @@ pub fn measure(source: &str, host: &Host) -> Result<serde_json::Value, Box<dyn E
         .find(|(handle, _)| matches!(handle, Handle::Point(..) | Handle::Extent(_)));
     let pos = window.studio.on_screen(handle.ok_or("it has no handle to drag")?.1);
     window.studio.transport().set_playing(true);
-    [&counts.blocks, &counts.dropped, &counts.slowest_us]
+    [&counts.blocks, &counts.dropped, &counts.slowest_us, &counts.slowest_render_us]
         .into_iter()
         .for_each(|count| count.store(0, Relaxed));
     let still_ms = window.frames_ms(STILL, |_| Vec::new())?;
@@ -158,6 +158,7 @@ pub fn measure(source: &str, host: &Host) -> Result<serde_json::Value, Box<dyn E
         "blocks": counts.blocks.load(Relaxed),
         "dropped_blocks": counts.dropped.load(Relaxed),
         "slowest_block_ms": counts.slowest_us.load(Relaxed) as f64 / 1e3,
+        "slowest_render_ms": counts.slowest_render_us.load(Relaxed) as f64 / 1e3,
         "has_priority": counts.has_priority.load(Relaxed),
     }))
 }

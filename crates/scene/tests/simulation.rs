@@ -245,7 +245,7 @@ proptest! {
         }));
         let solved = solved(things);
         let mut simulation = Simulation::new(&solved, RATE_HZ);
-let mut events = Vec::new();
+        let mut events = Vec::new();
         for frame in (0..72_000).step_by(block as usize).chain([72_000]) {
             simulation.advance(frame, &mut events);
             prop_assert!(simulation.thing_states().next().unwrap().pose.is_none_or(|pose| pose.at_mm[1] <= 700.001));

@@ -299,31 +299,6 @@ pub(crate) fn is_pressed(ui: &Ui, key: Key) -> bool {
     ui.input(|input| input.key_pressed(key))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lengths_are_read_as_people_type_them() {
-        let cases = [
-            ("12.5", false, 12.5),
-            ("12,5 MM", true, 12.5),
-            ("0,125", true, 3.175),
-            ("2", true, 50.8),
-            ("3/4\"", false, 19.05),
-            ("1 1/2 in", false, 38.1),
-            ("-1-1/2", true, -38.1),
-            ("1.2m", false, 1200.0),
-        ];
-        for (typed, inches, mm) in cases {
-            assert!((length_mm(typed, inches).unwrap() - mm).abs() < 1e-9, "{typed}");
-        }
-        for typed in ["", "mm", "3 yd", "1,200", "1/", "nan"] {
-            assert_eq!(length_mm(typed, false), None, "{typed}");
-        }
-    }
-}
-
 /// Whether a key has come up in this frame and stayed up, or the window can no longer tell.
 pub(crate) fn is_released(ui: &Ui, held_key: Key) -> bool {
     let is_up = |event: &Event| match *event {
@@ -353,4 +328,29 @@ pub(crate) fn arm_default_button(context: &Context) {
     let is_entered = context.memory(|memory| memory.focused().is_none())
         && context.input(|input| input.events.iter().any(is_press));
     context.data_mut(|data| data.insert_temp(Id::unique(DEFAULT_BUTTON), is_entered));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_are_read_as_people_type_them() {
+        let cases = [
+            ("12.5", false, 12.5),
+            ("12,5 MM", true, 12.5),
+            ("0,125", true, 3.175),
+            ("2", true, 50.8),
+            ("3/4\"", false, 19.05),
+            ("1 1/2 in", false, 38.1),
+            ("-1-1/2", true, -38.1),
+            ("1.2m", false, 1200.0),
+        ];
+        for (typed, inches, mm) in cases {
+            assert!((length_mm(typed, inches).unwrap() - mm).abs() < 1e-9, "{typed}");
+        }
+        for typed in ["", "mm", "3 yd", "1,200", "1/", "nan"] {
+            assert_eq!(length_mm(typed, false), None, "{typed}");
+        }
+    }
 }

@@ -30,12 +30,18 @@ const PICTURES_PER_FRAME: usize = 3;
 pub(crate) struct Gallery {
     cards: Vec<Card>,
     renderer: Option<Rc<Renderer>>,
-    /// Reads and lays out some documents, each of which is marked if it is the user's own.
-    reader: Worker<Vec<(PathBuf, bool)>, (PathBuf, Option<Contents>)>,
+    /// Reads and lays out some documents.
+    reader: Worker<Vec<Unread>, (PathBuf, Option<Contents>)>,
     /// Solves the card that is to be heard. It is started by the first.
     solver: Option<DesignWorker>,
     /// The card that is being solved, and its design.
     auditioned: Option<(PathBuf, Design)>,
+}
+
+/// A card whose document is still to be read.
+struct Unread {
+    source: PathBuf,
+    is_users: bool,
 }
 
 /// The width of the most columns that fit in some room.
@@ -61,14 +67,13 @@ pub(crate) fn sources(own: &[PathBuf]) -> impl Iterator<Item = (&'static str, Pa
 impl Gallery {
     pub(crate) fn new(context: &Context, host: &Host, renderer: Option<Rc<Renderer>>) -> Self {
         let files = host.clone();
-        let reader =
-            Worker::new(host, waker(context), move |sources: Vec<(PathBuf, bool)>, reply| {
-                for (source, is_own) in sources {
-                    let preset = presets::named(&source).filter(|_| !is_own);
-                    let contents = Contents::read(&source, preset, &files);
-                    reply.send((source, contents));
-                }
-            });
+        let reader = Worker::new(host, waker(context), move |sources: Vec<Unread>, reply| {
+            for Unread { source, is_users } in sources {
+                let preset = presets::named(&source).filter(|_| !is_users);
+                let contents = Contents::read(&source, preset, &files);
+                reply.send((source, contents));
+            }
+        });
         Self { cards: Vec::new(), renderer, reader, solver: None, auditioned: None }
     }
 
@@ -81,8 +86,14 @@ impl Gallery {
                 .push(kept.map_or_else(|| Card::new(group, source), |index| before.remove(index)));
         }
         let unread = self.cards.iter().filter(|card| card.contents.is_none());
-        self.reader
-            .queue(unread.map(|card| (card.source.clone(), card.group == OWN_GROUP)).collect());
+        self.reader.queue(
+            unread
+                .map(|card| Unread {
+                    source: card.source.clone(),
+                    is_users: card.group == OWN_GROUP,
+                })
+                .collect(),
+        );
     }
 
     /// Shows the cards, and returns the file or the preset that was clicked.

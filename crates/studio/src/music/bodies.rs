@@ -244,7 +244,7 @@ impl Bodies {
                 });
                 pressed = pressed.or(response.clicked().then_some(source));
                 if rank == 0
-                    && (source.note.number() % 12 == 0
+                    && (source.note.number().is_multiple_of(12)
                         || self.shown.sets[body.set].members.len() <= 8)
                 {
                     let corners = corners_m(body).map(seen);

@@ -114,7 +114,7 @@ impl Person {
     }
 
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..if std::env::var_os("QUICK").is_some() { 900 } else { 10_000 } {
+        for _ in 0..10_000 {
             self.window.step();
             if is_so(self) {
                 return;

@@ -120,8 +120,8 @@ fn strongest(
     Setting::Strongest.check_aspect("its end", to_s, from_s..=60.0)?;
     let given = design.default_strike().filter(|strike| strike.part.unwrap_or(0) == part);
     let strike = given.or((part > 0).then(|| Strike { part: Some(part), ..Strike::off_centre() }));
-    let places =
-        VoiceRequest { strikes: &[strike.as_ref()], is_ideal: true, ..VoiceRequest::default() };
+    let strikes = [strike.as_ref()];
+    let places = VoiceRequest::ideal(&strikes);
     // The modes are numbered without any cavity, and a tube is sized only afterward.
     let mut bare = design.clone();
     bare.resonators.clear();

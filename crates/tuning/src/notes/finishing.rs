@@ -278,8 +278,8 @@ impl TuningRun<'_> {
         strike: &Strike,
         mut partials: Vec<TunedPartial>,
     ) -> Result<Vec<TunedPartial>, Error> {
-        let places =
-            VoiceRequest { strikes: &[Some(strike)], is_ideal: true, ..VoiceRequest::default() };
+        let strikes = [Some(strike)];
+        let places = VoiceRequest::ideal(&strikes);
         let modes = voicing::of_design(design, places, self.job.quiet())?.remove(0).modes;
         for partial in &mut partials {
             let apart = |mode: usize| cents(modes[mode].hz, partial.hz).abs();

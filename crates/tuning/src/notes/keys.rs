@@ -79,10 +79,10 @@ pub(super) fn rising_keys(
 pub(super) fn left_tuning(design: &Design, pitches: &[Pitch]) -> Option<String> {
     design.contacts.iter().filter(|contact| pitches.contains(&Pitch::Key(contact.note))).find_map(|contact| {
         let note = contact.note;
-let own_hz = contact.finished_hz()?;
-let default_hz = contact.note.default_hz();
-        (cents(own_hz, default_hz).abs() > TUNED_CENTS).then(|| {
-            format!("its {note} was made for {own_hz:.2} Hz, and is now {default_hz:.2}; to keep that, give its tuning or its frequency")
+        let made_hz = contact.finished_hz()?;
+        let default_hz = contact.note.default_hz();
+        (cents(made_hz, default_hz).abs() > TUNED_CENTS).then(|| {
+            format!("its {note} was made for {made_hz:.2} Hz, and is now {default_hz:.2}; to keep that, give its tuning or its frequency")
         })
     })
 }

@@ -53,7 +53,7 @@ pub(super) struct Build {
 }
 
 enum BuildMessage {
-    Note(Box<Member>, NoteReport),
+    Note(Box<Member>, Box<NoteReport>),
     Finished(Vec<Member>, BuildReport),
 }
 
@@ -142,7 +142,7 @@ impl Range {
         let tuning = request.tuning.clone();
         let task = Task::start(context, session.host(), move |host, job, send| {
             let on_note = |member: &Member, report: &NoteReport| {
-                send(BuildMessage::Note(member.clone().into(), report.clone()))
+                send(BuildMessage::Note(member.clone().into(), report.clone().into()))
             };
             tuning
                 .build(blank, &on_note, host, job)
@@ -166,7 +166,7 @@ impl Range {
                         build.ensemble.sets.push(Set::new(build.request.name.clone(), Vec::new()));
                     }
                     build.ensemble.sets[0].members.push(*member);
-                    build.reports.push(report);
+                    build.reports.push(*report);
                 }
                 Ok(BuildMessage::Finished(members, report)) => {
                     if let Some(Build { request, .. }) = self.build.take() {

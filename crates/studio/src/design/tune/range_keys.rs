@@ -148,7 +148,7 @@ impl Range {
         match self.report(note) {
             None if self.is_building() => ("waiting".into(), None),
             None => ("recovered".into(), Some(theme::FAINT)),
-            Some(_) if !self.is_building() && !(self.is_of_design && self.is_of_form) => {
+            Some(_) if !(self.is_building() || self.is_of_design && self.is_of_form) => {
                 ("out of date".into(), Some(theme::FAINT))
             }
             Some(report) if report.reached && !report.clashes.is_empty() => {
