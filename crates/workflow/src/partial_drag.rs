@@ -29,6 +29,13 @@ impl TuneRequest {
             if !contacts.iter().any(|contact| is_moved(contact)) {
                 return Err("On a body with several notes, only those notes can be moved.".into());
             }
+            let key = |hz: f64| Note::naming(hz).0;
+            if contacts
+                .iter()
+                .any(|contact| !is_moved(contact) && key(contact.heard_hz()) == key(hz))
+            {
+                return Err(format!("This body already has {}. Drag to another note.", key(hz)));
+            }
             contacts
                 .iter()
                 .map(|contact| pitch(if is_moved(contact) { hz } else { contact.heard_hz() }))

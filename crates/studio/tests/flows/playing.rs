@@ -192,7 +192,7 @@ fn a_dragged_partial_reshapes_the_body_in_one_step() {
 }
 
 #[test]
-fn the_large_note_is_that_of_the_tongue_that_was_struck() {
+fn the_large_note_follows_the_tongue_and_no_tongue_is_dragged_to_anothers_note() {
     let (_folder, mut person) = start();
     person.drop_file("tongue-drum".as_ref());
     person
@@ -205,6 +205,11 @@ fn the_large_note_is_that_of_the_tongue_that_was_struck() {
             person.window.query_by_role_and_label(Role::Label, name).is_some()
         });
     }
+
+    person.wait_until(|person| !person.studio().is_solving());
+    let [from, to] = [person.hz(2), person.hz(1)].map(|hz| person.studio().on_spectrum(hz));
+    person.drag(from, to);
+    assert!(person.sees("already has D4") && person.studio().design() == &design);
 }
 
 #[test]
