@@ -24,13 +24,28 @@ impl Person {
         self.drop_file(&self.folder.join("beats.mid"));
     }
 
-    /// Waits until a note is far stronger than the semitones beside it.
+    /// Whether a note is far stronger than the semitones beside it.
+    fn hears(&self, number: i64) -> bool {
+        let spectrum = self.studio().heard().latest();
+        let power = |number: i64| spectrum.note_band(Note::new(number).unwrap());
+        power(number) > 1e-7 && power(number) > 10.0 * power(number - 1).max(power(number + 1))
+    }
+
     fn wait_to_hear(&mut self, number: i64) {
-        self.wait_until(|person| {
-            let spectrum = person.studio().heard().latest();
-            let power = |number: i64| spectrum.note_band(Note::new(number).unwrap());
-            power(number) > 1e-7 && power(number) > 10.0 * power(number - 1).max(power(number + 1))
+        self.wait_until(|person| person.hears(number));
+    }
+
+    /// Plays a note each second until it is heard, since a body is silent until it is solved.
+    fn play_until_heard(&mut self, number: i64, play: impl Fn(&mut Self)) {
+        let is_heard = (0..5000).any(|step| {
+            if step % 50 == 0 {
+                play(self);
+            }
+            self.window.step();
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.hears(number)
         });
+        assert!(is_heard, "note {number}");
     }
 
     fn plug_in_the_keyboard(&mut self) {
@@ -79,11 +94,10 @@ fn the_letter_keys_and_a_midi_keyboard_play_in_every_workspace() {
         [("Design", Key::A, 60), ("Tune", Key::D, 64), ("Scene", Key::G, 67), ("Music", Key::J, 71)]
     {
         person.click(workspace);
-        person.wait_until(|person| !person.sees("Solving"));
-        person.press(Modifiers::NONE, key);
-        person.wait_to_hear(number.into());
-        person.keyboard.send(&[0x90, number + 14, 127]);
-        person.wait_to_hear(i64::from(number) + 14);
+        person.play_until_heard(number.into(), |person| person.press(Modifiers::NONE, key));
+        person.play_until_heard(i64::from(number) + 14, |person| {
+            person.keyboard.send(&[0x90, number + 14, 127])
+        });
     }
     person.click("MIDI in: Keys");
     assert!(person.sees("another program has it"));
@@ -124,6 +138,7 @@ fn a_knob_learns_a_controller_and_is_saved_with_the_design() {
 #[test]
 fn what_was_played_is_kept_afterwards_as_sound_and_notes_and_so_is_one_hit() {
     let (folder, mut person) = start();
+    person.wait_until(|person| person.sees("No sound device"));
     for (key, number) in [(Key::A, 60), (Key::G, 67)] {
         person.press(Modifiers::NONE, key);
         person.wait_to_hear(number);
