@@ -114,3 +114,26 @@ fn a_window_that_is_left_alone_asks_for_no_more_frames() {
         !person.asks_for_a_frame()
     }));
 }
+
+#[test]
+fn the_body_is_the_largest_thing_and_a_dragged_panel_keeps_its_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut person = Person::at(folder.path(), Harness::builder());
+    let canvas = |person: &Person, name: &str| {
+        person.window.get_by_role_and_label(Role::Canvas, name).rect()
+    };
+    let body = canvas(&person, "Body");
+    assert!(
+        person
+            .window
+            .query_all_by_role(Role::Canvas)
+            .all(|other| other.rect().area() <= body.area())
+    );
+
+    let sketch = canvas(&person, "Sketch");
+    let edge = sketch.left_center();
+    person.drag(edge, edge - vec2(100.0, 0.0));
+    let widened = canvas(&person, "Sketch").width();
+    assert!((widened - sketch.width() - 100.0).abs() < 3.0, "{widened}");
+    assert_eq!(canvas(&person.reopened(), "Sketch").width(), widened);
+}
