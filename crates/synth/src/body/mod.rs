@@ -1,5 +1,7 @@
 //! One voice's ringing state, and the choice of kernel for each hop.
 
+mod accelerated;
+
 use num_complex::Complex64;
 use pulp::Arch;
 
@@ -12,10 +14,7 @@ use crate::motor::MotorState;
 use crate::spectral::{EXACT_DECAY, HopSpectrum, MAX_DECAY};
 use crate::spectral_bank::SpectralBank;
 use crate::voice::path_step;
-use crate::{
-    Accelerator, DecayKernel, EngineSettings, Held, HopWork, Mechanism, ModeTables, Partial, Pulse,
-    SpectralLine, Touch, Voice,
-};
+use crate::{EngineSettings, Held, Mechanism, Partial, Pulse, SpectralLine, Touch, Voice};
 
 /// The hops for which a body with heavily damped modes stays on the direct kernel after a force. In
 /// that time such a mode falls by more than the spectral kernel's error grows. A mode that is too
@@ -356,83 +355,6 @@ impl BodyState {
         spent.fill(Complex64::ZERO);
         self.spectral.run_from(arch, first, lasting, self.released_hops, spectrum);
         first
-    }
-
-    /// Gives a new body to an accelerator, which then keeps its states.
-    pub(crate) fn load_on(
-        &self,
-        accelerator: &mut dyn Accelerator,
-        voice: usize,
-        hop: usize,
-    ) -> Result<(), String> {
-        let direct_modes = self.direct.direct_modes().take(self.states.len()).collect();
-        let slots = HopSpectrum::len(hop);
-        let lines = &self.spectral.lines();
-        accelerator.load(voice, &ModeTables { hop, slots, direct_modes, lines })
-    }
-
-    /// Advances one hop on an accelerator, and returns whether the accelerator has sound to give. A
-    /// body that needs the coupled kernel is taken back, and is left to [run](Self::run) on the CPU.
-    pub(crate) fn run_on(
-        &mut self,
-        accelerator: &mut dyn Accelerator,
-        voice: usize,
-        frame: u64,
-        output: &mut [[f64; 2]],
-    ) -> Result<bool, String> {
-        let hop = output.len();
-        if self.coupled.start().is_some() {
-            self.take_back(accelerator, voice)?;
-            return Ok(false);
-        } else if self.has_ended() {
-            return Ok(false);
-        } else if std::mem::take(&mut self.is_taken_back) {
-            accelerator.write_states(voice, &self.states)?;
-        }
-        let decay = if self.is_dying_fast() {
-            DecayKernel::Direct
-        } else if self.ringing_modes > 0 {
-            DecayKernel::Spectral(self.free_hops)
-        } else {
-            DecayKernel::Still
-        };
-        let impulses = &self.impulses[..self.forced_frames.min(hop)];
-        let sounds = decay != DecayKernel::Still || !impulses.is_empty();
-        if sounds {
-            accelerator.run(voice, HopWork { decay, damping: self.damping, impulses })?;
-        }
-        if matches!(decay, DecayKernel::Spectral(free_hops) if free_hops >= self.lifetime_hops) {
-            self.ringing_modes = 0;
-        }
-        self.end_hop(frame, output);
-        Ok(sounds)
-    }
-
-    /// Takes the states back from an accelerator, to run on the CPU.
-    pub(crate) fn take_back(
-        &mut self,
-        accelerator: &mut dyn Accelerator,
-        voice: usize,
-    ) -> Result<(), String> {
-        self.read_from(accelerator, voice)?;
-        self.is_taken_back = true;
-        Ok(())
-    }
-
-    /// Copies the states from an accelerator, which keeps them too.
-    pub(crate) fn read_from(
-        &mut self,
-        accelerator: &mut dyn Accelerator,
-        voice: usize,
-    ) -> Result<(), String> {
-        let is_moving = self.ringing_modes > 0 || self.is_dying_fast();
-        if self.is_taken_back {
-            return Ok(());
-        } else if is_moving && self.damped_hops != Some(0) && !self.states.is_empty() {
-            return accelerator.read_states(voice, &mut self.states);
-        }
-        self.states.fill(Complex64::ZERO);
-        Ok(())
     }
 
     /// Counts off one hop of a damped body, and returns whether it has none left.
