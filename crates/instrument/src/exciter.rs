@@ -254,14 +254,14 @@ impl Exciter {
         self.head.pulse(velocity, self.voice.struck_mass_kg)
     }
 
+    /// The square of the damper's input to the mode that moves most under it, in 1/kg.
+    fn max_damper_input_squared(&self) -> f64 {
+        self.voice.solved().iter().map(|partial| partial.damper_input.powi(2)).fold(1e-9, f64::max)
+    }
+
     /// The touch of a damper that stays for a time. A firmer damper would only hold its place still.
     pub fn damper(&self, damper: Damper, hold_s: f64) -> Touch {
-        let max_square = self
-            .voice
-            .solved()
-            .iter()
-            .map(|partial| partial.damper_input.powi(2))
-            .fold(1e-9, f64::max);
+        let max_square = self.max_damper_input_squared();
         let is_felt = damper == Damper::Felt;
         let default_n_s_m: f64 = if is_felt { (FELT_RATE / max_square).max(20.0) } else { 4.0 };
         let share = if is_felt { 1.0 } else { 0.2 };
@@ -276,12 +276,7 @@ impl Exciter {
 
     /// What pressure on a key does to a touch of this exciter's, whose frequencies are multiplied by `ratio`.
     pub(crate) fn aftertouch(&self, touch: Touch, ratio: f64) -> Aftertouch {
-        let max_square = self
-            .voice
-            .solved()
-            .iter()
-            .map(|partial| partial.damper_input.powi(2))
-            .fold(1e-9, f64::max);
+        let max_square = self.max_damper_input_squared();
         let decay = PRESSED_DECAY.min(self.pitch_hz * ratio);
         match touch {
             Touch::Held(held, _) => Aftertouch::Tool(held),

@@ -35,6 +35,12 @@ pub struct KnobSettings {
     reverb: Option<f64>,
 }
 
+impl Default for KnobSettings {
+    fn default() -> Self {
+        Self { macros: Macros::default(), unevenness_cents: Sound::UNEVENNESS_CENTS, reverb: None }
+    }
+}
+
 /// A document that has knobs.
 pub trait Turnable {
     /// Where the knobs stand.
@@ -74,12 +80,7 @@ impl Knob {
 
     /// The position of a knob that has not been turned.
     pub fn default_position(self) -> f64 {
-        KnobSettings {
-            macros: Macros::default(),
-            unevenness_cents: Sound::UNEVENNESS_CENTS,
-            reverb: None,
-        }
-        .position(self)
+        KnobSettings::default().position(self)
     }
 }
 
@@ -204,11 +205,7 @@ impl Turnable for Ensemble {
 /// Only the room is a scene's own.
 impl Turnable for Scene {
     fn knobs(&self) -> KnobSettings {
-        KnobSettings {
-            macros: Macros::default(),
-            unevenness_cents: Sound::UNEVENNESS_CENTS,
-            reverb: self.effects.reverb,
-        }
+        KnobSettings { reverb: self.effects.reverb, ..KnobSettings::default() }
     }
 
     fn turn(&mut self, knob: Knob, position: f64) {

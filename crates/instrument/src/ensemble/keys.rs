@@ -124,7 +124,7 @@ impl Keys {
         self.offset = offset;
         match action {
             Action::Press(press) => self.start(press.origin(), press),
-            Action::Pressure(number, pressure) => self.lean(number, pressure),
+            Action::Pressure(number, pressure) => self.set_pressure(number, pressure),
             Action::Release(number) => self.release(number),
             Action::Damp(number) => self.damp(number),
             Action::Silence(number) => self.for_each_leader(|keys, bus, voice, leader| {
@@ -198,7 +198,7 @@ impl Keys {
     }
 
     /// Gives a pressure to the voices that a note leads.
-    fn lean(&mut self, number: usize, pressure: u8) {
+    fn set_pressure(&mut self, number: usize, pressure: u8) {
         self.for_each_leader(
             |keys, set, voice, leader @ Leader { press, slot, aftertouch, is_pressed }| {
                 if press.number != number {

@@ -19,6 +19,7 @@ mod voice_pool;
 pub use arranging::{Arrangement, MAX_STRIKES, OverLimit, RoutedScore, Stems};
 pub use keys::Keys;
 pub use levels::{balance, live_full_scale_pa, reference_notes};
+pub(crate) use phrasing::MIN_HOLD_S;
 pub use prepared::{PlayRequest, PreparedEnsemble};
 pub use rules::{RuleOptions, set_named};
 pub use scales::{other_tuning, unequal_steps};
@@ -28,4 +29,4 @@ pub(crate) use solved_notes::ensemble_technique;
 pub use solved_notes::{
     NoteView, SolvedNote, SolvedNotes, TuningStatus, bodies, playable, technique_of,
 };
-pub(crate) use voice_pool::seated;
+pub(crate) use voice_pool::with_gain_and_pan;

@@ -6,7 +6,7 @@ use eigentone_synth::{Pulse, Touch, Voice};
 use super::voice_pool::{Variation, VoiceSlot};
 
 /// A continuous tool is held for at least this long, as drum tracks end their notes at once.
-const MIN_HOLD_S: f64 = 0.05;
+pub(crate) const MIN_HOLD_S: f64 = 0.05;
 /// A damper starts to lift this long before the next note.
 const CLEARING_S: f64 = 0.02;
 /// A note is bent until it has fallen this far.

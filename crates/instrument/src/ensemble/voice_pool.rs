@@ -112,8 +112,12 @@ impl VoicePool {
             true,
         );
 
-        let voice =
-            seated(exciter.voice.clone().transposed(ratio), ensemble, route, self.is_panned);
+        let voice = with_gain_and_pan(
+            exciter.voice.clone().transposed(ratio),
+            ensemble,
+            route,
+            self.is_panned,
+        );
         // The slot only needs the strengths of its touches.
         exciter.voice.path = Vec::new();
         let is_heard = voice.partials.iter().any(|partial| partial.sounds_at(rate_hz));
@@ -226,7 +230,7 @@ impl Variation {
 }
 
 /// A route's voice with its set's gain and, unless it `is_panned` elsewhere, its place along the keyboard.
-pub(crate) fn seated(
+pub(crate) fn with_gain_and_pan(
     voice: Voice,
     ensemble: &Ensemble,
     Route { note, source, .. }: Route,

@@ -14,7 +14,7 @@ use num_complex::Complex64;
 use super::SolvedDesign;
 use crate::aftertouch::Aftertouch;
 use crate::exciter::{DAMPING_S, Exciter, SWEEP_S, held_for};
-use crate::voicing::{ModeAir, PartAir, PlacedVoice, ResonatorCoupling, TouchPlaces};
+use crate::voicing::{ModeAir, PartAir, PlacedVoice, ResonatorCoupling};
 use crate::{Technique, numbering, striking};
 
 /// One mode alone peaks at this share of full scale.
@@ -82,15 +82,7 @@ impl Instrument {
     pub fn new(solved: Arc<SolvedDesign>, design: &Design, technique: Technique) -> Self {
         let design = Self::with_sound_of(&solved.design, design);
         let technique = technique.on(&design);
-        let places = TouchPlaces {
-            strike: &solved.strike,
-            region: technique.region_on(&design),
-            damper: None,
-            is_ideal: false,
-            has_path: true,
-            has_recoil: solved.has_recoil(),
-        };
-        let (placed, resonator_coupling) = solved.placed(&design, places);
+        let (placed, resonator_coupling) = solved.placed(&design, &solved.strike, technique);
         let instrument = Self {
             strike: solved.strike.clone(),
             contact_voices: vec![OnceCell::new(); design.contacts.len()],
@@ -393,17 +385,7 @@ impl Instrument {
     }
 
     fn placed_at(&self, strike: &Strike) -> (PlacedVoice, Option<ResonatorCoupling>) {
-        self.solved.placed(
-            &self.design,
-            TouchPlaces {
-                strike,
-                region: self.technique.region_on(&self.design),
-                damper: None,
-                is_ideal: false,
-                has_path: true,
-                has_recoil: self.solved.has_recoil(),
-            },
-        )
+        self.solved.placed(&self.design, strike, self.technique)
     }
 
     fn transposed(

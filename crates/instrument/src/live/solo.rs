@@ -13,14 +13,12 @@ use eigentone_synth::{NoteId, PlayerHandle, Touch};
 use super::score_cursor::{ScoreCursor, Span};
 use super::{Excitation, Instrument};
 use crate::aftertouch::Aftertouch;
-use crate::ensemble::{ensemble_technique, seated};
+use crate::ensemble::{MIN_HOLD_S, ensemble_technique, with_gain_and_pan};
 
 /// Keys are quieter than a single blow by this much, which leaves room for chords.
 const KEY_GAIN: f64 = 0.5;
 /// No more notes than this are followed. The player has damped any that are older.
 const MAX_NOTES: usize = 32;
-/// A score's continuous tool is held for at least this long, as drum tracks end their notes at once.
-const MIN_HOLD_S: f64 = 0.05;
 
 /// Which notes a [`Solo`] plays.
 #[derive(Clone, Default)]
@@ -307,7 +305,7 @@ impl Solo {
                 let mut blow =
                     instrument.as_member(route.source.note, route.ratio, velocity, technique);
                 let mix = ensemble.mix_of(origin.track.unwrap_or(0));
-                blow.voice = seated(blow.voice, ensemble, route, false)
+                blow.voice = with_gain_and_pan(blow.voice, ensemble, route, false)
                     .balanced(mix.gains())
                     .amplified(full_scale_pa.recip());
                 Some(blow)

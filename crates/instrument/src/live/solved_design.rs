@@ -222,12 +222,6 @@ impl SolvedDesign {
         self.radiations.iter().map(|(radiation, _)| radiation.solved_count()).sum()
     }
 
-    /// Whether a blow's recoil is heard. Until radiation is solved, a body rings more softly than it should, and
-    /// its recoil would stand out as a click.
-    pub(super) fn has_recoil(&self) -> bool {
-        self.stage == Stage::Audible
-    }
-
     /// A warning, if the design no longer sounds what it was tuned to.
     pub fn staleness(&self) -> Option<String> {
         let is_judged = !self.design.is_loaded() || self.stage == Stage::Audible;
@@ -239,8 +233,18 @@ impl SolvedDesign {
     pub(super) fn placed(
         &self,
         design: &Design,
-        places: TouchPlaces<'_>,
+        strike: &Strike,
+        technique: crate::Technique,
     ) -> (PlacedVoice, Option<ResonatorCoupling>) {
+        let places = TouchPlaces {
+            strike,
+            region: technique.region_on(design),
+            damper: None,
+            is_ideal: false,
+            has_path: true,
+            // Until radiation is solved, a body rings more softly than it should, and its recoil would be a click.
+            has_recoil: self.stage == Stage::Audible,
+        };
         match self.vibration.as_ref().zip(self.of_part(places.strike.part.unwrap_or(0))) {
             Some((vibration, (radiation, couplings))) => {
                 let (placed, resonator_coupling) =

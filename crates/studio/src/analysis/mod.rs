@@ -84,7 +84,8 @@ impl AnalysisPanel {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
-        let blow = session.blow().filter(|_| !self.shows_heard || self.plot == Plot::Response);
+        let needs_blow = !self.shows_heard || self.plot == Plot::Response;
+        let blow = if needs_blow { session.blow() } else { None };
         if self.plot == Plot::Response {
             if session.tone_hz.is_none()
                 && self.curve_revision.replace(session.revision) != Some(session.revision)

@@ -1,7 +1,7 @@
 //! The large note over the body, and how far it can be trusted.
 
 use eframe::egui::{Color32, RichText, Ui};
-use eigentone_instrument::live::Stage;
+use eigentone_instrument::live::{Instrument, Stage};
 use eigentone_model::{Note, in_figures, signed};
 
 use super::modes::audible_modes;
@@ -17,7 +17,7 @@ pub(super) fn nearest_note(hz: f64, decimals: usize) -> Option<[String; 2]> {
 pub(super) fn ui(ui: &mut Ui, session: &Session) {
     ui.set_max_width(ui.available_width().min(200.0));
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (mut status, mut colour, about) = status(session);
+    let (status, colour, about) = status(session);
     let mut size = 1.0;
     if let Some(instrument) = &session.instrument {
         let solved = instrument.solved();
@@ -25,12 +25,7 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
         let hz = mode.hz
             * solved.design.note_mode.map_or(1.0, |_| solved.design.note_over_mode(mode.part));
         let is_accurate = session.is_current() && mode.error_cents <= 1.0;
-        let is_final = is_accurate || (session.is_current() && solved.stage == Stage::Audible);
-        if !is_final && colour == theme::GREEN {
-            status = "Solving the air…";
-            colour = theme::AMBER;
-        }
-        let ink = if is_final { theme::TEXT } else { theme::FAINT };
+        let ink = if is_final(session, instrument) { theme::TEXT } else { theme::FAINT };
         let [note, offset] = nearest_note(hz, usize::from(is_accurate)).unwrap_or_default();
         ui.horizontal(|ui| {
             ui.label(RichText::new(note).size(44.0).color(ink));
@@ -68,6 +63,13 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) {
             format!("This is as drawn. You hear it at {} times the size.", in_figures(size, 3)),
         );
     }
+}
+
+/// Whether the large note is within a cent, or as near as it will come.
+fn is_final(session: &Session, instrument: &Instrument) -> bool {
+    let solved = instrument.solved();
+    let error_cents = solved.modes[session.played_mode(instrument)].error_cents;
+    session.is_current() && (error_cents <= 1.0 || solved.stage == Stage::Audible)
 }
 
 /// How far the figures can be trusted: in a word, and in a sentence.
@@ -133,8 +135,11 @@ fn status(session: &Session) -> (&'static str, Color32, String) {
         _ => "Solving the higher modes, for the sound…".into(),
     };
 
+    let is_pending =
+        session.instrument.as_ref().is_some_and(|instrument| !is_final(session, instrument));
     match (is_typed, solved.is_converged()) {
         (true, _) => ("Typed, not solved", theme::AMBER, about),
+        (_, true) if is_pending => ("Solving the air…", theme::AMBER, about),
         (_, true) => ("Solved", theme::GREEN, about),
         _ => ("Short of a cent", theme::AMBER, about),
     }

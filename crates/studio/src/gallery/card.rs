@@ -34,7 +34,7 @@ pub(super) struct Contents {
     pub(super) design: Design,
     about: String,
     /// The bodies and the camera on them, until their picture has been drawn.
-    layout: Option<(Layout, Camera)>,
+    layout: Option<(Camera, Layout)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Contents {
             Document::Scene(_) => return None,
         };
         let about = theme::capitalised(preset.map_or(&about, |preset| preset.about));
-        Some(Self { design, about, layout: layout.map(|(camera, layout)| (layout, camera)) })
+        Some(Self { design, about, layout })
     }
 }
 
@@ -75,7 +75,7 @@ impl Card {
 
     /// Draws the card's picture, if that is due.
     pub(super) fn draw(&mut self, renderer: &Renderer, pixels_per_point: f32) -> Option<()> {
-        let (layout, camera) = self.contents.as_mut()?.layout.take()?;
+        let (camera, layout) = self.contents.as_mut()?.layout.take()?;
         let projection =
             camera.projection(Rect::from_min_size(Default::default(), PICTURE), &layout.framing);
         let frame = Frame::plain(

@@ -255,7 +255,7 @@ impl MusicWorkspace {
         }
     }
 
-    /// The buttons that edit a body in the Design workspace, replace it, and remove it.
+    /// The buttons that replace a body and remove it.
     fn exchange_ui(
         &mut self,
         ui: &mut Ui,

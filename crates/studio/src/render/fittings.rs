@@ -63,7 +63,7 @@ impl<'a> Fittings<'a> {
         design
             .resonators
             .iter()
-            .filter_map(|resonator| fittings.mouthed(resonator))
+            .filter_map(|resonator| fittings.resonator(resonator))
             .for_each(|tube| mesh.append(tube));
         design.bridge.iter().for_each(|bridge| mesh.append(fittings.bridge(bridge)));
         mesh
@@ -218,7 +218,7 @@ impl<'a> Fittings<'a> {
     }
 
     /// A tube or a box under its part. It lies just inside the walls that the pressure is painted on.
-    fn mouthed(&self, resonator: &Resonator) -> Option<Mesh> {
+    fn resonator(&self, resonator: &Resonator) -> Option<Mesh> {
         let [low_m, high_m] = self
             .shapes
             .part_bounds_m(resonator.part.unwrap_or(0))

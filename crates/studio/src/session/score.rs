@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use eigentone_model::ExtremeByValue;
 use eigentone_music::{Onset, Score, Transport};
 use eigentone_workflow::{Error, Host, source};
 
@@ -61,6 +62,6 @@ impl OpenScore {
         let around = beats[after.saturating_sub(1)..beats.len().min(after + 1)]
             .iter()
             .map(|beat| beat.time_s);
-        around.min_by(|a, b| (a - time_s).abs().total_cmp(&(b - time_s).abs())).unwrap_or(time_s)
+        around.min_by_value(|beat_s| (beat_s - time_s).abs()).unwrap_or(time_s)
     }
 }

@@ -164,9 +164,9 @@ impl AudioOutput {
     /// Replaces the band and its keys, and gives the design its role beside those.
     pub(super) fn set_band(&self, band: Option<Band>, keys: Option<Keys>, role: SoloRole) {
         let mut performer = self.performer.lock();
-        performer.handle().into_iter().zip([band]).for_each(|(handle, band)| {
-            handle.set_backing(BackingLayer::Band, band.map(|band| Box::new(band) as _))
-        });
+        if let Some(handle) = performer.handle() {
+            handle.set_backing(BackingLayer::Band, band.map(|band| Box::new(band) as _));
+        }
         performer.solo.role = role;
         // The old keys are many tables, which are freed outside the lock.
         let old = std::mem::replace(&mut performer.keys, keys);

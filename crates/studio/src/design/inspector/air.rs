@@ -1,4 +1,4 @@
-//! What a body rests on, the resonator under it,  and the ears that hear it.
+//! What a body rests on, the resonator under it, and the ears that hear it.
 
 use eframe::egui::Ui;
 use eigentone_instrument::live::Instrument;
