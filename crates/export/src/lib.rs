@@ -1,6 +1,7 @@
 //! Files for other programs to read.
 
 mod chart;
+mod diagram;
 mod drawing_plot;
 mod faust;
 mod layout;
@@ -15,6 +16,7 @@ mod wav;
 mod zero_lines;
 
 pub use chart::Graph;
+pub use diagram::{Diagram, Mark};
 pub use drawing_plot::{DrawingPlot, Pen};
 pub use faust::{FaustMode, FaustPatch};
 pub use layout::in_columns;

@@ -10,29 +10,41 @@ pub(crate) const INK: &str = "#1c1c1e";
 
 /// A plot, as an SVG document that stands alone.
 #[derive(Debug, Clone)]
-pub struct Picture(String);
+pub struct Picture {
+    svg: String,
+    height: f64,
+}
 
 impl Picture {
     pub(crate) fn new(height: f64, [title, caption]: [&str; 2], contents: &str) -> Self {
-        Self(format!(
+        let svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH_PX}" height="{height}" viewBox="0 0 {WIDTH_PX} {height}" font-family="sans-serif" stroke-linejoin="round"><rect width="100%" height="100%" fill="white"/>{}{}{contents}
 </svg>
 "#,
             text([24.0, 34.0], 22, title),
             text([24.0, 56.0], 14, caption)
-        ))
+        );
+        Self { svg, height }
+    }
+
+    /// This picture with another below it.
+    #[must_use]
+    pub fn above(self, other: Self) -> Self {
+        let contents =
+            format!(r#"{}<g transform="translate(0 {})">{}</g>"#, self.svg, self.height, other.svg);
+        Self::new(self.height + other.height, ["", ""], &contents)
     }
 
     /// The picture as SVG.
     pub fn to_svg(&self) -> String {
-        self.0.clone()
+        self.svg.clone()
     }
 
     /// The picture as PNG, at one and a half times its size in SVG.
     pub fn to_png(&self) -> Vec<u8> {
         const ZOOM: f32 = 1.5;
         let resolvers = usvg::Resolvers { font: &BuiltInFont, ..Default::default() };
-        let tree = usvg::Tree::from_str(&self.0, &usvg::Options::default(), &resolvers)
+        let tree = usvg::Tree::from_str(&self.svg, &usvg::Options::default(), &resolvers)
             .expect("a picture is valid SVG");
         let [width, height] =
             [tree.size().width(), tree.size().height()].map(|side| (ZOOM * side) as u32);

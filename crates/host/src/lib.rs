@@ -6,7 +6,7 @@ pub mod backend;
 mod cache;
 mod disk;
 pub mod home;
-mod listening;
+mod midi_playing;
 mod system;
 
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use backend::Compute;
 pub use disk::Disk;
 use eigentone_workflow::{Host, Overwrite};
-pub use listening::{ListenReport, listen};
+pub use midi_playing::{MidiReport, play_from_midi};
 
 /// This machine, with a disk and a choice of backend. Outputs replace only earlier outputs.
 pub fn new(disk: Disk, compute: Arc<Compute>) -> Host {
@@ -25,6 +25,7 @@ pub fn new(disk: Disk, compute: Arc<Compute>) -> Host {
         threads: Arc::new(system::NativeThreads::new()),
         accelerators: compute,
         open_speaker: system::open_speaker,
+        microphones: Arc::new(system::SystemMicrophones),
     }
 }
 

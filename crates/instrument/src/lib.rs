@@ -11,6 +11,7 @@ pub mod ensemble;
 mod error;
 mod exciter;
 pub mod in_air;
+pub mod key_layout;
 pub mod live;
 mod message;
 mod mode_shapes;

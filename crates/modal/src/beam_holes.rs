@@ -13,7 +13,7 @@
 use std::f64::consts::{PI, TAU};
 
 use eigentone_geometry::{Kind, Load, Part};
-use eigentone_model::{Design, Flat, Material, Section, Tube, cents};
+use eigentone_model::{Design, Flat, Material, Section, SquareTube, Tube, cents};
 use nalgebra::Vector3;
 
 use crate::solved::Solved;
@@ -63,6 +63,36 @@ impl Crossing {
                     length_m: width_m,
                     shear_factors: [1.5, 0.0],
                     crowding: 2.0 * radius_m / depth_m,
+                    doubt: FLAT_DOUBT,
+                }
+            }
+            Section::SquareTube(SquareTube { width_mm, wall_mm }) => {
+                let [outer_m, inner_m] = [width_mm, width_mm - 2.0 * wall_mm].map(|mm| mm / 1e3);
+                let area_m2 = outer_m.powi(2) - inner_m.powi(2);
+                let gyration_m = outer_m.hypot(inner_m) / 12_f64.sqrt();
+                let middle_m = f64::midpoint(outer_m, inner_m);
+                let length_m = outer_m - inner_m;
+                // Points on the walls' middle lines, where the section moves.
+                let along_m = (2.0 * gyration_m.powi(2) - middle_m.powi(2) / 4.0).max(0.0).sqrt();
+                let corner = |[y, z]: [f64; 2]| {
+                    [[y * middle_m / 2.0, z * along_m], [y * along_m, z * middle_m / 2.0]]
+                };
+                Self {
+                    is_round: false,
+                    area_m2,
+                    moments_m4: [area_m2 * gyration_m.powi(2); 2],
+                    points_m: [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
+                        .into_iter()
+                        .flat_map(corner)
+                        .collect(),
+                    place_m: middle_m / 2.0,
+                    length_m,
+                    // Jourawski's shear VQ/(It), and Bredt's T/(2At).
+                    shear_factors: [
+                        (outer_m.powi(3) - inner_m.powi(3)) / (8.0 * gyration_m.powi(2) * length_m),
+                        (middle_m.powi(2) * length_m).recip(),
+                    ],
+                    crowding: 2.0 * radius_m / outer_m,
                     doubt: FLAT_DOUBT,
                 }
             }

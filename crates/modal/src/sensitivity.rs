@@ -148,9 +148,9 @@ impl Solved {
                 let motions = self.displacements(part, &offsets.map(place).collect::<Vec<_>>());
                 for (rise, &mode) in rises.iter_mut().zip(modes) {
                     let grid_motions = std::array::from_fn(|at| motions[at][mode] / step_m);
-                    let lever = zone.thickness_m / 2.0 / step_m;
+
                     let strain_density =
-                        strain_energy(zone.kinematics, &material, spot, grid_motions, lever);
+                        strain_energy(zone.kinematics, &material, spot, grid_motions, step_m);
                     let kinetic = material.density_kg_m3 * motions[4][mode].norm_squared();
                     let eigenvalue = (TAU * self.modes[mode].hz).powi(2);
                     *rise += spot.area_m2 * (kinetic - strain_density / eigenvalue) / 2.0;
@@ -166,27 +166,34 @@ impl Solved {
     }
 }
 
-/// Stress times strain at a spot. `u` is the motion on a grid of three by three round it, and `lever`
-/// half the thickness, both over the grid's step.
+/// Stress times strain at a spot. `u` is the motion on a grid of three by three round it, over the grid's step.
 fn strain_energy(
     kinematics: Kinematics,
     material: &Elasticity,
     spot: &Spot,
     u: [Vector3<f64>; 9],
-    lever: f64,
+    step_m: f64,
 ) -> f64 {
     let [first, second] = spot.tangents;
-    let strains = if kinematics != Kinematics::Continuum {
-        let w = u.map(|motion| motion.z * lever);
-        [w[3] - 2.0 * w[4] + w[5], w[1] - 2.0 * w[4] + w[7], (w[0] - w[2] - w[6] + w[8]) / 2.0]
-    } else {
-        let [along, across] = [u[5] - u[3], u[7] - u[1]].map(|difference| difference / 2.0);
-        [along.dot(&first), across.dot(&second), along.dot(&second) + across.dot(&first)]
-    };
+    let [along, across] = [u[5] - u[3], u[7] - u[1]].map(|difference| difference / 2.0);
+    let stretching = Vector3::new(
+        along.dot(&first),
+        across.dot(&second),
+        along.dot(&second) + across.dot(&first),
+    );
+    let w = u.map(|motion| motion.dot(&first.cross(&second)) / step_m);
+    let curvatures = Vector3::new(
+        w[3] - 2.0 * w[4] + w[5],
+        w[1] - 2.0 * w[4] + w[7],
+        (w[0] - w[2] - w[6] + w[8]) / 2.0,
+    );
     match kinematics {
-        Kinematics::LineBending => material.young_pa[0] * strains[0].powi(2),
-        Kinematics::PlaneBending | Kinematics::Continuum => {
-            material.surface_energy(spot.tangents, strains.into())
+        Kinematics::LineBending { lever_m } => {
+            material.young_pa[0] * (lever_m * curvatures.x).powi(2)
         }
+        Kinematics::PlaneBending { lever_m } => {
+            material.surface_energy(spot.tangents, stretching + curvatures * lever_m)
+        }
+        Kinematics::Continuum => material.surface_energy(spot.tangents, stretching),
     }
 }

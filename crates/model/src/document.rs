@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::version::check_version;
-use crate::{Design, Ensemble, Invalid, Scene, json};
+use crate::{Design, Ensemble, Invalid, Scene, json, length};
 
 /// The contents of a file.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -68,15 +68,26 @@ impl Document {
             Invalid::new("", format!("not valid JSON{hint}: {error}"))
         };
         serde_json::from_str::<IgnoredAny>(&text).map_err(syntax)?;
-        let heading: Heading = json::from_text(&text)?;
+        Self::from_text(&text).or_else(|fault| {
+            // A length may be given with its unit, which the first reading takes for a fault.
+            let Ok(mut value) = serde_json::from_str::<Value>(&text) else { return Err(fault) };
+            if length::convert_units(&mut value, false) == 0 {
+                return Err(fault);
+            }
+            Self::from_text(&value.to_string())
+        })
+    }
+
+    fn from_text(text: &str) -> Result<Self, Invalid> {
+        let heading: Heading = json::from_text(text)?;
         if let Some(version) = heading.version.as_ref().and_then(Value::as_u64) {
             check_version(version)?;
         }
 
         let document = match (heading.sets, heading.things) {
-            (Some(_), _) => Self::Ensemble(json::from_text(&text)?),
-            (_, Some(_)) => Self::Scene(json::from_text(&text)?),
-            _ => Self::Design(json::from_text(&text)?),
+            (Some(_), _) => Self::Ensemble(json::from_text(text)?),
+            (_, Some(_)) => Self::Scene(json::from_text(text)?),
+            _ => Self::Design(json::from_text(text)?),
         };
         document.validate().map(|()| document)
     }

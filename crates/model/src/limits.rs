@@ -165,3 +165,13 @@ pub const BOUNCE: RangeInclusive<f64> = 0.0..=0.98;
 pub const CORD_HOLE_MM: RangeInclusive<f64> = 0.1..=100.0;
 /// The holes for cords in one body.
 pub const CORD_HOLES: usize = 8;
+/// The temperature of a piece, or of the room that it will be played in.
+pub const TEMPERATURE_C: RangeInclusive<f64> = -20.0..=60.0;
+/// A saw's kerf, or the gap between bars.
+pub const SPACE_MM: RangeInclusive<f64> = 0.0..=100.0;
+/// The rounds of taps that one piece keeps.
+pub const ROUNDS: usize = 1000;
+/// The taps of one round.
+pub const TAPS: usize = 10_000;
+/// How near to its target a finished note must be.
+pub const TOLERANCE_CENTS: RangeInclusive<f64> = 0.5..=50.0;

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::named_scales::scale_names;
 use crate::{limits, within};
 
 const NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
@@ -142,6 +143,11 @@ impl TryFrom<Value> for Note {
 pub struct NoteName(u8);
 
 impl NoteName {
+    /// The name that is some semitones higher.
+    pub(crate) fn raised(self, semitones: u8) -> Self {
+        Self((self.0 + semitones) % 12)
+    }
+
     /// All twelve, from C.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..12).map(Self)
@@ -188,6 +194,8 @@ pub enum Pitch {
     Key(Note),
     /// A frequency, which the reference pitch does not move.
     Hz(f64),
+    /// A tuner's reading: a key, and the cents above it.
+    Reading(Note, f64),
 }
 
 impl Pitch {
@@ -196,12 +204,16 @@ impl Pitch {
         match self {
             Self::Key(note) => note.hz(a4_hz),
             Self::Hz(hz) => hz,
+            Self::Reading(note, cents) => note.hz(a4_hz) * ratio_of(cents),
         }
     }
 
     /// The key that plays the pitch.
     pub fn note(self, a4_hz: f64) -> Note {
-        Note::nearest(self.hz(a4_hz), a4_hz)
+        match self {
+            Self::Key(note) | Self::Reading(note, _) => note,
+            Self::Hz(hz) => Note::nearest(hz, a4_hz),
+        }
     }
 }
 
@@ -210,6 +222,11 @@ impl FromStr for Pitch {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let text = typed.trim().to_lowercase();
+        if let Some((note, cents)) = reading(&text) {
+            within("", cents, -100.0..=100.0)
+                .map_err(|fault| format!("{typed:?} has too many cents: {}", fault.cause))?;
+            return Ok(Self::Reading(note, cents));
+        }
         let Some(number) = text.strip_suffix("hz") else {
             let hint = if text.parse::<f64>().is_ok() {
                 format!("; for a frequency, write {text}hz")
@@ -224,15 +241,25 @@ impl FromStr for Pitch {
     }
 }
 
-/// Reads a list of pitches and inclusive ranges, such as `C3..C6` or `C4,E4,G4`.
+/// A note's name and its cents, such as `a2+12`. The dash of octave −1 follows a letter, and not a digit.
+fn reading(text: &str) -> Option<(Note, f64)> {
+    let (name, cents) = text.split_at(text.rfind(['+', '-'])?);
+    let is_named =
+        name.starts_with(char::is_alphabetic) && name.trim_end().ends_with(char::is_numeric);
+    Some((name.parse().ok().filter(|_| is_named)?, cents.parse().ok()?))
+}
+
+/// Reads a list of pitches and inclusive ranges, such as `C3..C6`, `C4,E4,G4` or `C4..C6:pentatonic`.
 pub fn parse_notes(typed: &str) -> Result<Vec<Pitch>, String> {
     let mut pitches = Vec::new();
     for item in typed.split(',') {
-        if let Some((first, last)) = item.split_once("..") {
-            let Note(first) = first.parse()?;
-            let Note(last) = last.parse()?;
-            pitches
-                .extend((first.min(last)..=first.max(last)).map(|number| Pitch::Key(Note(number))));
+        if let Some((first, rest)) = item.split_once("..") {
+            let (last, scale) = rest.split_once(':').unwrap_or((rest, "chromatic"));
+            let [first, last]: [Note; 2] = [first.parse()?, last.parse()?];
+            let span = first.min(last)..=first.max(last);
+            let names = scale_names(scale, span.start().name())?;
+            let is_wanted = |note: &Note| span.contains(note) && names.contains(&note.name());
+            pitches.extend(Note::all().filter(is_wanted).map(Pitch::Key));
         } else {
             pitches.push(
                 item.parse().map_err(|cause| format!("{cause} (a range is written C3..C6)"))?,

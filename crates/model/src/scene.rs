@@ -204,8 +204,7 @@ impl Thing {
     /// The thickness of any thing but a design, as it is seen.
     pub fn thickness_mm(&self) -> f64 {
         match self.section() {
-            Some(Section::Rectangle(flat)) => flat.thickness_mm,
-            Some(Section::Tube(tube)) => tube.outer_diameter_mm,
+            Some(section) => section.across_mm()[1],
             None => self.size_mm(),
         }
     }

@@ -4,6 +4,8 @@ use std::io::{Cursor, ErrorKind};
 
 use eigentone_model::limits;
 use eigentone_synth::Frame;
+use rubato::audioadapter_buffers::owned::InterleavedOwned;
+use rubato::{Fft, FixedSync, Resampler};
 use symphonia::core::codecs::audio::well_known::{
     CODEC_ID_AAC, CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS,
 };
@@ -14,7 +16,7 @@ use symphonia::default::{get_codecs, get_probe};
 
 use crate::sound_formats::{unread_codec, unread_format, unreadable_cause, with_remedy};
 
-/// A recording that is not silent, scaled to a peak of one. One channel serves both ears.
+/// A recording that is not silent. A file's is scaled to a peak of one. One channel serves both ears.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
     /// The recording's samples.
@@ -28,6 +30,21 @@ pub struct Clip {
 impl Clip {
     /// The size of the largest file that is read.
     pub const MAX_BYTES: u64 = 128 << 20;
+
+    /// The frames at another sample rate.
+    pub fn frames_at(&self, rate_hz: f64) -> Vec<Frame> {
+        const VALID: &str = "the rates are within the limits, and there are two ears";
+        if f64::from(self.rate_hz) == rate_hz {
+            return self.frames.clone();
+        }
+        let recorded =
+            InterleavedOwned::new_from(self.frames.clone().into_flattened(), 2, self.frames.len());
+        let mut resampler =
+            Fft::new(self.rate_hz as usize, rate_hz as usize, 4096, 2, FixedSync::Both)
+                .expect(VALID);
+        let samples = resampler.process_all(&recorded.expect(VALID), self.frames.len(), None);
+        samples.expect(VALID).take_data().as_chunks().0.to_vec()
+    }
 
     /// Reads a WAV, AIFF, CAF, FLAC, M4A, MP3 or Ogg Vorbis file of one or two channels, or a video's sound.
     pub fn parse(bytes: &[u8], max_length_s: u32) -> Result<Self, String> {

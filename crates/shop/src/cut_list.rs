@@ -1,7 +1,7 @@
 //! One row for each note, and for each part and each tongue that has none.
 
 use eigentone_export::CsvCell;
-use eigentone_instrument::voicing::resonators;
+
 use eigentone_instrument::{Error, numbering, staleness, tongues};
 use eigentone_modal::Mode;
 use eigentone_model::{Layout, Playable, cents};
@@ -46,6 +46,9 @@ pub fn cut_list(
     let max_partials =
         notes_by_plan.iter().flatten().map(|part_note| part_note.partials.len()).max().unwrap_or(0);
     let has_tongues = notes_by_plan.iter().flatten().any(|part_note| part_note.tongue.is_some());
+    let is_project = plans
+        .iter()
+        .any(|plan| plan.piece.set_plan().is_some() || plan.piece.member.piece.is_some());
     let mut rows = Vec::new();
     for (index, (plan, part_notes)) in plans.iter().zip(&notes_by_plan).enumerate() {
         let mut sawn = vec![false; plan.parts.len()];
@@ -57,6 +60,18 @@ pub fn cut_list(
             row.partials(part_note, max_partials);
             if has_tongues {
                 row.tongue(part_note);
+            }
+            if is_project {
+                row.text("state", plan.piece.member.state());
+                row.text(
+                    "blank",
+                    plan.piece
+                        .member
+                        .piece
+                        .as_ref()
+                        .and_then(|piece| piece.blank.as_ref()?.name.clone())
+                        .unwrap_or_default(),
+                );
             }
             // A body with several notes is sawn once.
             let is_new = !std::mem::replace(&mut sawn[part_note.part], true);
@@ -215,7 +230,11 @@ impl Row {
         let hold_point = plan.hold_points[part].as_ref();
         for index in 0..2 {
             let node = hanging.and_then(|hanging| hanging.places.get(index));
-            self.length(&format!("hole_{}", index + 1), node.map(|node| node.along_mm));
+            self.length(
+                &format!("hole_{}", index + 1),
+                node.map(|node| node.along_mm)
+                    .or(plan.mounting_holes_mm().map(|holes| holes[index].x)),
+            );
         }
         self.length("hole_diameter", hanging.and_then(|hanging| hanging.hole_mm));
         self.length("across", key.map(|key| key.across_mm));
@@ -236,15 +255,7 @@ impl Row {
 
     /// Adds the first resonator under a part. Any size that the design leaves open is tuned to the note.
     fn resonator(&mut self, plan: &Plan<'_>, part_note: &PartNote<'_>) {
-        let all = plan.piece.design.resonators.iter();
-        let mut under = all.filter(|resonator| {
-            !resonator.is_sealed() && resonator.part.unwrap_or(0) == part_note.part
-        });
-        let width_mm = 1e3 * plan.parts[part_note.part].shape.breadth_m()[0];
-        let sized = under
-            .next()
-            .zip(part_note.pitch_hz)
-            .map(|(resonator, hz)| resonators::sized(resonator, width_mm, hz));
+        let sized = part_note.pitch_hz.and_then(|hz| plan.resonator(part_note.part, hz));
         self.length("resonator_length", sized.as_ref().and_then(|resonator| resonator.length_mm));
         self.length("resonator_bore", sized.as_ref().and_then(|resonator| resonator.bore_mm));
         self.number("resonator_volume_l", sized.and_then(|resonator| resonator.volume_l), 4);

@@ -1,81 +1,174 @@
 //! Bars side by side, and the straight cords that come nearest to their nodes.
 
-use eigentone_export::{Figure, Layer};
 use eigentone_instrument::Error;
 use eigentone_instrument::cord_holes::Carrier;
-use eigentone_model::{Note, cents};
+use eigentone_instrument::key_layout::{self, KeySize};
+use eigentone_model::{Note, Order};
 use eigentone_solver::Job;
 
 use super::Plan;
-
 use super::report::CordReport;
 use crate::ShopOptions;
 use crate::report::ShopReport;
 use crate::selection::Selection;
 
+/// A planned set's cords should pass this near to every node.
+const MAX_MISS_MM: f64 = 2.0;
+/// Bars are moved apart until the cords pass this near, but their row grows by no more than this factor.
+const SPREAD_MISS_MM: f64 = 1.6;
+const MAX_SPREAD: f64 = 1.7;
+const SPREAD_STEPS: u32 = 40;
+
 /// Bars whose middles between their nodes lie in one line. Their two cords then mirror each other.
 pub(crate) struct Row {
-    name: &'static str,
-    keys: Vec<Key>,
+    pub(crate) name: &'static str,
+    pub(crate) keys: Vec<Key>,
     /// Half the distance between the cords at the start of the keyboard.
     first_mm: f64,
     /// How much half the distance between the cords grows with each mm along the keyboard.
-    slope: f64,
+    pub(crate) slope: f64,
 }
 
 /// One bar's place in its row.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Key {
-    plan: usize,
+    pub(crate) plan: usize,
     note: Note,
     /// The bar's middle, from the start of the keyboard.
     pub(crate) across_mm: f64,
-    nodes_mm: [f64; 2],
+    is_raised: bool,
+    /// Where the bar is to be carried, from its first end, and where its nodes are. They differ once a planned bar has
+    /// been designed again, since the frame stays as it was planned.
+    carried_mm: [f64; 2],
+    pub(crate) nodes_mm: [f64; 2],
     /// Where the straight cords cross the bar's middle line, from its first end.
     pub(crate) cords_mm: [f64; 2],
     /// How far the second cord moves along the bar with each mm across it. The first moves the other way.
     pub(crate) slope: f64,
 }
 
-/// For each set of free bars, one row or, if it is chromatic, two.
-pub(crate) fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
-    let key = |(index, plan): (usize, &Plan<'_>)| {
-        let hanging = plan.hanging.as_ref().filter(|hanging| hanging.carrier != Carrier::Hook)?;
+impl Key {
+    fn new(index: usize, plan: &Plan<'_>) -> Option<Self> {
         let note = plan.piece.notes().first()?.note;
-        let nodes_mm =
-            [hanging.places.first()?, hanging.places.last()?].map(|place| place.along_mm);
-        Some(Key { plan: index, note, across_mm: 0.0, nodes_mm, cords_mm: nodes_mm, slope: 0.0 })
-    };
-    let mut all: Vec<_> = plans.iter().enumerate().filter_map(key).collect();
+        let (carried_mm, nodes_mm) = match &plan.hanging {
+            Some(hanging) if hanging.carrier != Carrier::Hook => {
+                let places_mm =
+                    [hanging.places.first()?, hanging.places.last()?].map(|place| place.along_mm);
+                let length_mm = plan.blanks_mm[0][0];
+                let planned =
+                    plan.piece.member.planned().cord_holes.as_ref().map(|holes| holes.drilled());
+                let nodes_mm = hanging.lines.each_ref().map(|line| line.fraction * length_mm);
+                match (plan.piece.set_plan(), planned) {
+                    (None, _) => (places_mm, places_mm),
+                    (_, Some(&[first, last])) => ([first * length_mm, last * length_mm], nodes_mm),
+                    _ => (places_mm, nodes_mm),
+                }
+            }
+            _ => {
+                // A key whose mounting holes are not along its length lies on no rails.
+                let [first, last] = plan
+                    .mounting_holes_mm()
+                    .filter(|[first, last]| (last - first).x > 5.0 * (last - first).y.abs())?;
+                ([first.x, last.x], [first.x, last.x])
+            }
+        };
+        Some(Self {
+            plan: index,
+            note,
+            across_mm: 0.0,
+            is_raised: false,
+            carried_mm,
+            nodes_mm,
+            cords_mm: carried_mm,
+            slope: 0.0,
+        })
+    }
+
+    pub(crate) fn middle_mm(&self) -> f64 {
+        f64::midpoint(self.carried_mm[0], self.carried_mm[1])
+    }
+
+    fn half_mm(&self) -> f64 {
+        self.carried_mm[1] - self.middle_mm()
+    }
+
+    fn miss_mm(&self) -> f64 {
+        (self.cords_mm[0] - self.nodes_mm[0]).abs().max((self.cords_mm[1] - self.nodes_mm[1]).abs())
+    }
+}
+
+/// For each set of free bars, one row or, if it is chromatic, two.
+fn rows(plans: &[Plan<'_>], gap_mm: f64) -> Vec<Row> {
+    let mut all: Vec<_> =
+        plans.iter().enumerate().filter_map(|(index, plan)| Key::new(index, plan)).collect();
     let set = |key: &Key| plans[key.plan].piece.set;
     all.sort_by_key(|key| (set(key), key.note));
-    let width_mm = |key: &Key| plans[key.plan].blanks_mm[0][1];
     let mut rows = Vec::new();
     for keys in all.chunk_by_mut(|a, b| set(a) == set(b)) {
-        // A pelog scale's keys are also consecutive, but its pitches are not theirs.
-        let off_cents =
-            |key: &Key| cents(plans[key.plan].piece.notes()[0].hz(), key.note.default_hz());
-        let is_step = |two: &[Key]| {
-            two[1].note.above(two[0].note) == 1
-                && (off_cents(&two[1]) - off_cents(&two[0])).abs() < 45.0
-        };
-        let is_chromatic = keys.windows(2).all(is_step);
-        let is_raised =
-            |key: &Key| is_chromatic && [1, 3, 6, 8, 10].contains(&(key.note.number() % 12));
-        let mut edge_mm = 0.0;
-        for key in keys.iter_mut() {
-            if is_raised(key) {
-                key.across_mm = edge_mm - gap_mm / 2.0;
-            } else {
-                key.across_mm = edge_mm + width_mm(key) / 2.0;
-                edge_mm += width_mm(key) + gap_mm;
-            }
+        let set_plan = plans[keys[0].plan].piece.set_plan();
+        if set_plan.is_some_and(|plan| plan.order != Order::Rising) {
+            continue;
         }
-        let (raised, plain) = keys.iter().copied().partition(is_raised);
-        rows.extend(Row::fitted("accidentals", raised));
-        rows.extend(Row::fitted(if is_chromatic { "naturals" } else { "all" }, plain));
+        let sizes: Vec<KeySize> = keys.iter().map(|key| plans[key.plan].key_size()).collect();
+        let places =
+            key_layout::places(&sizes, set_plan.map_or(gap_mm, |plan| plan.gap_mm), Order::Rising);
+        for (key, place) in keys.iter_mut().zip(places) {
+            key.across_mm = place.across_mm;
+            key.is_raised = place.is_raised;
+        }
+        let is_chromatic = key_layout::is_chromatic(&sizes);
+        rows.extend(if set_plan.is_some() {
+            spread(keys, is_chromatic)
+        } else {
+            split(keys, is_chromatic)
+        });
     }
     rows
+}
+
+fn split(keys: &[Key], is_chromatic: bool) -> Vec<Row> {
+    let (raised, plain) = keys.iter().copied().partition(|key| key.is_raised);
+    [
+        Row::fitted("accidentals", raised),
+        Row::fitted(if is_chromatic { "naturals" } else { "all" }, plain),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// The rows of a set, with its bars moved apart as little as will bring the cords to their nodes. Bars with no arch need
+/// that, since their lengths are not free to follow straight rails.
+fn spread(keys: &[Key], is_chromatic: bool) -> Vec<Row> {
+    let plain: Vec<_> = keys.iter().filter(|key| !key.is_raised).collect();
+    let falls = plain
+        .windows(2)
+        .map(|two| (two[0].half_mm() - two[1].half_mm()) / (two[1].across_mm - two[0].across_mm));
+    // At the least slope between two neighbours, every bar can lie exactly on the cords and none need come closer.
+    let least_fall = falls.fold(f64::MAX, f64::min);
+    let exact_mm = |key: &Key| keys[0].across_mm + (keys[0].half_mm() - key.half_mm()) / least_fall;
+    let moved = |step: u32| {
+        let share = f64::from(step) / f64::from(SPREAD_STEPS);
+        keys.iter()
+            .map(|key| Key {
+                across_mm: key.across_mm + share * (exact_mm(key) - key.across_mm),
+                ..*key
+            })
+            .collect::<Vec<_>>()
+    };
+    let is_compact = |moved: &Vec<Key>| {
+        least_fall > 0.0
+            && moved[keys.len() - 1].across_mm <= MAX_SPREAD * keys[keys.len() - 1].across_mm
+    };
+    let is_near = |rows: &Vec<Row>| {
+        rows.iter()
+            .flat_map(|row| &row.keys)
+            .all(|key| (key.cords_mm[0] - key.carried_mm[0]).abs() <= SPREAD_MISS_MM)
+    };
+    let mut layouts = std::iter::once(keys.to_vec())
+        .chain((1..=SPREAD_STEPS).map(moved).take_while(is_compact))
+        .map(|keys| split(&keys, is_chromatic));
+    layouts.find(is_near).unwrap_or_else(|| split(keys, is_chromatic))
 }
 
 /// The place of the plan with an index, if that plan is in a row.
@@ -83,35 +176,29 @@ pub(crate) fn key_of(rows: &[Row], plan: usize) -> Option<Key> {
     rows.iter().flat_map(|row| &row.keys).find(|key| key.plan == plan).copied()
 }
 
-impl Key {
-    fn middle_mm(&self) -> f64 {
-        f64::midpoint(self.nodes_mm[0], self.nodes_mm[1])
-    }
-
-    fn miss_mm(&self) -> f64 {
-        (self.cords_mm[0] - self.nodes_mm[0]).abs()
-    }
-}
-
 impl Row {
     /// Fits straight cords to two or more bars, by least squares. Each miss counts as a share of its bar's
     /// span, since the motion under a cord is in proportion to that.
     fn fitted(name: &'static str, mut keys: Vec<Key>) -> Option<Self> {
-        let half_mm = |key: &Key| key.nodes_mm[1] - key.middle_mm();
         let sum = |of: &dyn Fn(&Key) -> f64| {
-            keys.iter().map(|key| of(key) / half_mm(key).powi(2)).sum::<f64>()
+            keys.iter().map(|key| of(key) / key.half_mm().powi(2)).sum::<f64>()
         };
         let mean = |of: &dyn Fn(&Key) -> f64| sum(of) / sum(&|_| 1.0);
         let centre_mm = mean(&|key| key.across_mm);
-        let slope = mean(&|key| (key.across_mm - centre_mm) * half_mm(key))
+        let slope = mean(&|key| (key.across_mm - centre_mm) * key.half_mm())
             / mean(&|key| (key.across_mm - centre_mm).powi(2));
-        let first_mm = mean(&half_mm) - slope * centre_mm;
+        let first_mm = mean(&Key::half_mm) - slope * centre_mm;
         for key in &mut keys {
             let half_mm = first_mm + slope * key.across_mm;
             key.cords_mm = [-half_mm, half_mm].map(|mm| key.middle_mm() + mm);
             key.slope = slope;
         }
         (keys.len() >= 2).then_some(Self { name, keys, first_mm, slope })
+    }
+
+    /// Half the distance between the cords, at a place along the keyboard.
+    pub(crate) fn half_span_mm(&self, across_mm: f64) -> f64 {
+        self.first_mm + self.slope * across_mm
     }
 
     pub(crate) fn report(&self, plans: &[Plan<'_>]) -> CordReport {
@@ -126,42 +213,6 @@ impl Row {
             worst_note: worst.note,
         }
     }
-
-    /// The row from above, all as notes, with each bar's first end nearest the player.
-    pub(crate) fn figure(&self, plans: &[Plan<'_>], options: &ShopOptions) -> Figure {
-        let mut figure = Figure::default();
-        let mut span_mm = [0.0_f64; 2];
-        for key in &self.keys {
-            let [length_mm, width_mm, _] = plans[key.plan].blanks_mm[0];
-            let x = key.across_mm;
-            let [left, right] = [x - width_mm / 2.0, x + width_mm / 2.0];
-            figure.rectangle(
-                Layer::Notes,
-                [left, -key.middle_mm()],
-                [right, length_mm - key.middle_mm()],
-            );
-            key.nodes_mm
-                .iter()
-                .for_each(|mm| figure.cross([x, mm - key.middle_mm()], width_mm / 8.0));
-            figure.label([x, 0.0], (width_mm / 6.0).min(8.0), &key.note.to_string());
-            span_mm = [span_mm[0].min(left), span_mm[1].max(right)];
-        }
-        for side in [-1.0, 1.0] {
-            let ends_mm = [span_mm[0] - 15.0, span_mm[1] + 15.0];
-            figure.line(ends_mm.map(|x| [x, side * (self.first_mm + self.slope * x)]));
-        }
-        let CordReport { set, row, angle_deg, worst_mm, worst_note } = self.report(plans);
-        let [[left, _], [_, top]] = figure.bounds();
-        let unit = options.unit();
-        let words = format!(
-            "Bars {} {unit} apart. Straight cords at {angle_deg:.1}° miss a node by at most {} {unit}, on {worst_note}.",
-            options.length(options.gap_mm),
-            options.length((10.0 * worst_mm).round() / 10.0)
-        );
-        figure.text([left, top + 4.0], 3.0, &words);
-        figure.text([left, top + 10.0], 5.0, &format!("{set}: {row} in place, seen from above"));
-        figure
-    }
 }
 
 /// Each body's plan, and the rows that the keyboards among them make.
@@ -174,5 +225,18 @@ pub(super) fn plans<'a>(
     let plans = selection.each("Finding nodes", job, |piece| Plan::new(piece, job))?;
     let rows = rows(&plans, options.gap_mm);
     report.cords = rows.iter().map(|row| row.report(&plans)).collect();
+    for (row, cords) in rows.iter().zip(&report.cords) {
+        let Some(set_plan) = plans[row.keys[0].plan].piece.set_plan() else { continue };
+        let CordReport { set, worst_mm, worst_note, .. } = cords;
+        if *worst_mm > MAX_MISS_MM {
+            report.warnings.push(format!("a straight cord misses a node of {worst_note} in {set} by {worst_mm:.1} mm; plan a shorter range, or grade its widths or thicknesses"));
+        }
+        if ![ShopOptions::default().gap_mm, set_plan.gap_mm].contains(&options.gap_mm) {
+            report.warnings.push(format!(
+                "{set} keeps the gap that its rails were planned for, {} mm",
+                set_plan.gap_mm
+            ));
+        }
+    }
     Ok((plans, rows))
 }

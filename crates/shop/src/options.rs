@@ -1,5 +1,7 @@
 //! What a maker can ask of a drawing or a cut list.
 
+use eigentone_model::{Plan, length};
+
 /// The settings of a drawing or a cut list.
 #[derive(Debug, Clone, Copy)]
 pub struct ShopOptions {
@@ -10,6 +12,23 @@ pub struct ShopOptions {
 
     /// The space between a keyboard's bars.
     pub gap_mm: f64,
+    /// The boards or the sheets to nest the pieces on. When absent, a planned set is nested on long boards.
+    pub stock: Option<Stock>,
+}
+
+/// The size of a board, a tube or a sheet, as it is bought.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stock {
+    /// Along any grain.
+    pub length_mm: f64,
+    /// When absent, the stock is as wide as its pieces.
+    pub width_mm: Option<f64>,
+}
+
+impl Default for ShopOptions {
+    fn default() -> Self {
+        Self { inches: false, kerf_mm: None, gap_mm: Plan::default().gap_mm, stock: None }
+    }
 }
 
 impl ShopOptions {
@@ -27,11 +46,10 @@ impl ShopOptions {
 
     /// A length as the notes of a drawing give it, without its unit.
     pub(crate) fn length(&self, mm: f64) -> String {
-        let text = if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.2}") };
-        text.trim_end_matches('0').trim_end_matches('.').into()
+        length::number(mm, self.inches, 2)
     }
 
     pub(crate) fn unit(&self) -> &'static str {
-        if self.inches { "in" } else { "mm" }
+        length::unit(self.inches)
     }
 }

@@ -3,7 +3,10 @@
 use eigentone_export::{Figure, Layer};
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
-use eigentone_model::{Body, Contour};
+use eigentone_instrument::key_layout::KeySize;
+use eigentone_instrument::voicing::resonators;
+use eigentone_model::{Body, Contour, Resonator};
+use eigentone_sketch::Mm;
 use eigentone_solver::Job;
 
 use crate::Piece;
@@ -53,6 +56,45 @@ impl<'a> Plan<'a> {
         }
         let blanks_mm = blanks_mm(&design.body, &parts);
         Ok(Self { piece, parts, blanks_mm, hanging, hold_points, warnings })
+    }
+
+    /// What decides the body's place in a keyboard. It must have a note.
+    pub(crate) fn key_size(&self) -> KeySize {
+        let note = self.piece.notes()[0];
+        let planned = self.piece.member.planned().body.undercut().map(|bar| bar.width_mm);
+        KeySize {
+            note: note.note,
+            hz: note.finished_hz(),
+            width_mm: planned.unwrap_or(self.blanks_mm[0][1]),
+        }
+    }
+
+    /// A key's two mounting holes, from left to right and from the lower left of its box, if its plan gave it any.
+    pub(crate) fn mounting_holes_mm(&self) -> Option<[Mm; 2]> {
+        let holes = &self
+            .piece
+            .design
+            .body
+            .sheet()
+            .filter(|_| self.piece.set_plan().is_some_and(|plan| plan.has_mounting_holes))?
+            .holes;
+        let [.., Contour::Circle(first), Contour::Circle(second)] = &holes[..] else { return None };
+        let corner_mm = self.parts[0].shape.bounds_m()[0].xy() * 1e3;
+        let [a, b] = [first, second].map(|hole| Mm::from(hole.center_mm) - corner_mm);
+        Some(if a.x <= b.x { [a, b] } else { [b, a] })
+    }
+
+    /// The first tube or box under a part, as it is to be made. Any size that the design leaves open is tuned to a frequency.
+    pub(crate) fn resonator(&self, part: usize, hz: f64) -> Option<Resonator> {
+        let mut all = self.piece.design.resonators.iter();
+        let under =
+            all.find(|resonator| !resonator.is_sealed() && resonator.part.unwrap_or(0) == part)?;
+        let sized = resonators::sized(under, 1e3 * self.parts[part].shape.breadth_m()[0], hz);
+        Some(
+            self.piece.set_plan().map_or(sized.clone(), |plan| {
+                resonators::at_temperature(&sized, plan.temperature_c)
+            }),
+        )
     }
 
     /// How a part is laid flat, if it is a dome.

@@ -15,6 +15,9 @@ pub struct ShopReport {
     /// What a cut list is sawn from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stock: Vec<StockReport>,
+    /// How many boards or sheets a drawing's pieces are nested on, if they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boards: Option<usize>,
     /// What the user should know.
     pub warnings: Warnings,
 }

@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
-use eigentone_model::{Design, Ensemble, Member, Playable};
+use eigentone_model::{Design, Ensemble, Member, Plan, Playable};
 use eigentone_solver::Job;
 
 /// The bodies of a document that are exported.
@@ -25,7 +25,7 @@ pub struct Piece<'a> {
     /// The index of the body in its set.
     index: usize,
     /// The body's entry in its set.
-    member: &'a Member,
+    pub(crate) member: &'a Member,
     /// The body's design.
     pub design: &'a Design,
 }
@@ -63,6 +63,11 @@ impl<'a> Piece<'a> {
     /// The notes that the body plays.
     pub fn notes(self) -> Vec<Playable<'a>> {
         self.member.playable().collect()
+    }
+
+    /// The plan of the body's set, if it was planned as one instrument.
+    pub(crate) fn set_plan(self) -> Option<&'a Plan> {
+        self.selection.ensemble.sets[self.set].plan.as_ref()
     }
 
     /// The name of the body's set.

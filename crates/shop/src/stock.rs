@@ -1,6 +1,6 @@
 //! What the pieces are sawn from.
 
-use eigentone_model::{Body, Design, Material, Section};
+use eigentone_model::{Body, Design, Material};
 use serde::Serialize;
 
 /// One material in one section.
@@ -70,8 +70,5 @@ pub(crate) fn take(
 }
 
 pub(crate) fn wall_mm(body: &Body) -> Option<f64> {
-    match body.section()? {
-        Section::Tube(tube) => Some(tube.wall_mm),
-        Section::Rectangle(_) => None,
-    }
+    body.section()?.wall_mm()
 }

@@ -17,7 +17,8 @@ pub struct ContourId {
 }
 
 impl ContourId {
-    pub(crate) fn outline(part: usize) -> Self {
+    /// The outline of a part.
+    pub fn outline(part: usize) -> Self {
         Self { part, hole: None }
     }
 
@@ -53,7 +54,8 @@ impl ContourId {
         }
     }
 
-    pub(crate) fn replace(self, design: &mut Design, contour: Contour) {
+    /// Puts another contour in this one's place, and moves nothing else.
+    pub fn replace(self, design: &mut Design, contour: Contour) {
         let body = &mut design.body;
         if let Some(profile) = body.profile_mut() {
             *profile = contour;

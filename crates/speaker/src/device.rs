@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
-    BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize,
+    BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig,
+    SupportedBufferSize, SupportedStreamConfig,
 };
 
 use crate::priority::Priority;
@@ -19,7 +20,7 @@ use crate::{AudioCallback, AudioSource};
 /// seconds long.
 const BUFFER_S: f64 = 0.0106;
 /// A device that asks for no sound in this time has gone, whether or not it says so.
-const STALL_TIMEOUT: Duration = Duration::from_secs(3);
+pub(crate) const STALL_TIMEOUT: Duration = Duration::from_secs(3);
 /// A device that gives nothing but errors for this long has gone. A sound server may give a few as
 /// it starts.
 const ERROR_TIMEOUT: Duration = Duration::from_millis(500);
@@ -31,8 +32,7 @@ const ALSA_FILTERS: [&str; 7] =
 pub fn devices() -> Vec<Device> {
     silence_alsa();
     let devices = cpal::default_host().output_devices().into_iter().flatten();
-    let is_real =
-        |device: &Device| !ALSA_FILTERS.iter().any(|name| device.id == format!("alsa:{name}"));
+
     devices.filter_map(|device| describe(&device).ok()).filter(is_real).collect()
 }
 
@@ -74,12 +74,7 @@ pub(crate) fn open<S: AudioSource, T>(
         let stream = Box::new(start(&device, config, source)?);
         Ok(Opened { stream, device: describe(&device)?, control })
     };
-    let frames = ((BUFFER_S * rate_hz) as u32).next_power_of_two();
-    let frames = match *default_config.buffer_size() {
-        SupportedBufferSize::Range { min, max } => frames.max(min).min(max),
-        SupportedBufferSize::Unknown => frames,
-    };
-    start(BufferSize::Fixed(frames))
+    start(short_buffer(&default_config))
         .or_else(|_: cpal::Error| start(BufferSize::Default))
         .map_err(|error| error.to_string())
 }
@@ -156,7 +151,21 @@ fn start<T: SizedSample + FromSample<f32>, S: AudioSource>(
     })
 }
 
-fn describe(device: &cpal::Device) -> Result<Device, cpal::Error> {
+/// Whether a device is more than one of ALSA's filters.
+pub(crate) fn is_real(device: &Device) -> bool {
+    !ALSA_FILTERS.iter().any(|name| device.id == format!("alsa:{name}"))
+}
+
+/// The buffer to ask of a device first.
+pub(crate) fn short_buffer(config: &SupportedStreamConfig) -> BufferSize {
+    let frames = ((BUFFER_S * f64::from(config.sample_rate())) as u32).next_power_of_two();
+    BufferSize::Fixed(match *config.buffer_size() {
+        SupportedBufferSize::Range { min, max } => frames.max(min).min(max),
+        SupportedBufferSize::Unknown => frames,
+    })
+}
+
+pub(crate) fn describe(device: &cpal::Device) -> Result<Device, cpal::Error> {
     Ok(Device { id: device.id()?.to_string(), name: device.description()?.name().into() })
 }
 

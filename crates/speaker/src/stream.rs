@@ -1,6 +1,17 @@
 //! Devices and their open streams, apart from any audio library.
 
-/// Somewhere that sound can be sent.
+use eigentone_synth::Frame;
+
+/// Some sound from a microphone.
+#[derive(Debug, Clone, Default)]
+pub struct Input {
+    /// The frames. One channel serves both ears.
+    pub frames: Vec<Frame>,
+    /// Whether any were lost, among these or just after them.
+    pub has_gap: bool,
+}
+
+/// Somewhere that sound can be sent to, or taken from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Device {
     /// An identifier that is the same from one run to the next.

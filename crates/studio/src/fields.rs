@@ -8,9 +8,10 @@ use eframe::egui::{
     Response, RichText, TextEdit, Ui, Widget, WidgetText,
 };
 
+use eigentone_model::length::{self, MM_PER_INCH, parse_mm, parse_number, trimmed};
+
 use crate::theme;
 
-const MM_PER_INCH: f64 = 25.4;
 /// The key under which egui's memory says that Enter was pressed for a dialog.
 const DEFAULT_BUTTON: &str = "default button";
 pub(crate) const FIELD_WIDTH: f32 = 116.0;
@@ -38,7 +39,7 @@ pub(crate) fn number_ui(
 ) -> bool {
     let show =
         |value: f64| format!("{} {unit}", trimmed(value, if value.abs() < 0.1 { 7 } else { 3 }));
-    let read = |typed: &str| number(typed.trim().trim_end_matches(unit));
+    let read = |typed: &str| parse_number(typed.trim().trim_end_matches(unit));
     field_ui(ui, label, value, limits, show, read)
 }
 
@@ -128,7 +129,7 @@ pub(crate) fn length_ui(
     limits: RangeInclusive<f64>,
     inches: bool,
 ) -> bool {
-    field_ui(ui, label, mm, limits, |mm| length_text(mm, inches), |typed| length_mm(typed, inches))
+    field_ui(ui, label, mm, limits, |mm| length_text(mm, inches), |typed| parse_mm(typed, inches))
 }
 
 fn field_ui(
@@ -186,54 +187,11 @@ fn error_ui(ui: &mut Ui, field: &Response, label: &str, new: Option<String>) {
 }
 
 pub(crate) fn length_text(mm: f64, inches: bool) -> String {
-    if inches {
-        format!("{} in", trimmed(mm / MM_PER_INCH, 4))
-    } else {
-        format!("{} mm", trimmed(mm, 3))
-    }
+    length::text(mm, inches, 3)
 }
 
 pub(crate) fn unit_mm(inches: bool) -> f64 {
     if inches { MM_PER_INCH } else { 1.0 }
-}
-
-fn trimmed(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let text = text.trim_end_matches('0').trim_end_matches('.');
-    if text == "-0" { "0".into() } else { text.into() }
-}
-
-fn length_mm(typed: &str, inches: bool) -> Option<f64> {
-    let typed = typed.trim().to_lowercase();
-    let digits =
-        typed.trim_end_matches(|letter: char| letter.is_alphabetic() || "\"'″".contains(letter));
-    let unit_mm = match &typed[digits.len()..] {
-        "" => unit_mm(inches),
-        "mm" => 1.0,
-        "cm" => 10.0,
-        "m" => 1000.0,
-        "in" | "inch" | "inches" | "\"" | "″" => MM_PER_INCH,
-        "ft" | "'" => 12.0 * MM_PER_INCH,
-        _ => return None,
-    };
-    Some(number(digits)? * unit_mm)
-}
-
-/// Parses a decimal with a point or a comma, a fraction, or a whole number and a fraction.
-fn number(typed: &str) -> Option<f64> {
-    let decimal = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
-    let Some((before, under)) = typed.split_once('/') else {
-        // "1,200" could be either.
-        let is_grouped = typed
-            .trim()
-            .split_once(',')
-            .is_some_and(|(whole, rest)| rest.len() == 3 && decimal(whole) != Some(0.0));
-        return decimal(typed).filter(|_| !is_grouped);
-    };
-    let (sign, before) =
-        before.trim().strip_prefix('-').map_or((1.0, before.trim()), |rest| (-1.0, rest));
-    let (whole, over) = before.split_once([' ', '-']).unwrap_or(("0", before));
-    Some(sign * (decimal(whole)? + decimal(over)? / decimal(under)?))
 }
 
 /// A rule and a heading, which start a section of a panel.
@@ -328,29 +286,4 @@ pub(crate) fn arm_default_button(context: &Context) {
     let is_entered = context.memory(|memory| memory.focused().is_none())
         && context.input(|input| input.events.iter().any(is_press));
     context.data_mut(|data| data.insert_temp(Id::unique(DEFAULT_BUTTON), is_entered));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lengths_are_read_as_people_type_them() {
-        let cases = [
-            ("12.5", false, 12.5),
-            ("12,5 MM", true, 12.5),
-            ("0,125", true, 3.175),
-            ("2", true, 50.8),
-            ("3/4\"", false, 19.05),
-            ("1 1/2 in", false, 38.1),
-            ("-1-1/2", true, -38.1),
-            ("1.2m", false, 1200.0),
-        ];
-        for (typed, inches, mm) in cases {
-            assert!((length_mm(typed, inches).unwrap() - mm).abs() < 1e-9, "{typed}");
-        }
-        for typed in ["", "mm", "3 yd", "1,200", "1/", "nan"] {
-            assert_eq!(length_mm(typed, false), None, "{typed}");
-        }
-    }
 }

@@ -15,12 +15,17 @@ pub(crate) fn error_text(error: impl Into<Error>) -> String {
     worded(&error.into().message())
 }
 
-fn label(setting: Setting) -> String {
+/// The label of a setting's control.
+pub(crate) fn label(setting: Setting) -> String {
     let label = match setting {
         Setting::A4 => "A4",
         Setting::At => "Gains at",
         Setting::AvoidClashes => "Change the width to avoid clashes",
         Setting::BeatHz => "Beat",
+        Setting::By => "Tune it by",
+        Setting::MountingHolesMm => "Mounting holes",
+        Setting::PartnerHz => "Higher by",
+        Setting::TemperatureC => "Temperature",
         Setting::CutterMm => "Allow for a cutter",
         Setting::Drums => "Play channel 10 as pitches",
         Setting::FloorMm => "At least",

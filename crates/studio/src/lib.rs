@@ -4,6 +4,7 @@
 
 mod analysis;
 mod app;
+mod bench;
 mod deck;
 mod design;
 mod dialogs;
@@ -21,6 +22,7 @@ mod panels;
 mod piano;
 mod platform;
 mod render;
+mod reports;
 mod scene;
 mod screenshot;
 mod session;

@@ -33,13 +33,15 @@ const GLIDE_S: f64 = 0.03;
 /// A backing and those that it replaced, which may still ring.
 const GENERATIONS: usize = 6;
 
-/// One of a player's two backings, which sound together.
+/// One of a player's backings, which sound together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BackingLayer {
     /// The backing that plays a score and keys.
     Band,
     /// The backing that plays collisions.
     Scene,
+    /// The backing that plays a recording.
+    Recording,
 }
 
 /// A source of sound that a player adds to its notes. It is called on the audio thread.
@@ -133,7 +135,7 @@ pub struct PlayerHandle {
 pub struct Player {
     engine: Engine,
     /// For each layer, the present backing and then those that it replaced.
-    backings: [[Option<Box<dyn Backing>>; GENERATIONS]; 2],
+    backings: [[Option<Box<dyn Backing>>; GENERATIONS]; 3],
     chain: Box<EffectChain>,
     limiter: Limiter,
     commands: QueueReceiver<(usize, Command)>,

@@ -7,6 +7,7 @@
 
 pub mod advice;
 
+pub mod bench;
 pub mod calibration;
 mod notes;
 mod outcome;
@@ -14,11 +15,11 @@ mod problem;
 mod search;
 
 pub use notes::{
-    BodyTuning, BuildReport, Clash, FAINT, Figure, FreeReport, NoteReport, NoteWatch,
-    PartialReport, RangeTuning, Register, TuneOptions,
+    BodyTuning, BuildReport, Clash, FAINT, Figure, FreeReport, Grading, NoteReport, NoteWatch,
+    PartialReport, PlanOptions, RangeTuning, Register, SetPlanning, TuneOptions,
 };
 pub use outcome::{Obstacle, TunedPartial, Verdict};
-pub use problem::{Partial, Picking, Search, TuningProblem};
+pub use problem::{Partial, Picking, Rail, Search, TuningProblem};
 pub use search::{
     Dimension, PartFigure, Tuned, Tuner, Varied, Watch, default_dimensions, possible_dimensions,
 };

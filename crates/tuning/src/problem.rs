@@ -49,6 +49,20 @@ pub struct Partial {
     pub ratio: f64,
 }
 
+/// Where a bar's cords run.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rail {
+    /// Half the distance that is wanted between the outer nodes of its note.
+    pub half_span_mm: f64,
+    /// How far the nodes may be from there.
+    pub slack_mm: f64,
+}
+
+impl Rail {
+    /// The usual slack, which leaves room within 2 mm for a hole's error and the fit of the cords.
+    pub const SLACK_MM: f64 = 0.5;
+}
+
 /// What is asked of a body, whatever its note.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TuningProblem {
@@ -74,6 +88,8 @@ pub struct TuningProblem {
     pub in_air: bool,
     /// The diameter of a free bar's or beam's holes: 0 for none, and one that suits the body when absent.
     pub hole_mm: Option<f64>,
+    /// Where the nodes of a bar with an arch must lie, if that is given.
+    pub rail: Option<Rail>,
     /// How the dimensions are searched.
     pub search: Search,
 }

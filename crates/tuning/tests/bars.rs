@@ -28,6 +28,7 @@ fn problem(ratios: &[f64], vary: &[Dimension]) -> TuningProblem {
         least_mm: None,
         cutter_mm: None,
         in_air: false,
+        rail: None,
         hole_mm: Some(0.0),
         search: Search::Auto,
         varied: vary.iter().copied().map(Varied::from).collect(),

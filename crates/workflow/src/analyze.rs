@@ -64,7 +64,7 @@ pub fn analyze(
     let pending_plot = PendingFile::for_plot(plot, &[recording], host)?;
     job.begin("Listening");
     let mut warnings = Vec::new();
-    let tap = measuring::tap(recording, &mut warnings, host)?;
+    let (tap, _) = measuring::tap(recording, &mut warnings, host)?;
     let name = crate::file_names::stem(recording);
     job.check_cancelled()?;
     pending.iter().try_for_each(PendingFile::check)?;

@@ -46,6 +46,9 @@ pub enum Error {
     /// Sound could not be played aloud.
     #[error("cannot play aloud: {0}")]
     Speaker(String),
+    /// The microphone is missing, or has stopped.
+    #[error("cannot listen to the microphone: {0}")]
+    Microphone(String),
     /// The studio has nowhere to draw.
     #[error("cannot open a window: {0}")]
     Window(String),

@@ -29,6 +29,8 @@ pub struct Host {
     pub accelerators: Arc<dyn Accelerators>,
     /// Opens the default sound device, or says why that fails.
     pub open_speaker: fn() -> Result<Box<dyn SoundDevice>, String>,
+    /// The microphones.
+    pub microphones: Arc<dyn Microphones>,
 }
 
 impl Host {
@@ -180,6 +182,25 @@ pub trait SoundDevice {
 
     /// Waits until all that was written has been played.
     fn finish(self: Box<Self>) -> Result<(), String>;
+}
+
+/// The devices that sound can be taken from. Each method may wait, so call it on a background thread.
+pub trait Microphones: Send + Sync {
+    /// The name of each device.
+    fn names(&self) -> Vec<String>;
+
+    /// Opens the device whose name holds some text, or else the default, or says why that fails.
+    fn open(&self, name: Option<&str>) -> Result<Box<dyn SoundInput>, String>;
+}
+
+/// An open microphone.
+pub trait SoundInput {
+    /// The device's sample rate.
+    fn rate_hz(&self) -> u32;
+
+    /// Appends the frames that have come since the last call, with no waiting, and returns whether none was lost. It
+    /// fails once the device has gone.
+    fn read(&mut self, frames: &mut Vec<Frame>) -> Result<bool, String>;
 }
 
 /// A report's name for the device that a result came from.

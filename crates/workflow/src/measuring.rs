@@ -3,47 +3,52 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::limits;
+use eigentone_model::{Pitch, limits};
 use eigentone_music::{Clip, MeasuredPartial, Tap};
 use eigentone_tuning::calibration::Measured;
 
 use crate::{Error, Host};
 
 const MAX_TYPED: f64 = 24.0;
+/// How well a tuner is taken to have been read.
+const TYPED_DOUBT_CENTS: f64 = 0.3;
 /// The lowest frequency that is heard as a pitch. A lower number is what a decimal comma left over.
 const LOWEST_HZ: f64 = 20.0;
 
 /// What was heard of a piece.
 #[derive(Debug, Clone)]
 pub enum Measurement {
-    /// A sound file of a tap.
-    Recording(PathBuf),
-    /// Frequencies from a tuner, in any order.
-    Typed(Vec<f64>),
+    /// Sound files, each of a tap.
+    Recordings(Vec<PathBuf>),
+    /// Frequencies or readings from a tuner, in any order.
+    Typed(Vec<Pitch>),
 }
 
 impl Measurement {
-    /// The piece's partials, with any warning added to `warnings`. Typed partials keep their order, and
-    /// recorded ones rise.
-    pub(crate) fn partials(
+    /// The partials of each tap, with any warning added to `warnings`. Typed partials keep their order, and recorded ones
+    /// rise. A tuner's readings are from `a4_hz`.
+    pub fn taps(
         &self,
+        a4_hz: f64,
         warnings: &mut Vec<String>,
         host: &Host,
-    ) -> Result<Vec<Measured>, Error> {
-        let bare = |hz: f64| Measured { hz, level_db: None, t60_s: None, mode: None };
+    ) -> Result<Vec<Vec<Measured>>, Error> {
         match self {
-            Self::Recording(path) => {
-                let heard = |partial: MeasuredPartial| Measured {
-                    level_db: Some(partial.level_db),
-                    t60_s: Some(partial.t60_s),
-                    ..bare(partial.hz)
-                };
-                Ok(tap(path, warnings, host)?.partials.into_iter().map(heard).collect())
+            Self::Recordings(paths) => {
+                paths.iter().map(|path| Ok(measured(&tap(path, warnings, host)?.0))).collect()
             }
-            Self::Typed(hz) => {
-                Setting::Hz.check_aspect("how many", hz.len() as f64, 1.0..=MAX_TYPED)?;
-                check_typed(hz)?;
-                Ok(hz.iter().copied().map(bare).collect())
+            Self::Typed(pitches) => {
+                Setting::Hz.check_aspect("how many", pitches.len() as f64, 1.0..=MAX_TYPED)?;
+                let hz: Vec<_> = pitches.iter().map(|pitch| pitch.hz(a4_hz)).collect();
+                check_typed(&hz)?;
+                let bare = |hz: f64| Measured {
+                    hz,
+                    doubt_cents: TYPED_DOUBT_CENTS,
+                    level_db: None,
+                    t60_s: None,
+                    mode: None,
+                };
+                Ok(vec![hz.into_iter().map(bare).collect()])
             }
         }
     }
@@ -51,8 +56,10 @@ impl Measurement {
     /// The same error, with any fault of the partials attributed to their recording.
     pub(crate) fn blame(&self, error: impl Into<Error>) -> Error {
         match (self, error.into()) {
-            (Self::Recording(path), Error::Setting(fault)) if fault.setting == Setting::Hz => {
-                Error::File { path: path.clone(), cause: fault.cause }
+            (Self::Recordings(paths), Error::Setting(fault))
+                if fault.setting == Setting::Hz && !paths.is_empty() =>
+            {
+                Error::File { path: paths[0].clone(), cause: fault.cause }
             }
             (_, error) => error,
         }
@@ -87,9 +94,26 @@ fn check_typed(typed_hz: &[f64]) -> Result<(), SettingFault> {
     Ok(())
 }
 
-/// The clearest blow in a recording, which has at least one partial.
-pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>, host: &Host) -> Result<Tap, Error> {
-    let clip = host.parse(path, Clip::MAX_BYTES, |bytes| Clip::parse(bytes, Tap::MAX_LENGTH_S))?;
+/// A tap's partials, as calibration and advice take them.
+pub(crate) fn measured(tap: &Tap) -> Vec<Measured> {
+    let heard = |partial: &MeasuredPartial| Measured {
+        hz: partial.hz,
+        doubt_cents: partial.doubt_cents(),
+        level_db: Some(partial.level_db),
+        t60_s: Some(partial.t60_s),
+        mode: None,
+    };
+    tap.partials.iter().map(heard).collect()
+}
+
+/// The clearest blow in a recording, which has at least one partial, and the sound from that blow on.
+pub(crate) fn tap(
+    path: &Path,
+    warnings: &mut Vec<String>,
+    host: &Host,
+) -> Result<(Tap, Clip), Error> {
+    let mut clip =
+        host.parse(path, Clip::MAX_BYTES, |bytes| Clip::parse(bytes, Tap::MAX_LENGTH_S))?;
     let tap = Tap::analyze(&clip);
     if tap.partials.is_empty() {
         let cause = match tap.clipped_s {
@@ -108,5 +132,8 @@ pub(crate) fn tap(path: &Path, warnings: &mut Vec<String>, host: &Host) -> Resul
              and short partials may be missing; record it more quietly"
         )
     }));
-    Ok(tap)
+    let frame =
+        |seconds: f64| ((seconds * f64::from(clip.rate_hz)) as usize).min(clip.frames.len());
+    clip.frames = clip.frames[frame(tap.onset_s)..frame(tap.onset_s + tap.length_s)].into();
+    Ok((tap, clip))
 }

@@ -308,7 +308,7 @@ fn warnings(
 }
 
 /// A touch at time zero, and any damper once the note has been held.
-fn performance(
+pub(crate) fn performance(
     exciter: &Exciter,
     touch: Touch,
     damper: Option<Damper>,

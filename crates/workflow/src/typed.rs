@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use eigentone_model::{DEFAULT_A4_HZ, Note, parse_notes};
+use eigentone_model::{DEFAULT_A4_HZ, Note, Pitch, length, parse_notes};
+use eigentone_shop::Stock;
 use eigentone_tuning::Register;
 
 /// Parses notes such as `C2..B2,F#4`, each as its nearest key.
@@ -10,6 +11,39 @@ pub fn keys(typed: &str) -> Result<Vec<Note>, String> {
     let keys: BTreeSet<_> =
         parse_notes(typed)?.iter().map(|pitch| pitch.note(DEFAULT_A4_HZ)).collect();
     Ok(keys.into_iter().collect())
+}
+
+/// Parses a frequency such as `135.4`, or a tuner's reading such as `C3+60`.
+pub fn reading(typed: &str) -> Result<Pitch, String> {
+    typed.trim().parse().map(Pitch::Hz).or_else(|_| typed.parse())
+}
+
+/// Parses a length in millimetres, or in any unit that it names, such as `3/4in`.
+pub fn length_mm(typed: &str) -> Result<f64, String> {
+    // A number that is not finite is left for the setting's limits to refuse.
+    length::parse_mm(typed, false)
+        .or(typed.parse().ok())
+        .ok_or(format!("{typed:?} is not a length; write it as 19.5, 3mm, 3/4in or 1-1/2in"))
+}
+
+/// Parses a board's length, or a sheet's length and width, such as `8ft` or `1200x600`.
+pub fn stock(typed: &str, inches: bool) -> Result<Stock, String> {
+    let size_mm = |text: &str| {
+        length::parse_mm(text, inches)
+            .ok_or(format!("{typed:?} is not a size; write it as 2400, 8ft or 1200x600"))
+    };
+    let (length, width) = typed
+        .split_once(['x', 'X', '×'])
+        .map_or((typed, None), |(length, width)| (length, Some(width)));
+    Ok(Stock { length_mm: size_mm(length)?, width_mm: width.map(size_mm).transpose()? })
+}
+
+/// Parses a temperature in °C, or in °F if it says so.
+pub fn temperature_c(typed: &str) -> Result<f64, String> {
+    let text = typed.trim().to_lowercase();
+    let degrees = length::parse_number(text.trim_end_matches(['c', 'f', '°', ' ']))
+        .ok_or(format!("{typed:?} is not a temperature; write it as 21 or 70F"))?;
+    Ok(if text.ends_with('f') { (degrees - 32.0) / 1.8 } else { degrees })
 }
 
 /// Parses ratios such as `1:4:10`.

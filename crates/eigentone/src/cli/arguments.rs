@@ -3,15 +3,18 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Parser, Subcommand, ValueEnum};
 use eigentone_host::backend;
 use eigentone_model::{DEFAULT_A4_HZ, Pitch, parse_notes};
 
+use super::bench::{BenchFlags, BlankFlags, ListenFlags};
 use super::ensembles::CombineFlags;
 use super::exporting::ExportFlags;
 use super::importing::ImportFlags;
+use super::measuring::{AdviseFlags, CalibrateFlags};
+use super::planning::{NewFlags, PlanFlags};
 use super::sounding::{OutputFlags, PlayFlags, SoundFlags};
-use super::tuning::{AdviseFlags, CalibrateFlags, TuneFlags};
+use super::tuning::TuneFlags;
 use super::values::{List, MediumFlags};
 
 /// A design studio for instruments: find how a shape rings, tune it, and play it.
@@ -38,6 +41,9 @@ pub(super) struct Arguments {
     /// Overwrite any file. Without this, an output replaces only an earlier output of the same kind
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub(super) force: bool,
+    /// Print and draw lengths in inches, and add inch columns to a cut list. To type a length in inches, write its unit, as 3/4in
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    pub(super) inches: bool,
     /// Use at most this many threads
     #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
     pub(super) threads: Option<NonZeroUsize>,
@@ -58,6 +64,23 @@ pub(super) enum Command {
         /// Wait for the solve, save a picture of the window, and exit
         #[arg(long, value_name = "FILE.png")]
         screenshot: Option<PathBuf>,
+    },
+    /// Start a bar, tube, tine, plate or drum from its sizes
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone new bar --material padauk --length 450 --width 55 --thickness 22 --resonator -o plank.json
+  eigentone new tube --pipe copper-m-1/2 --length 18in -o tube.json
+  eigentone new tine --length 60 --width 1/4in --thickness 0.045in -o tine.json
+  eigentone new tongue-drum --length 300 --width 130 --thickness 2.5 --notes C4..C5:pentatonic -o drum.json"
+    )]
+    New {
+        #[command(flatten)]
+        starting: Box<NewFlags>,
+        /// Where to write the design
+        #[arg(short, long, value_name = "DESIGN")]
+        output: PathBuf,
     },
     /// List a design's modes of vibration, with their pitches and decay times
     #[command(
@@ -128,7 +151,7 @@ Examples:
     Build {
         /// The design to start from: a file or a preset. It gives the material and any size that does not vary
         design: PathBuf,
-        /// The notes to build: a range (C3..C6), a list (C4,E4,G4), or both
+        /// The notes to build: a range (C3..C6), a range in a scale (C4..C6:pentatonic), a list (C4,E4,G4), or several of those
         #[arg(long, value_parser = parse_notes)]
         notes: List<Pitch>,
         /// Where to write the ensemble
@@ -137,6 +160,61 @@ Examples:
         #[command(flatten)]
         tuning: TuneFlags,
     },
+    /// Plan a whole instrument, with graded sizes and straight rails, as a project to make
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone plan plank.json --notes C3..C6 --ratios 1:4:10 --widths 60..42 -o marimba.json
+  eigentone plan tine.json --notes C4..E6:major --order alternating -o kalimba.json
+  eigentone plan plate.json --notes C5 --as-made -o repair.json"
+    )]
+    Plan {
+        /// The design to start from: a file or a preset. It gives the material and any size that does not vary
+        design: PathBuf,
+        /// The notes: a range (C3..C6), a range in a scale (C4..C6:pentatonic), a list (C4,E4,G4), or several of those
+        #[arg(long, value_parser = parse_notes)]
+        notes: List<Pitch>,
+        /// Where to write the project, which is an ensemble
+        #[arg(short, long, value_name = "PROJECT")]
+        output: PathBuf,
+        #[command(flatten)]
+        planning: Box<PlanFlags>,
+    },
+    /// Measure a blank, match it to a note of a project, and design that piece from it
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone blank marimba.json --note C3 --guide --plot taps.png
+  eigentone blank marimba.json --note C3 --thickness 22.1 --mass-g 436 --listen
+  eigentone blank marimba.json tap.wav --length 470 --width 58 --thickness 22 --mass-g 451 --name B7
+  eigentone blank chimes.json trial.wav --length 24in --sample
+
+With no --note, the blank goes to the note that it suits best."
+    )]
+    Blank(Box<BlankFlags>),
+    /// Show how far a project has come, or add taps to one piece and say where to cut it next
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone bench marimba.json
+  eigentone bench marimba.json tap.wav --note C3 --temperature-c 17 --plot next.png
+  eigentone bench marimba.json --note C3 --hz C3+31,C5+28,E6+20
+  eigentone bench vibes.json --note F4 --share-material"
+    )]
+    Bench(Box<BenchFlags>),
+    /// Hear taps from the microphone, and show each tuned partial on a needle
+    #[command(
+        allow_negative_numbers = true,
+        after_help = "\
+Examples:
+  eigentone listen marimba.json --note C3
+  eigentone listen marimba.json --note C3 --taps 3 --temperature-c 63F --inches
+  eigentone listen"
+    )]
+    Listen(Box<ListenFlags>),
     /// List the partials of a recorded tap, with their levels and decays
     #[command(after_help = "\
 Examples:
@@ -156,11 +234,13 @@ Examples:
     /// Measure a real piece's stiffness and damping from a recording of a tap
     #[command(
         allow_negative_numbers = true,
-        override_usage = "eigentone calibrate [OPTIONS] --output <DESIGN> <DESIGN> <RECORDING|--hz <F,F>>",
+        override_usage = "eigentone calibrate [OPTIONS] --output <DESIGN> <DESIGN> <RECORDING...|--hz <F,F>|--listen>\n       eigentone calibrate [OPTIONS] <DESIGN> --guide",
         after_help = "\
 Examples:
   eigentone calibrate plank.json tap.wav --mass-g 412 -o measured.json
-  eigentone calibrate plank.json --hz 431.2,1139 -o measured.json"
+  eigentone calibrate plank.json --hz 431.2,1139 -o measured.json
+  eigentone calibrate plank.json --guide --plot taps.png
+  eigentone calibrate plank.json --listen --mass-g 412 -o measured.json"
     )]
     Calibrate {
         /// A design of the piece, with its sizes as exact as you can measure them
@@ -168,14 +248,14 @@ Examples:
         #[command(flatten)]
         calibrating: CalibrateFlags,
         /// Where to write the design with its new constants
-        #[arg(short, long, value_name = "DESIGN")]
-        output: PathBuf,
+        #[arg(short, long, value_name = "DESIGN", required_unless_present = "guide")]
+        output: Option<PathBuf>,
     },
 
     /// Say where to cut a half-finished piece next, from its measured partials
     #[command(
         allow_negative_numbers = true,
-        override_usage = "eigentone advise [OPTIONS] <DESIGN> <RECORDING|--hz <F,F>>",
+        group = ArgGroup::new("measured").args(["recordings", "hz"]).required(true), override_usage = "eigentone advise [OPTIONS] <DESIGN> <RECORDING|--hz <F,F>>",
         after_help = "\
 Examples:
   eigentone advise c3.json tap.wav --plot next.png
@@ -363,6 +443,7 @@ impl From<Backend> for backend::Backend {
 pub(super) enum Workspace {
     Design,
     Tune,
+    Bench,
     Music,
     Scene,
 }

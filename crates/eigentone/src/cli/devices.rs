@@ -3,10 +3,10 @@
 use eigentone_host::backend::{AudioDevice, Devices, GpuReport, Record, SolveTrial, SoundTrial};
 use eigentone_instrument::Warnings;
 
-use super::report::{Report, counted, table};
+use super::report::{Report, Unit, counted, table};
 
 impl Report for Devices {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let row = |kind: &str, about: String| vec![kind.into(), about];
         let cpu =
             format!("{}; vector instructions: {}", counted(self.threads, "thread"), self.simd);
@@ -18,14 +18,15 @@ impl Report for Devices {
             self.cusolver.then(|| "cuSOLVER".into()),
             self.nvrtc.as_ref().map(|version| format!("NVRTC {version}")),
         ];
-        let sound = |AudioDevice { id, name }: &AudioDevice| {
-            row("Sound", format!("{} ({id})", name.lines().next().unwrap_or_default()))
+        let sound = |kind: &str, AudioDevice { id, name }: &AudioDevice| {
+            row(kind, format!("{} ({id})", name.lines().next().unwrap_or_default()))
         };
         let rows = [row("CPU", cpu)]
             .into_iter()
             .chain(self.gpus.iter().map(gpu))
             .chain(cuda.into_iter().flatten().map(|part| row("CUDA", part)))
-            .chain(self.audio.iter().map(sound))
+            .chain(self.audio.iter().map(|device| sound("Sound", device)))
+            .chain(self.microphones.iter().map(|device| sound("Microphone", device)))
             .chain(self.missing.iter().map(|cause| row("Missing", cause.clone())));
         let auto = match (self.gpus.first(), &self.measured) {
             (None, _) => "the CPU",
@@ -39,7 +40,7 @@ impl Report for Devices {
 }
 
 impl Report for Record {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let ms = |seconds: f64| format!("{:.2}", 1e3 * seconds);
         let solve = |&SolveTrial { unknowns, cpu_s, gpu_s, cents }: &SolveTrial| {
             vec![unknowns.to_string(), ms(cpu_s), ms(gpu_s), format!("{cents:.1e}")]

@@ -1,7 +1,7 @@
 //! The flags and the reports of `ensemble`, and the rules that `play` shares with it.
 
 use clap::Args;
-use eigentone_host::ListenReport;
+use eigentone_host::MidiReport;
 use eigentone_instrument::ensemble::RuleOptions;
 use eigentone_instrument::{Setting, SettingFault, Warnings};
 use eigentone_model::{Damper, Fit, Mallet, Manner, Note, NoteName, PitchFrom, Tool};
@@ -9,7 +9,7 @@ use eigentone_workflow::ensemble::{CombineOptions, CombineReport, RemadeNote, Se
 use eigentone_workflow::typed;
 use itertools::Itertools;
 
-use super::report::{Report, counted, table};
+use super::report::{Report, Unit, counted, table};
 use super::tuning::TemperamentFlags;
 use super::values;
 use super::values::List;
@@ -171,7 +171,7 @@ impl CombineFlags {
 }
 
 impl Report for CombineReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let row = |(name, set): (&String, &SetReport)| {
             let Manner { tool, mallet, damper, gain_db } = set.playing;
             let manner = [
@@ -210,8 +210,8 @@ impl Report for CombineReport {
     }
 }
 
-impl Report for ListenReport {
-    fn paragraphs(&self) -> Vec<String> {
+impl Report for MidiReport {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         vec![format!("Heard {} from {}", counted(self.notes, "note"), self.ports.join(", "))]
     }
 

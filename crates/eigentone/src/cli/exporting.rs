@@ -3,11 +3,12 @@
 use clap::{Args, ValueEnum};
 use eigentone_instrument::Warnings;
 use eigentone_model::Note;
-use eigentone_workflow::export::{self, ExportOptions, ExportReport, Format, ShopReport};
+use eigentone_workflow::export::{
+    self, CordReport, ExportOptions, ExportReport, Format, ShopReport, Stock,
+};
 use eigentone_workflow::typed;
-use serde::Serialize;
 
-use super::report::{Report, counted, table};
+use super::report::{Report, Unit, counted, table};
 use super::sounding::TouchFlags;
 use super::tuning::TemperamentFlags;
 use super::values::List;
@@ -26,21 +27,22 @@ pub(super) struct ExportFlags {
     /// Export only the bodies for these notes, such as C2..B2,F#4
     #[arg(long, value_parser = typed::keys)]
     notes: Option<List<Note>>,
-    /// Label drawings in inches, and add inch columns to a cut list. The shapes stay in millimetres
-    #[arg(long, help_heading = SHOP)]
-    inches: bool,
+
     /// The paper size for templates
     #[arg(long, default_value = "a4", ignore_case = true, help_heading = SHOP)]
     paper: Paper,
     /// The width of a cut. A drawing is offset for it, so that the part comes out at its size. The cut list adds it to each piece [default: 0 in a drawing, and 3 in a cut list]
-    #[arg(long, value_name = "MM", help_heading = SHOP)]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm, help_heading = SHOP)]
     kerf_mm: Option<f64>,
     /// The diameter of cord holes, or 0 for none [default: the design's, or else 5, or 3 in a tube, or less in a thin body]
-    #[arg(long, value_name = "MM", help_heading = SHOP)]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm, help_heading = SHOP)]
     hole_mm: Option<f64>,
     /// The gap between a keyboard's bars, which decides where its cords cross them
-    #[arg(long, default_value_t = defaults().gap_mm, value_name = "MM", help_heading = SHOP)]
+    #[arg(long, default_value_t = defaults().gap_mm, value_name = "LENGTH", value_parser = typed::length_mm, help_heading = SHOP)]
     gap_mm: f64,
+    /// The boards or sheets to nest the pieces on, as 8ft or 1200x600. Parts of a sheet are then drawn for cutting where they lie [default: boards of 2400 for a planned set]
+    #[arg(long, value_name = "LENGTH[xWIDTH]", value_parser = |typed: &str| typed::stock(typed, false), help_heading = SHOP)]
+    stock_mm: Option<Stock>,
     /// How many velocity layers a sample library has
     #[arg(long, default_value_t = defaults().layers, value_name = "N", help_heading = SOUND)]
     layers: u8,
@@ -76,12 +78,13 @@ fn defaults() -> ExportOptions {
 }
 
 impl ExportFlags {
-    pub(super) fn options(&self) -> ExportOptions {
+    pub(super) fn options(&self, inches: bool) -> ExportOptions {
         ExportOptions {
             format: self.to,
             only: self.only.clone(),
             notes: self.notes.clone(),
-            inches: self.inches,
+            inches,
+            stock: self.stock_mm,
             paper: match self.paper {
                 Paper::A4 => export::Paper::A4,
                 Paper::Letter => export::Paper::Letter,
@@ -101,23 +104,21 @@ impl ExportFlags {
     }
 }
 
-#[derive(Serialize)]
-pub(super) struct Exported {
-    #[serde(flatten)]
-    pub(super) report: ExportReport,
-    #[serde(skip)]
-    pub(super) inches: bool,
-}
-
-impl Report for Exported {
-    fn paragraphs(&self) -> Vec<String> {
-        let ExportReport { files, bodies, pages, seconds, shop: ShopReport { cords, stock, .. } } =
-            &self.report;
-        let unit = if self.inches { "in" } else { "mm" };
-        let length =
-            |mm: f64| if self.inches { format!("{:.3}", mm / 25.4) } else { format!("{mm:.1}") };
+impl Report for ExportReport {
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
+        let ExportReport {
+            files,
+            bodies,
+            pages,
+            seconds,
+            shop: ShopReport { cords, stock, boards, .. },
+        } = self;
+        let length = |mm: f64| unit.number(mm, 1);
         let mut summary = if *bodies == 1 { "1 body".into() } else { format!("{bodies} bodies") };
         summary.extend(pages.map(|pages| format!(", on {}", counted(pages, "page"))));
+        summary.extend(
+            boards.map(|count| format!(", nested on {}", counted(count, "piece")) + " of stock"),
+        );
         let samples = files.iter().filter(|name| name.ends_with(".wav")).count();
         summary.extend(seconds.map(|total_s| {
             format!(", in {} of {total_s:.1} s in all", counted(samples, "sample"))
@@ -125,17 +126,7 @@ impl Report for Exported {
         let maps = files.iter().skip(1).filter(|name| name.ends_with(".sfz"));
         summary.extend(maps.map(|name| format!("\nOne set alone: {name}")));
 
-        let cords = (!cords.is_empty()).then(|| {
-            let rows = cords.iter().map(|row| {
-                let angle = format!("{:.1}", row.angle_deg);
-                let miss = length(row.worst_mm);
-                vec![row.set.clone(), row.row.into(), angle, miss, row.worst_note.to_string()]
-            });
-            table(
-                &["Straight cords", "Row", ">Degrees", &format!(">Worst miss, {unit}"), "On"],
-                rows,
-            )
-        });
+        let cords = cords_table(cords, unit);
         let stock = (!stock.is_empty()).then(|| {
             let rows = stock.iter().map(|stock| {
                 let section = match stock.wall_mm {
@@ -160,6 +151,21 @@ impl Report for Exported {
     }
 
     fn warnings(&self) -> Warnings {
-        self.report.shop.warnings.clone()
+        self.shop.warnings.clone()
     }
+}
+
+/// How well each row's cords fit, if there are any rows.
+pub(super) fn cords_table(cords: &[CordReport], unit: Unit) -> Option<String> {
+    let row = |row: &CordReport| {
+        vec![
+            row.set.clone(),
+            row.row.into(),
+            format!("{:.1}", row.angle_deg),
+            unit.number(row.worst_mm, 1),
+            row.worst_note.to_string(),
+        ]
+    };
+    let headings = ["Straight cords", "Row", ">Degrees", &format!(">Worst miss, {unit}"), "On"];
+    (!cords.is_empty()).then(|| table(&headings, cords.iter().map(row)))
 }

@@ -9,7 +9,9 @@ use eigentone_workflow::import::{
     AxisChoice, BodyOptions, Choices, ImportOptions, ImportReport, Pick, Remedy, Target, UNITS,
 };
 
-use super::report::Report;
+use eigentone_workflow::typed;
+
+use super::report::{Report, Unit};
 
 /// A message names no more layers or colours than this.
 const MAX_LISTED: usize = 20;
@@ -35,7 +37,7 @@ pub(super) struct ImportFlags {
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// The sheet's thickness; a revolved body needs none
-    #[arg(long, value_name = "MM", required_unless_present = "body")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm, required_unless_present = "body")]
     thickness_mm: Option<f64>,
     /// The material, by a name that `eigentone materials` lists
     #[arg(long)]
@@ -47,7 +49,7 @@ pub(super) struct ImportFlags {
     #[arg(long, value_name = "N/M")]
     tension_n_m: Option<f64>,
     /// The radius of a shell's dome
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     dome_radius_mm: Option<f64>,
     /// The axis of a revolved body: left, right, or its x in mm
     #[arg(long, value_name = "WHERE")]
@@ -56,7 +58,7 @@ pub(super) struct ImportFlags {
     #[arg(long, value_name = "UNIT", value_parser = unit_mm)]
     units: Option<f64>,
     /// Scale the drawing to this width
-    #[arg(long, value_name = "MM", conflicts_with = "units")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm, conflicts_with = "units")]
     resize: Option<f64>,
     /// Read only this layer or group; may be repeated
     #[arg(long, value_name = "NAME")]
@@ -65,7 +67,7 @@ pub(super) struct ImportFlags {
     #[arg(long, value_name = "COLOUR", alias = "only-color")]
     only_colour: Vec<String>,
     /// Turn single lines into cuts of this width: open lines inside the material, and lines that two parts share
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     kerf_mm: Option<f64>,
     /// Leave out the line nearest to X,Y in mm, or all of one kind: border, open or unreadable; may be repeated
     #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_leave_out)]
@@ -157,7 +159,7 @@ fn word_remedy(remedy: &Remedy) -> String {
 }
 
 impl Report for ImportReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         vec![self.lines.join("\n")]
     }
 

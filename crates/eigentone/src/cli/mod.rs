@@ -1,15 +1,20 @@
 //! The command line: flags in, one call to `workflow`, a report out.
 
 mod arguments;
+mod bench;
+mod bench_tables;
 mod catalogue;
 mod devices;
 mod dispatch;
 mod ensembles;
 mod exporting;
 mod importing;
+mod live;
 mod manual;
+mod measuring;
 mod mode_table;
 mod piece_tables;
+mod planning;
 mod progress;
 mod report;
 mod scenes;
@@ -108,7 +113,10 @@ fn remedy(error: &Error) -> &'static str {
 fn grace(command: &Command) -> Option<Duration> {
     match command {
         Command::Studio { .. } => Some(Duration::ZERO),
-        Command::Solve { .. } | Command::Tune { .. } | Command::Build { .. } => Some(GRACE),
+        Command::Solve { .. }
+        | Command::Tune { .. }
+        | Command::Build { .. }
+        | Command::Plan { .. } => Some(GRACE),
         Command::Sound { wav, .. } | Command::Scene { wav, .. } => {
             wav.output.as_ref().map(|_| GRACE)
         }

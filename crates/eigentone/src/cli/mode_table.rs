@@ -6,7 +6,7 @@ use eigentone_model::{Note, cents};
 use eigentone_workflow::{ModeReport, SolveReport};
 use serde::Serialize;
 
-use super::report::{Report, error_bar, signed, table};
+use super::report::{Report, Unit, error_bar, signed, table};
 
 /// A solve, with the reference pitch that names its notes.
 #[derive(Serialize)]
@@ -100,7 +100,7 @@ impl Solved {
 }
 
 impl Report for Solved {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let SolveReport { name, theory, solved, unknowns, strike, .. } = &self.report;
         let size = if *solved { format!(", {unknowns} unknowns") } else { String::new() };
         let mut paragraphs = vec![format!("{name}: {theory}{size}"), self.modes()];

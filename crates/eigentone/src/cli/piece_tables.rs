@@ -2,22 +2,22 @@
 
 use eigentone_instrument::Warnings;
 use eigentone_model::{Note, in_figures};
-use eigentone_tuning::advice::{AdviseReport, GapReport, ZoneReport};
+use eigentone_tuning::advice::{AdviseReport, GapReport};
 use eigentone_tuning::calibration::{
     CalibrateReport, Certainty, ConstantReport, MatchReport, RivalReport,
 };
-use eigentone_workflow::{AnalyzeReport, TapPartialReport};
+use eigentone_workflow::{AnalyzeReport, GuideReport, TapPartialReport};
 
-use super::report::{Report, counted, signed, table};
+use super::report::{Report, Unit, counted, signed, table};
 
 /// A decay that was fitted to less of a fall is marked as rough.
 const SURE_DB: f64 = 10.0;
-const MAX_ROWS: usize = 40;
+
 /// The most times that are listed for other taps, and for clicks.
 const MAX_TIMES: usize = 8;
 
 impl Report for AnalyzeReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let row = |&TapPartialReport { hz, level_db, t60_s, fitted_db }: &TapPartialReport| {
             let (note, off) = Note::naming(hz);
             vec![
@@ -61,14 +61,15 @@ impl Report for AnalyzeReport {
 }
 
 impl Report for CalibrateReport {
-    fn paragraphs(&self) -> Vec<String> {
-        let matched = |MatchReport { measured_hz, hz, cents, mode, kind }: &MatchReport| {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
+        let matched = |MatchReport { measured_hz, hz, cents, mode, kind, name }: &MatchReport| {
             vec![
                 format!("{measured_hz:.2}"),
                 format!("{hz:.2}"),
                 signed(*cents, 1),
                 mode.to_string(),
                 kind.clone(),
+                name.map(|name| name.to_string()).unwrap_or_default(),
             ]
         };
         let constant = |constant: &ConstantReport| {
@@ -87,7 +88,7 @@ impl Report for CalibrateReport {
         };
         let solved = if self.in_air { ">Solved in air, Hz" } else { ">Solved, Hz" };
         let mut pairs = table(
-            &[">Measured, Hz", solved, ">Cents", ">Mode", "Kind"],
+            &[">Measured, Hz", solved, ">Cents", ">Mode", "Kind", "Name"],
             self.partials.iter().map(matched),
         );
         if !self.unmatched_hz.is_empty() {
@@ -137,74 +138,49 @@ fn rival_paragraph(rival: &RivalReport) -> String {
 }
 
 impl Report for AdviseReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
         let gap = |gap: &GapReport| {
+            let heard = |figure: String| if gap.heard { figure } else { String::new() };
+            let remark = if gap.too_flat {
+                "TOO FLAT"
+            } else if gap.in_tune {
+                "in tune"
+            } else if gap.heard {
+                ""
+            } else {
+                "not heard"
+            };
             vec![
-                gap.mode.to_string(),
+                gap.name.clone(),
                 format!("{:.2}", gap.target_hz),
-                format!("{:.2}", gap.measured_hz),
-                signed(gap.cents, 1),
-                signed(gap.expected_cents, 1),
-                if gap.too_flat { "TOO FLAT".into() } else { String::new() },
+                heard(format!("{:.2}", gap.measured_hz)),
+                heard(signed(gap.cents, 1)),
+                heard(signed(gap.expected_cents, 1)),
+                remark.into(),
             ]
         };
         let gaps = table(
-            &[">Mode", ">Target, Hz", ">Measured, Hz", ">Cents", ">Expected after the cut", ""],
+            &["", ">Target, Hz", ">Measured, Hz", ">Cents", ">After the cut", ""],
             self.partials.iter().map(gap),
         );
-
-        // A plate has too many squares to list, so it shows its deepest cuts.
-        let mut zones: Vec<_> = self.zones.iter().collect();
-        if zones.len() > MAX_ROWS {
-            zones.retain(|zone| zone.cut_mm > 0.0);
-            zones.sort_by(|a, b| b.cut_mm.total_cmp(&a.cut_mm));
-        }
-        let row = |zone: &&ZoneReport| {
-            let [x, y] = zone.at_mm;
-            let place = match self.zone {
-                "strip" => {
-                    format!("{:.0} to {:.0}", x - zone.size_mm / 2.0 + 1e-6, x + zone.size_mm / 2.0)
-                }
-                _ => format!("{x:.0}, {y:.0}"),
-            };
-            let effects = zone.cents_per_tenth_mm.iter().map(|&cents| signed(cents, 2));
-            let cut = if zone.cut_mm > 0.0 { format!("{:.2}", zone.cut_mm) } else { String::new() };
-            std::iter::once(place).chain(effects).chain([cut]).collect()
-        };
-        let (place, what) = match self.zone {
-            "strip" => (">Along it, mm", "a strip across the underside"),
-            "ring" => (">r, z in mm", "a ring"),
-            _ => (">x, y in mm", "a square"),
-        };
-        let modes = self.partials.iter().map(|partial| format!(">Mode {}", partial.mode));
-        let headings: Vec<_> =
-            std::iter::once(place.into()).chain(modes).chain([">Take off, mm".into()]).collect();
-        let size_mm = self.zones.first().map_or(0.0, |zone| zone.size_mm);
-        let mut map = format!("Cents for 0.1 mm off {what}, {size_mm:.1} mm wide:\n");
-        map += &table(&headings, zones.iter().take(MAX_ROWS).map(row));
-        if zones.len() > MAX_ROWS {
-            map += &format!(
-                "\nAnd {} shallower ones; --plot and --json have them all.",
-                zones.len() - MAX_ROWS
-            );
-        }
-        let advice = if self.has_cut() {
-            "The cut aims short of each target. Let the piece cool, and measure it again."
-        } else if self.is_tuned() {
-            "It is within a cent. Cut nothing."
-        } else if self.zones.is_empty() && self.partials.iter().any(|partial| partial.cents > 0.0) {
-            "It is too short already: it is sharp, and the saw only sharpens it."
-        } else if self.partials.len() == 1 {
-            "No thinning of 0.01 mm or more would safely help."
-        } else {
-            "No cut of 0.01 mm or more would help one partial without overshooting another."
-        };
-        let trim = self.trim.as_ref().map(|trim| trim.told(false));
-        let map = (!zones.is_empty()).then_some(map);
-        map.into_iter().chain([gaps]).chain(trim).chain([advice.into()]).collect()
+        let trim =
+            self.trim.as_ref().filter(|trim| trim.cut_mm > 0.0).map(|trim| trim.told(unit.inches));
+        [gaps, self.told(unit.inches).join("\n")].into_iter().chain(trim).collect()
     }
 
     fn warnings(&self) -> Warnings {
         self.warnings.clone()
+    }
+}
+
+impl Report for GuideReport {
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
+        let steps: Vec<_> = self
+            .taps
+            .iter()
+            .zip(1..)
+            .map(|(tap, number)| format!("{number}. {}", tap.told(unit.inches)))
+            .collect();
+        vec![steps.join("\n"), "Record each, and give the recordings in this order with --guided. Or add --listen, and tap as it asks.".into()]
     }
 }

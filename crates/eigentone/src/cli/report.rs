@@ -4,6 +4,7 @@ use std::path::Path;
 
 use comfy_table::{CellAlignment, Table, presets};
 use eigentone_instrument::Warnings;
+use eigentone_model::length;
 use serde::Serialize;
 
 /// A result, ready to print.
@@ -20,10 +21,40 @@ impl From<String> for Outcome {
     }
 }
 
+/// How every report is printed.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Style {
+    pub(super) json: bool,
+    pub(super) unit: Unit,
+}
+
+/// The unit that lengths are printed in. It displays as its name.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Unit {
+    pub(super) inches: bool,
+}
+
+impl Unit {
+    /// A length without its unit, to some decimals of a millimetre.
+    pub(super) fn number(self, mm: f64, decimals: usize) -> String {
+        if self.inches {
+            length::number(mm, true, decimals.max(2))
+        } else {
+            format!("{mm:.decimals$}")
+        }
+    }
+}
+
+impl std::fmt::Display for Unit {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(length::unit(self.inches))
+    }
+}
+
 /// A result that can be shown to a person or, as JSON, to a script.
 pub(super) trait Report: Serialize {
     /// Paragraphs and tables for a person.
-    fn paragraphs(&self) -> Vec<String>;
+    fn paragraphs(&self, unit: Unit) -> Vec<String>;
 
     /// Lines for standard error.
     fn warnings(&self) -> Warnings {
@@ -35,11 +66,11 @@ pub(super) trait Report: Serialize {
         false
     }
 
-    fn outcome(&self, json: bool, written: Option<&Path>) -> Outcome {
+    fn outcome(&self, Style { json, unit }: Style, written: Option<&Path>) -> Outcome {
         let text = if json {
             serde_json::to_string(self).expect("reports have string keys")
         } else {
-            let mut paragraphs = self.paragraphs();
+            let mut paragraphs = self.paragraphs(unit);
             paragraphs.retain(|paragraph| !paragraph.is_empty());
             paragraphs.extend(written.map(|path| format!("Wrote {}", path.display())));
             paragraphs.join("\n\n")
@@ -53,7 +84,7 @@ pub(super) trait Report: Serialize {
 pub(super) struct Closed {}
 
 impl Report for Closed {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         Vec::new()
     }
 }

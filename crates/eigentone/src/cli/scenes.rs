@@ -3,10 +3,10 @@
 use eigentone_instrument::Warnings;
 use eigentone_workflow::scene::{SceneReport, ThingReport};
 
-use super::report::{Report, counted, table};
+use super::report::{Report, Unit, counted, table};
 
 impl Report for SceneReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let row = |&ThingReport { kind, size_mm, mass_g, hz, note }: &ThingReport| {
             let pitch = hz.map_or("above hearing".into(), |hz| format!("{hz:.2}"));
             let note = note.map(|note| note.to_string()).unwrap_or_default();

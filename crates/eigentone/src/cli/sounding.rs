@@ -87,7 +87,7 @@ pub(super) struct TouchFlags {
     #[arg(long, value_name = "N")]
     turns_per_second: Option<f64>,
     /// The radius of the area that the region tool strikes [default: an eighth of the body's size]
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     radius_mm: Option<f64>,
     /// The frequencies at which the sweep tool starts and ends, or one steady frequency [default: across all the modes]
     #[arg(long, value_name = "FROM:TO", value_parser = values::span)]

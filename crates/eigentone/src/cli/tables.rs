@@ -7,10 +7,10 @@ use eigentone_workflow::{PlayReport, RouteReport, SoundReport};
 use itertools::Itertools;
 
 use super::ensembles;
-use super::report::{Report, counted, table};
+use super::report::{Report, Unit, counted, table};
 
 impl Report for SoundReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let modes = counted(
             self.modes,
             match (self.solved, self.body.example().typed_modes()) {
@@ -73,7 +73,7 @@ impl Report for SoundReport {
 }
 
 impl Report for PlayReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, _: Unit) -> Vec<String> {
         let mut summary = format!(
             "Played {} of {}; {:.1} s of sound",
             self.played,

@@ -1,16 +1,13 @@
-//! The flags of the commands that tune a body, or learn from a real one.
+//! The flags of the commands that tune a body.
 
 use super::values::MediumFlags;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use eigentone_model::{ModeChoice, Pitch};
-use eigentone_tuning::advice::AdviseOptions;
-use eigentone_tuning::calibration::CalibrateOptions;
+
 use eigentone_tuning::{Register, Search, TuneOptions, Varied};
-use eigentone_workflow::{
-    AdviseRequest, CalibrateRequest, Measurement, TemperamentOptions, TuneRequest, typed,
-};
+use eigentone_workflow::{TemperamentOptions, TuneRequest, typed};
 
 use super::values;
 use super::values::List;
@@ -36,13 +33,13 @@ pub(super) struct TuneFlags {
     #[arg(long, value_name = "N")]
     part: Option<usize>,
     /// The least thickness that the undercut may leave [default: a fifth of the blank's]
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     floor_mm: Option<f64>,
     /// The narrowest hole, gap or neck that the tuner may make [default: 0.5, or less if the blank already has a narrower one]
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     least_mm: Option<f64>,
     /// The radius of your cutter. An undercut's inside corners are rounded to it, and every gap is kept wide enough for the cutter
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     cutter_mm: Option<f64>,
     /// Change a bar's width until no twisting or sideways mode is within a semitone of a partial
     #[arg(long)]
@@ -56,7 +53,7 @@ pub(super) struct TuneFlags {
     #[command(flatten)]
     medium: MediumFlags,
     /// The diameter of a free bar's cord holes or a tube's hang hole, or 0 for none [default: 5 for cords and 3 for a tube, or less in a thin body]
-    #[arg(long, value_name = "MM")]
+    #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     hole_mm: Option<f64>,
     /// The level of each partial at the blow, as in 0,-6,-12. The tuner chooses the strike that comes nearest
     #[arg(long, value_delimiter = ',', value_name = "DB,DB", allow_hyphen_values = true)]
@@ -94,62 +91,6 @@ pub(super) struct TemperamentFlags {
     beat_hz: Option<f64>,
 }
 
-#[derive(Debug, Args)]
-#[group(required = true, multiple = false)]
-struct MeasurementFlags {
-    /// A sound file of a tap on the real piece: WAV, AIFF, FLAC, M4A, MP3 or Ogg
-    recording: Option<PathBuf>,
-    /// The frequencies of the piece's partials, as a tuner shows them, in place of a recording
-    #[arg(long, value_delimiter = ',', value_name = "F,F")]
-    hz: Option<Vec<f64>>,
-}
-
-#[derive(Debug, Args)]
-pub(super) struct CalibrateFlags {
-    #[command(flatten)]
-    measurement: MeasurementFlags,
-    /// The mode that each frequency in --hz belongs to, as `solve` numbers them [default: the likeliest]
-    #[arg(
-        long,
-        value_delimiter = ',',
-        value_name = "N,N",
-        requires = "hz",
-        conflicts_with = "recording"
-    )]
-    modes: Option<Vec<usize>>,
-    /// Which pairing of partials with modes to use, if an earlier run listed several [default: the likeliest]
-    #[arg(long, value_name = "N")]
-    pairing: Option<usize>,
-    /// The weight of the piece with nothing attached, from which its density is found
-    #[arg(long, value_name = "G")]
-    mass_g: Option<f64>,
-    #[command(flatten)]
-    medium: MediumFlags,
-}
-
-#[derive(Debug, Args)]
-pub(super) struct AdviseFlags {
-    #[command(flatten)]
-    measurement: MeasurementFlags,
-    /// The note that the piece should sound, or a list of notes for its lowest modes [default: the design's targets]
-    #[arg(long, value_parser = eigentone_model::parse_notes)]
-    note: Option<List<Pitch>>,
-    /// The partials to tune, as multiples of that note's frequency [default: the ratios that the design was tuned to, or else 1]
-    #[arg(long, value_parser = typed::ratios, requires = "note")]
-    ratios: Option<List<f64>>,
-    /// The numbers of the modes to tune [default: the lowest]
-    #[arg(long, value_delimiter = ',', value_name = "N,N", requires = "note")]
-    partials: Option<Vec<usize>>,
-    /// The least thickness to leave
-    #[arg(long, value_name = "MM")]
-    floor_mm: Option<f64>,
-    /// Draw how cutting each place moves each partial, and the cut to make
-    #[arg(long, value_name = "FILE.png|FILE.svg")]
-    pub(super) plot: Option<PathBuf>,
-    #[command(flatten)]
-    temperament: TemperamentFlags,
-}
-
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum SearchValue {
     /// Start with steps. If they stall, use sweep for one dimension or bayes for several
@@ -185,6 +126,7 @@ impl TuneFlags {
             levels_db: self.levels_db.clone(),
             decays_s: self.decays_s.clone(),
             moves_strike: self.move_strike,
+            rail: None,
             search: match self.search {
                 SearchValue::Auto => Search::Auto,
                 SearchValue::Steps => Search::Steps,
@@ -205,42 +147,6 @@ impl TemperamentFlags {
             keymap: keymap.clone(),
             stretch_cents,
             beat_hz,
-        }
-    }
-}
-
-impl MeasurementFlags {
-    fn measurement(&self) -> Measurement {
-        let typed = || Measurement::Typed(self.hz.clone().unwrap_or_default());
-        self.recording.clone().map_or_else(typed, Measurement::Recording)
-    }
-}
-
-impl CalibrateFlags {
-    pub(super) fn request(&self) -> CalibrateRequest {
-        let options = CalibrateOptions {
-            medium: self.medium.named(),
-            modes: self.modes.clone(),
-            pairing: self.pairing,
-            mass_g: self.mass_g,
-        };
-        CalibrateRequest { measurement: self.measurement.measurement(), options }
-    }
-}
-
-impl AdviseFlags {
-    pub(super) fn request(&self) -> AdviseRequest {
-        let options = AdviseOptions {
-            notes: self.note.clone().unwrap_or_default(),
-            ratios: self.ratios.clone(),
-            partials: self.partials.clone(),
-            floor_mm: self.floor_mm,
-            inches: false,
-        };
-        AdviseRequest {
-            measurement: self.measurement.measurement(),
-            options,
-            temperament: self.temperament.options(),
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use eigentone_instrument::{Message, Warnings};
-use eigentone_model::Resonator;
+use eigentone_model::{Resonator, length};
 use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport, Verdict};
 
-use super::report::{Report, counted, error_bar, signed, table};
+use super::report::{Report, Unit, counted, error_bar, signed, table};
 
 const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ from a table by\nsemitones; `eigentone calibrate` measures it.";
 
@@ -23,7 +23,7 @@ fn is_tuned_by_bending(note: &NoteReport) -> bool {
 }
 
 impl Report for NoteReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
         let tuned = |partial: &PartialReport| {
             let PartialReport { mode, name, target_hz, hz, cents, error_cents, .. } = *partial;
             vec![
@@ -49,24 +49,29 @@ impl Report for NoteReport {
         });
         let figures = figures(self);
         let whole = figures.iter().filter(|figure| figure.note.is_none());
-        let whole =
-            whole.map(|figure| format!("{} {} {}, ", figure.name, size(figure), figure.unit));
+        let whole = whole.map(|figure| {
+            format!("{} {} {}, ", figure.name, size(figure, unit), unit_of(figure, unit))
+        });
         let row = |figure: &Figure| {
             let note = figure.note?.to_string();
-            Some(vec![figure.name.clone(), format!("{} {}", size(figure), figure.unit), note])
+            Some(vec![
+                figure.name.clone(),
+                format!("{} {}", size(figure, unit), unit_of(figure, unit)),
+                note,
+            ])
         };
         let rows: Vec<_> = figures.iter().filter_map(row).collect();
         let each = (!rows.is_empty()).then(|| table(&["", ">Now", "Moves most"], rows));
         let mode = if is_tuned_by_bending(self) { ">Vertical mode" } else { ">Mode" };
-        let under = self.resonators.iter().map(|under| format!("Under it: {}", resonator(under)));
+        let under =
+            self.resonators.iter().map(|under| format!("Under it: {}", resonator(under, unit)));
         let near =
             self.clashes.iter().map(|clash| format!("It may beat: {}.", self.describe(clash)));
         let holes = self.cord_holes.as_ref().zip(self.length_mm).map(|(holes, length_mm)| {
-            let places: Vec<_> =
-                holes.at.iter().map(|at| format!("{:.1}", at * length_mm)).collect();
+            let places: Vec<_> = holes.at.iter().map(|at| unit.number(at * length_mm, 1)).collect();
             format!(
-                "Drill {} mm from side to side, at {} mm from the end.",
-                holes.diameter_mm,
+                "Drill {} from side to side, at {} {unit} from the end.",
+                length::text(holes.diameter_mm, unit.inches, 2),
                 places.join(" and ")
             )
         });
@@ -117,13 +122,21 @@ impl Report for NoteReport {
 }
 
 impl Report for BuildReport {
-    fn paragraphs(&self) -> Vec<String> {
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
+        if self.notes.is_empty() {
+            return vec!["No piece was left to design.".into()];
+        }
         let asked = |note: &NoteReport| note.partials.len() + note.free.len();
         let partials = self.notes.iter().map(asked).max().unwrap_or(0);
         let named = self.notes.first().map(figures).unwrap_or_default().into_iter();
         let mut headings = vec!["Note".to_owned()];
-        headings.extend(named.map(|Figure { name, unit, .. }| {
-            format!(">{}{}, {unit}", name[..1].to_uppercase(), &name[1..])
+        headings.extend(named.map(|figure| {
+            format!(
+                ">{}{}, {}",
+                figure.name[..1].to_uppercase(),
+                &figure.name[1..],
+                unit_of(&figure, unit)
+            )
         }));
         headings.push(">Hz".into());
         headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
@@ -133,7 +146,7 @@ impl Report for BuildReport {
         );
         let row = |note: &NoteReport| {
             let mut row = vec![note.note.to_string()];
-            row.extend(figures(note).iter().map(size));
+            row.extend(figures(note).iter().map(|figure| size(figure, unit)));
             row.push(format!("{:.2}", note.partials[0].hz));
             row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
             row.extend(note.free.iter().map(|_| "free".into()));
@@ -144,7 +157,7 @@ impl Report for BuildReport {
                 ),
                 verdict(note.verdict()),
             ]);
-            row.extend(note.resonators.first().map(resonator));
+            row.extend(note.resonators.first().map(|under| resonator(under, unit)));
             row
         };
         let tuned = self.notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
@@ -200,7 +213,7 @@ impl Report for BuildReport {
     }
 }
 
-fn warnings_of(note: &NoteReport) -> impl Iterator<Item = Message> {
+pub(super) fn warnings_of(note: &NoteReport) -> impl Iterator<Item = Message> {
     let why = if note.obstacles.is_empty() {
         "no shape that was tried comes closer".into()
     } else {
@@ -224,13 +237,14 @@ fn warnings_of(note: &NoteReport) -> impl Iterator<Item = Message> {
     warnings_of.into_iter().flatten().map(Message::from).chain(note.warnings.clone())
 }
 
-fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator) -> String {
+fn resonator(&Resonator { bore_mm, length_mm, volume_l, .. }: &Resonator, unit: Unit) -> String {
     let [bore_mm, length_mm] = [bore_mm, length_mm].map(Option::unwrap_or_default);
+    let [bore, length] = [unit.number(bore_mm, 0), unit.number(length_mm, 1)];
     match volume_l {
         Some(volume_l) => {
-            format!("box of {volume_l:.3} l, neck {length_mm:.1} mm, bore {bore_mm:.0} mm")
+            format!("box of {volume_l:.3} l, neck {length} {unit}, bore {bore} {unit}")
         }
-        None => format!("tube of {length_mm:.1} mm, bore {bore_mm:.0} mm"),
+        None => format!("tube of {length} {unit}, bore {bore} {unit}"),
     }
 }
 
@@ -245,8 +259,13 @@ fn figures(note: &NoteReport) -> Vec<Figure> {
     known.chain(note.figures.iter().cloned()).collect()
 }
 
-fn size(&Figure { value, .. }: &Figure) -> String {
-    format!("{value:.*}", if value < 5.0 { 4 } else { 2 })
+fn size(figure: &Figure, unit: Unit) -> String {
+    let decimals = if figure.value < 5.0 { 4 } else { 2 };
+    Unit { inches: unit.inches && figure.unit == "mm" }.number(figure.value, decimals)
+}
+
+fn unit_of(figure: &Figure, unit: Unit) -> &'static str {
+    if figure.unit == "mm" { length::unit(unit.inches) } else { figure.unit }
 }
 
 /// What the air does to some notes.

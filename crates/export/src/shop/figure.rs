@@ -176,6 +176,13 @@ impl Figure {
         self.text(at, height_mm, words);
     }
 
+    /// The figure without one of its layers.
+    #[must_use]
+    pub fn without(mut self, layer: Layer) -> Self {
+        self.0.retain(|(other, _)| *other != layer);
+        self
+    }
+
     /// Adds all the marks of another figure.
     pub fn add(&mut self, other: Self) {
         self.0.extend(other.0);

@@ -71,6 +71,11 @@ pub trait Surface: Sync {
     /// The places from which a maker can take material; none if the body is not finished that way.
     fn thinning_zones(&self) -> Vec<Zone>;
 
+    /// Stretches of a flat body's outline that can be filed back, for modes that are or are not in its plane.
+    fn edge_zones(&self, _is_in_plane: bool) -> Vec<Zone> {
+        Vec::new()
+    }
+
     /// Adds the faces of [`Self::skin`], whose budget of `vertices` has given the `fineness`.
     fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, vertices: usize);
 

@@ -21,6 +21,13 @@ pub struct Zone {
     pub spots: Vec<Spot>,
 }
 
+impl Zone {
+    /// The volume that goes for each metre that the zone is thinned.
+    pub fn area_m2(&self) -> f64 {
+        self.spots.iter().map(|spot| spot.area_m2).sum()
+    }
+}
+
 /// A point of a free surface.
 #[derive(Debug, Clone, Copy)]
 pub struct Spot {
@@ -59,12 +66,18 @@ pub(crate) fn strips(
 }
 
 /// How the strain on a free surface follows from a formulation's motion.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kinematics {
     /// The strain is the gradient of the displacement.
     Continuum,
-    /// The strain is half the thickness times the curvature of the deflection.
-    PlaneBending,
-    /// The strain is half the thickness times the curvature along x, and the only stress is along x.
-    LineBending,
+    /// The strain is that of the mid-surface, and `lever_m` times the change of its curvature.
+    PlaneBending {
+        /// The distance of the material under the mid-surface, or its root mean square.
+        lever_m: f64,
+    },
+    /// The strain is `lever_m` times the curvature along x, and the only stress is along x.
+    LineBending {
+        /// The distance of the material from the axis, or its root mean square.
+        lever_m: f64,
+    },
 }

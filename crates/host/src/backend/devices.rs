@@ -24,6 +24,8 @@ pub struct Devices {
     pub cusolver: bool,
     /// Where sound can be played.
     pub audio: Vec<AudioDevice>,
+    /// Where taps can be heard from.
+    pub microphones: Vec<AudioDevice>,
     /// Each driver, library or device that is missing, and what needs it.
     pub missing: Vec<String>,
     /// The timings that `auto` chooses from; without them, it takes the CPU.
@@ -41,7 +43,7 @@ pub struct GpuReport {
     pub capability: String,
 }
 
-/// One sound output.
+/// One sound output or input.
 #[derive(Debug, Clone, Serialize)]
 pub struct AudioDevice {
     /// A name that stays the same from one run to the next.
@@ -53,7 +55,9 @@ pub struct AudioDevice {
 /// Looks for every device, and starts no GPU.
 pub fn devices(gate: &Gate) -> Devices {
     let Survey { driver, nvrtc, cusolver } = eigentone_cuda::survey(gate);
-    let audio = eigentone_speaker::devices();
+    let listed = |devices: Vec<Device>| {
+        devices.into_iter().map(|Device { id, name }| AudioDevice { id, name }).collect()
+    };
     // ALSA lists its plug-ins even where there is no card behind them.
     let silence = eigentone_speaker::Playback::open().err();
     let missing = [driver.as_ref().err(), cusolver.as_ref().err(), nvrtc.as_ref().err()];
@@ -80,7 +84,8 @@ pub fn devices(gate: &Gate) -> Devices {
         cuda_driver: driver.ok().map(|(version, _)| dotted(version)),
         nvrtc: nvrtc.ok().map(dotted),
         cusolver: cusolver.is_ok(),
-        audio: audio.into_iter().map(|Device { id, name }| AudioDevice { id, name }).collect(),
+        audio: listed(eigentone_speaker::devices()),
+        microphones: listed(eigentone_speaker::microphones()),
         // One that cannot be read is reported when `auto` meets it.
         measured: home::folder().and_then(|folder| Record::load(&folder).ok()?),
     }

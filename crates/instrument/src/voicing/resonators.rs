@@ -75,6 +75,28 @@ pub fn sized(resonator: &Resonator, width_mm: f64, hz: f64) -> Resonator {
     }
 }
 
+/// The speed of sound at a temperature, over that at the 20 °C which every design is for.
+pub fn speed_ratio(temperature_c: f64) -> f64 {
+    const ZERO_C_K: f64 = 273.15;
+    ((ZERO_C_K + temperature_c) / (ZERO_C_K + 20.0)).sqrt()
+}
+
+/// The tube or the box that has a sized one's pitch in air of another temperature.
+pub fn at_temperature(resonator: &Resonator, temperature_c: f64) -> Resonator {
+    let ratio = speed_ratio(temperature_c);
+    let mut warmed = Resonator {
+        volume_l: resonator.volume_l.map(|volume_l| volume_l * ratio * ratio),
+        ..resonator.clone()
+    };
+    if let (ResonatorKind::Tube, Some(length_mm), Some(bore_mm)) =
+        (resonator.kind, &mut warmed.length_mm, resonator.bore_mm)
+    {
+        // The quarter wave reaches past the mouth by about 0.8 of the radius, and all of it grows.
+        *length_mm += (ratio - 1.0) * (*length_mm + 0.4 * bore_mm);
+    }
+    warmed
+}
+
 impl ResonatorCoupling {
     /// Couples a part to the `resonators` under it. `pitch_hz` is the part's note.
     pub(crate) fn new<'a>(

@@ -37,10 +37,7 @@ impl Beam {
             Some(Theory::Thick) => "a Timoshenko beam",
             Some(Theory::Elasticity) | None => "a beam in 3-D elasticity",
         };
-        let depth_mm = match self.section {
-            Section::Rectangle(flat) => flat.thickness_mm,
-            Section::Tube(tube) => tube.outer_diameter_mm,
-        };
+        let [_, depth_mm] = self.section.across_mm();
         Capabilities {
             finds_nodes: true,
             bridging: Some(Bridging::Supports),

@@ -23,6 +23,11 @@ impl Body {
         Self::Revolved(Revolved { profile })
     }
 
+    /// A flat plate.
+    pub fn plate(sheet: Sheet) -> Self {
+        Self::Plate(sheet)
+    }
+
     /// A membrane, from a sheet that has a tension.
     pub fn membrane(sheet: Sheet) -> Self {
         Self::Membrane(sheet)

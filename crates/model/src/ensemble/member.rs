@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Manner, Reach};
 use crate::invalid::{Invalid, check_count};
 use crate::json::is_default;
-use crate::{Contact, Design, Note, NoteName, Strike, limits};
+use crate::{Contact, Design, Note, NoteName, Piece, State, Strike, limits};
 
 /// One body in a set. Its limits hold as well as the set's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +38,9 @@ pub struct Member {
     pub overrides: Vec<Override>,
     /// The body.
     pub design: Design,
+    /// The real piece, once work on it has begun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piece: Option<Box<Piece>>,
 }
 
 /// A pitch that is given to one body.
@@ -92,7 +95,42 @@ impl Member {
     /// A member with no limits of its own.
     pub fn new(note: Option<Note>, design: Design) -> Self {
         let (lowest, highest, names, most_shift, disabled, playing, overrides) = Default::default();
-        Self { note, lowest, highest, names, most_shift, disabled, playing, overrides, design }
+        Self {
+            note,
+            lowest,
+            highest,
+            names,
+            most_shift,
+            disabled,
+            playing,
+            overrides,
+            design,
+            piece: None,
+        }
+    }
+
+    /// How far the member's real piece has come.
+    pub fn state(&self) -> State {
+        self.piece.as_ref().map_or(State::Planned, |piece| piece.state)
+    }
+
+    /// Whether the member is still to be made, with no blank of its own and no taps.
+    pub fn is_unbegun(&self) -> bool {
+        !self.disabled
+            && self
+                .piece
+                .as_ref()
+                .is_none_or(|piece| piece.blank.is_none() && piece.rounds.is_empty())
+    }
+
+    /// The design that the plan had for the member.
+    pub fn planned(&self) -> &Design {
+        self.piece.as_ref().map_or(&self.design, |piece| &piece.planned)
+    }
+
+    /// The member's real piece, which is begun if it has none.
+    pub fn piece_mut(&mut self) -> &mut Piece {
+        self.piece.get_or_insert_with(|| Piece::new(self.design.clone()).into())
     }
 
     /// The limits that the member itself puts on its pitches.
@@ -116,6 +154,11 @@ impl Member {
 
     /// Replaces its design. One with a single note is played by the key of `note`.
     pub fn redesign(&mut self, design: Design, note: Note) {
+        if let Some(piece) =
+            self.piece.as_mut().filter(|_| design.mechanics() != self.design.mechanics())
+        {
+            piece.recut(&design);
+        }
         self.note = Some(note).filter(|_| design.contacts.len() <= 1);
         self.design = design;
         let notes: Vec<_> = self.playable().map(|playable| playable.note).collect();
@@ -139,6 +182,10 @@ impl Member {
         self.reach().validate()?;
         self.playing.validate()?;
         self.design.validate().map_err(|fault| fault.under("design"))?;
+        self.piece
+            .iter()
+            .try_for_each(|piece| piece.validate())
+            .map_err(|fault| fault.under("piece"))?;
         check_count("overrides", self.overrides.len(), limits::LISTED)?;
         Invalid::among("overrides", &self.overrides, |entry| match entry.source_note {
             Some(note) if self.playable().all(|playable| playable.note != note) => {

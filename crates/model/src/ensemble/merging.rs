@@ -41,6 +41,7 @@ impl Set {
     /// Each member takes over its set's limits and manner. The tracks and channels are pooled.
     fn merged(name: String, sets: Vec<Self>) -> Self {
         let mut merged = Self::new(name, Vec::new());
+        merged.plan = sets.iter().find_map(|set| set.plan.clone());
         let is_given = |set: &Self| !set.tracks.is_empty() || !set.channels.is_empty();
         let are_all_given = sets.iter().all(is_given);
         for mut set in sets {

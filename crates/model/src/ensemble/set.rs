@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Manner, Member, Override, Playable, Reach};
 use crate::invalid::{Invalid, check_count, within};
 use crate::json::is_default;
-use crate::{Note, NoteName, limits};
+use crate::{Note, NoteName, Plan, limits};
 
 /// One instrument.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +39,9 @@ pub struct Set {
     /// The channels that it is given, from 1 to 16.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub channels: Vec<u8>,
+    /// How it is to be made, if it was planned as one instrument.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
     /// Its bodies.
     pub members: Vec<Member>,
 }
@@ -85,6 +88,7 @@ impl Set {
     pub fn validate(&self) -> Result<(), Invalid> {
         self.reach().validate()?;
         self.playing.validate()?;
+        self.plan.iter().try_for_each(Plan::validate).map_err(|fault| fault.under("plan"))?;
         check_count("tracks", self.tracks.len(), limits::LISTED)?;
         check_count("channels", self.channels.len(), limits::LISTED)?;
         self.tracks.iter().try_for_each(|&track| within("tracks", track.into(), limits::TRACK))?;

@@ -40,6 +40,8 @@ pub(super) struct Blow {
     pub(super) other_taps: Vec<usize>,
     /// All the sudden sounds of the recording that leave no tone.
     pub(super) clicks: Vec<Range<usize>>,
+    /// Whether the tap was cut short as it rang, so that a long partial may not have fallen yet.
+    pub(super) is_brief: bool,
 }
 
 /// The few blows that are most worth analysing, the best first.
@@ -97,5 +99,6 @@ fn blow(chosen: &Transient, transients: &[Transient], frames: &[Frame], rate_hz:
         previous: earlier.last().copied(),
         other_taps,
         clicks,
+        is_brief: false,
     }
 }

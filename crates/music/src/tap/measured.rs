@@ -6,6 +6,10 @@ const MASKED_DB: f64 = 27.0;
 const CODEC_ERROR_DB: f64 = 30.0;
 const CODEC_ERROR_HZ: f64 = 300.0;
 
+/// The share of its bandwidth by which a partial may be pulled. `tests/taps.rs` holds it against known tones.
+const PULL_SHARE: f64 = 0.02;
+const MIN_DOUBT_CENTS: f64 = 0.1;
+
 /// One decaying tone that was measured in a recording.
 #[derive(Debug, Clone, PartialEq)]
 pub struct MeasuredPartial {
@@ -21,6 +25,24 @@ pub struct MeasuredPartial {
 }
 
 impl MeasuredPartial {
+    /// The distance within which the true frequency should lie.
+    ///
+    /// Noise moves a tone's phase by as many radians as it moves its level by nepers, and a frequency is the slope
+    /// of that phase. The blow itself also pulls a short partial, by a small share of its bandwidth.
+    pub fn doubt_cents(&self) -> f64 {
+        let misses_db: Vec<_> =
+            self.envelope.iter().map(|&[time_s, db]| db + 60.0 * time_s / self.t60_s).collect();
+        let mean_db = misses_db.iter().sum::<f64>() / misses_db.len() as f64;
+        let scatter_db = (misses_db.iter().map(|db| (db - mean_db).powi(2)).sum::<f64>()
+            / misses_db.len() as f64)
+            .sqrt();
+        let span_s = self.envelope[self.envelope.len() - 1][0] - self.envelope[0][0];
+        let noise_hz = 2.0 * scatter_db / 8.686 * 2_f64.sqrt() / (std::f64::consts::TAU * span_s);
+        let bandwidth_hz = 2.2 / self.t60_s;
+        eigentone_model::cents(self.hz + noise_hz.hypot(PULL_SHARE * bandwidth_hz), self.hz)
+            .max(MIN_DOUBT_CENTS)
+    }
+
     /// The level where the fitted stretch starts. After clipping, the level at the blow is only extrapolated.
     pub(super) fn heard_db(&self) -> f64 {
         self.level_db - 60.0 * self.envelope[0][0] / self.t60_s

@@ -5,6 +5,7 @@
 
 mod blows;
 mod clipping;
+mod live;
 mod measured;
 mod partials;
 mod signal;
@@ -12,6 +13,7 @@ mod transients;
 
 use blows::Blow;
 use eigentone_model::SortByValue;
+pub use live::{Heard, TapListener, peak};
 pub use measured::MeasuredPartial;
 use partials::{AUDIBLE_HZ, BlowAnalysis, MAX_PARTIALS};
 use signal::decibels;

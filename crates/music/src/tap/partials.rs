@@ -49,6 +49,8 @@ pub(super) struct BlowAnalysis {
     clicks_s: Vec<Range<f64>>,
     /// The earlier tap whose ringing is in the frames before the onset, if there is one.
     earlier: Option<EarlierTap>,
+    /// As [`Blow::is_brief`].
+    is_brief: bool,
 }
 
 struct EarlierTap {
@@ -80,6 +82,7 @@ impl BlowAnalysis {
             skipped_s: blow.clipped_frames as f64 / rate_hz,
             clicks_s: clicks.map(|click| time_s(click.start)..time_s(click.end)).collect(),
             earlier,
+            is_brief: blow.is_brief,
             ..Self::new(frames, onset, rate_hz)
         }
     }
@@ -97,6 +100,7 @@ impl BlowAnalysis {
             planner,
             clicks_s: Vec::new(),
             earlier: None,
+            is_brief: false,
         }
     }
 
@@ -240,13 +244,17 @@ impl BlowAnalysis {
         // Hum stays, and noise wanders as much as it falls.
         let fall_db = -db_per_s * step_s * fitted.len() as f64;
         let is_late = time_s(first) > (0.6 * self.length_s()).min(3.0 * smear_s - 20.0 / db_per_s);
-        if envelope.len() < 6
-            || powers[first] < 12.0 * room
-            || is_late
-            || fall_db < 0.3 + 2.0 * scatter_db
-        {
+        let dies_away = !is_late && fall_db >= 0.3 + 2.0 * scatter_db;
+        // A steady tone that the room lacks is a partial too long to have fallen yet.
+        let is_new_and_steady = self.is_brief
+            && powers[first] > 300.0 * room
+            && scatter_db < 0.5
+            && fall_db.abs() < 2.0
+            && powers[after.start] > powers[first] / 2.0;
+        if envelope.len() < 6 || powers[first] < 12.0 * room || !(dies_away || is_new_and_steady) {
             return None;
         }
+        let db_per_s = if dies_away { db_per_s } else { db_per_s.min(-0.5) };
 
         // The frequency at which its own decay, taken as a window, gathers the most. The blow itself
         // would pull a short partial, and is counted only in a long one.

@@ -36,9 +36,12 @@ impl FigureBuilder<'_> {
                 self.remarks
                     .push(format!("A tube {long} long and {across} across, with a wall of {wall}"));
             }
-            _ => {
+            (_, section) => {
                 side.rectangle(Layer::Cut, [0.0, -depth], [length, 0.0]);
-                self.remarks.push(self.lengths(&size, " × "));
+                let wall = section.and_then(Section::wall_mm).map(|mm| {
+                    format!(", a square tube with a wall of {}", self.lengths(&[mm], ""))
+                });
+                self.remarks.push(self.lengths(&size, " × ") + &wall.unwrap_or_default());
             }
         }
         if let Some(hanging) = &self.plan.hanging {
@@ -137,8 +140,20 @@ impl FigureBuilder<'_> {
         if let Some(Key { cords_mm, slope, .. }) = key {
             let places = self.lengths(&cords_mm.map(|mm| (10.0 * mm).round() / 10.0), " and ");
             let angle_deg = slope.abs().atan().to_degrees();
-            self.remarks
-                .push(format!("For straight cords, use {places} instead, at {angle_deg:.1}°"));
+            let faces = |side: f64| {
+                self.lengths(
+                    &[
+                        cords_mm[0] + side * slope * width / 2.0,
+                        cords_mm[1] - side * slope * width / 2.0,
+                    ]
+                    .map(|mm| (10.0 * mm).round() / 10.0),
+                    " and ",
+                )
+            };
+            self.remarks.push(match self.plan.piece.set_plan().zip(hanging.hole_mm) {
+                Some(_) => format!("For the rails, slant the holes by {angle_deg:.1}°: in at {} on the upper edge, and out at {}", faces(1.0), faces(-1.0)),
+                None => format!("For straight cords, use {places} instead, at {angle_deg:.1}°"),
+            });
         }
         // Seen with its first end on the left, the keyboard runs down the page.
         for (x, way) in

@@ -4,13 +4,17 @@ use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
 use eigentone_model::Ensemble;
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 
+use eigentone_workflow::starter::Starter;
+
 use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose};
 use super::setup::Workspace;
 use super::state::Studio;
+use crate::dialogs::starting::StartDialog;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Command {
     New,
+    NewFromSizes,
     Gallery,
     Open,
     Save,
@@ -26,7 +30,8 @@ pub(crate) enum Command {
 
 impl Command {
     /// Every command. Those with Shift come first, since a shortcut matches with Shift or without.
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
+        Self::NewFromSizes,
         Self::SaveAs,
         Self::Redo,
         Self::New,
@@ -46,7 +51,7 @@ impl Command {
     }
 
     pub(crate) fn shortcut(self) -> KeyboardShortcut {
-        let is_shifted = matches!(self, Self::SaveAs | Self::Redo);
+        let is_shifted = matches!(self, Self::NewFromSizes | Self::SaveAs | Self::Redo);
         if matches!(self, Self::Previous | Self::Next) {
             return KeyboardShortcut::new(Modifiers::NONE, self.entry().1);
         }
@@ -57,6 +62,7 @@ impl Command {
     fn entry(self) -> (&'static str, Key) {
         match self {
             Self::New => ("New", Key::N),
+            Self::NewFromSizes => ("New from sizes…", Key::N),
             Self::Gallery => ("Gallery", Key::G),
             Self::Open => ("Open…", Key::O),
             Self::Save => ("Save", Key::S),
@@ -99,9 +105,15 @@ impl Studio {
         {
             field.surrender_focus();
         }
-        if let Some(path) =
-            context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()))
+        let mut dropped: Vec<_> = context.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+        });
+        if self.workspace == Workspace::Bench
+            && dropped.len() > 1
+            && dropped.iter().all(|path| editing::is_recording(path))
         {
+            self.give_bench_recordings(dropped).unwrap_or_else(|cause| self.notice.warn(cause));
+        } else if let Some(path) = dropped.pop() {
             let is_body = !editing::is_score(&path) && !editing::is_recording(&path);
             if is_body && self.workspace == Workspace::Music {
                 self.dialog = Some(Dialog::Dropped(path));
@@ -142,6 +154,9 @@ impl Studio {
             Command::New => {
                 let opened = Opened::new(eigentone_sketch::new_design());
                 self.request_intent(context, Intent::Open(OpenedDocument::Design(opened.into())));
+            }
+            Command::NewFromSizes => {
+                self.dialog = Some(Dialog::Start(StartDialog::new(Starter::Bar).into()))
             }
             Command::Gallery => self.open_gallery(GalleryPurpose::Open),
             Command::Previous => self.step_through_gallery(context, false),

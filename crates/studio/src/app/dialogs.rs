@@ -1,7 +1,7 @@
 //! Showing the open dialog, and acting on its answer.
 
 use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, Vec2, vec2};
-use eigentone_workflow::editing::{self, OpenedDocument};
+use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 use eigentone_workflow::output::SourceFile;
 use eigentone_workflow::take;
 
@@ -74,6 +74,24 @@ impl Studio {
             Dialog::Path(prompt, purpose) => return self.path_ui(ui, prompt, purpose),
             Dialog::Export(prompt, subject) => return self.export_ui(ui, prompt, subject),
             Dialog::Import(importing) => return self.import_ui(ui, importing),
+            Dialog::Start(mut starting) => {
+                starting.ui(ui, &mut self.settings.inches);
+                match buttons_ui(ui, &["Start", "Cancel"]).map(|answer| (answer, starting.design()))
+                {
+                    Some(("Start", Ok(design))) => {
+                        self.bench.offer_notes(starting.notes());
+                        self.request_intent(
+                            &context,
+                            Intent::Open(OpenedDocument::Design(Opened::new(design).into())),
+                        );
+                    }
+                    Some(("Start", Err(cause))) => {
+                        starting.error = Some(cause);
+                        return Some(Dialog::Start(starting));
+                    }
+                    answer => return answer.is_none().then_some(Dialog::Start(starting)),
+                }
+            }
             Dialog::Dropped(path) => {
                 ui.heading("Add it to this ensemble?");
                 ui.label(path.display().to_string());

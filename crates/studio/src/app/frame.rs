@@ -14,7 +14,7 @@ use crate::design::tune;
 use crate::document::Saveable;
 use crate::panels::Panels;
 use crate::shell::Shell;
-use crate::{deck, music, page, scene, theme};
+use crate::{bench, deck, music, page, scene, theme};
 
 /// For this long after the last input, sound or work, the window looks now and then for late news, such as a
 /// recovery copy that failed. Then it draws nothing until it is woken.
@@ -73,6 +73,15 @@ impl Studio {
                     Some(tune::Request::OpenRange) => {
                         self.request_intent(&context, Intent::OpenRange)
                     }
+                    None => {}
+                }
+            }
+            Workspace::Bench => {
+                match self.bench.ui(ui, &mut self.music.document.contents, &self.document, shell) {
+                    Some(bench::Request::StartFromSizes) => {
+                        self.run_command(&context, Command::NewFromSizes)
+                    }
+                    Some(bench::Request::Export) => self.run_command(&context, Command::Export),
                     None => {}
                 }
             }
@@ -136,6 +145,15 @@ impl Studio {
             self.session
                 .update(heard.unwrap_or(&self.document.contents), is_dragging || is_reshaping);
         }
+        self.bench.update(
+            &mut self.music.document.contents,
+            &self.session,
+            &mut self.notice,
+            self.workspace == Workspace::Bench,
+        );
+        if let Some(project) = self.bench.planned.take_if(|_| self.dialog.is_none()) {
+            self.request_intent(context, Intent::OpenPlan(project));
+        }
         self.follow_lead(is_settled);
         self.music.update(
             &self.session,
@@ -194,6 +212,7 @@ impl Studio {
     fn ask_for_next_frame(&mut self, context: &Context, is_reshaping: bool) {
         let (is_playing, is_busy) = match self.workspace {
             Workspace::Music => (false, self.music.is_busy()),
+            Workspace::Bench => (false, self.bench.has_task()),
             Workspace::Scene => {
                 (self.scene.is_playing || self.scene.is_busy(), self.scene.is_busy())
             }

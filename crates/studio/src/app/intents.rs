@@ -30,9 +30,8 @@ impl Studio {
             DocumentKind::Range => {
                 self.panels.tune.range.is_building().then_some("A range is being built.")
             }
-            DocumentKind::Ensemble => {
-                self.music.has_tasks().then_some("The ensemble is being worked on.")
-            }
+            DocumentKind::Ensemble => (self.music.has_tasks() || self.bench.has_task())
+                .then_some("The ensemble is being worked on."),
             DocumentKind::Design | DocumentKind::Scene => None,
         }
     }
@@ -89,7 +88,13 @@ impl Studio {
                 self.music.document.contents = self.panels.tune.range.document.contents.clone();
                 self.panels.tune.range.document.mark_saved();
             }
+            Intent::OpenPlan(project) => {
+                self.music.document.replace(Default::default());
+                self.music.document.contents = *project;
+                self.show_new_ensemble(true);
+            }
             Intent::Quit => {
+                self.bench.stop();
                 self.panels.tune.discard_proposal();
                 self.panels.tune.range.stop();
                 self.music.stop_tasks();

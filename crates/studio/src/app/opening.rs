@@ -23,7 +23,7 @@ impl Studio {
     pub(crate) fn document_kind(&self) -> DocumentKind {
         match self.workspace {
             Workspace::Design | Workspace::Tune => DocumentKind::Design,
-            Workspace::Music => DocumentKind::Ensemble,
+            Workspace::Bench | Workspace::Music => DocumentKind::Ensemble,
             Workspace::Scene => DocumentKind::Scene,
         }
     }
@@ -126,7 +126,9 @@ impl Studio {
     /// nothing. A recording calibrates, a drawing is previewed, a score is played where the user is, an
     /// ensemble goes to Music, and a scene to Scene.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
-        if editing::is_recording(source) {
+        if editing::is_recording(source) && self.workspace == Workspace::Bench {
+            return self.give_bench_recordings(vec![source.into()]);
+        } else if editing::is_recording(source) {
             self.request_intent(context, Intent::Calibrate(source.into()));
             return Ok(());
         } else if editing::is_drawing(source) {
@@ -145,6 +147,15 @@ impl Studio {
         Ok(())
     }
 
+    pub(super) fn give_bench_recordings(&mut self, paths: Vec<PathBuf>) -> Result<(), String> {
+        self.bench.take_recordings(
+            paths,
+            &self.music.document.contents,
+            &self.session,
+            self.settings.inches,
+        )
+    }
+
     pub(crate) fn open_or_warn(&mut self, context: &Context, source: &Path) {
         self.open(context, source).unwrap_or_else(|cause| self.notice.warn(cause));
     }
@@ -155,7 +166,7 @@ impl Studio {
             OpenedDocument::Design(opened) => self.load_design(*opened),
             OpenedDocument::Ensemble(opened) => {
                 self.music.document.replace(*opened);
-                self.show_new_ensemble();
+                self.show_new_ensemble(false);
             }
             OpenedDocument::Scene(opened) => {
                 self.scene.document.replace(*opened);
@@ -171,16 +182,21 @@ impl Studio {
         self.reset_design_panels();
     }
 
-    pub(super) fn show_new_ensemble(&mut self) {
+    /// Shows the ensemble in Music, unless the user is at the Bench. `is_planned` says that the Bench has just made it.
+    pub(super) fn show_new_ensemble(&mut self, is_planned: bool) {
+        self.bench.restart(is_planned);
         self.music.restart();
         self.link = None;
         self.named_score = None;
-        self.workspace = Workspace::Music;
+        if self.workspace != Workspace::Bench {
+            self.workspace = Workspace::Music;
+        }
     }
 
     pub(super) fn reset_design_panels(&mut self) {
         self.link = None;
-        if self.document_kind() != DocumentKind::Design {
+        // The Bench plans from the open design.
+        if matches!(self.workspace, Workspace::Music | Workspace::Scene) {
             self.workspace = Workspace::Design;
         }
         self.session.restart();

@@ -28,7 +28,7 @@ impl Studio {
     /// Gives the keys and the score to what the workspace shows. A scene leaves them where they were.
     pub(super) fn follow_lead(&mut self, is_settled: bool) {
         self.lead = match (self.workspace, self.lead) {
-            (Workspace::Music, _) => Lead::Ensemble,
+            (Workspace::Bench | Workspace::Music, _) => Lead::Ensemble,
             (Workspace::Scene, lead @ (Lead::Ensemble | Lead::Range)) => lead,
             (Workspace::Tune, _) if self.panels.tune.range.is_played() => Lead::Range,
             _ if self.link.is_some() => Lead::Member,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eigentone_instrument::ensemble::Stems;
-use eigentone_model::Document;
+use eigentone_model::{Document, Ensemble};
 use eigentone_music::{BodyNote, Take};
 use eigentone_workflow::editing::OpenedDocument;
 use eigentone_workflow::home::RecoveredWork;
@@ -14,6 +14,7 @@ use super::setup::Workspace;
 use crate::design::tune::BuildRequest;
 use crate::dialogs::importing::ImportDialog;
 use crate::dialogs::path_prompt::PathPrompt;
+use crate::dialogs::starting::StartDialog;
 
 /// One of the five documents that the studio holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +49,7 @@ pub(crate) enum Dialog {
     Path(PathPrompt, PathPurpose),
     Export(PathPrompt, Box<ExportSource>),
     Import(Box<ImportDialog>),
+    Start(Box<StartDialog>),
     /// A file that was dropped on an ensemble.
     Dropped(PathBuf),
     Unsaved(DocumentKind, PendingIntent),
@@ -120,6 +122,8 @@ pub(crate) enum Intent {
     Build(Box<BuildRequest>),
     /// Moves the built range to Music.
     OpenRange,
+    /// Opens a project that the Bench has planned.
+    OpenPlan(Box<Ensemble>),
     Quit,
 }
 
@@ -142,7 +146,9 @@ impl Intent {
             Self::Open(OpenedDocument::Design(_)) | Self::EditBody(_) => {
                 &[DocumentKind::Proposal, DocumentKind::Design]
             }
-            Self::Open(OpenedDocument::Ensemble(_)) | Self::OpenRange => &[DocumentKind::Ensemble],
+            Self::Open(OpenedDocument::Ensemble(_)) | Self::OpenRange | Self::OpenPlan(_) => {
+                &[DocumentKind::Ensemble]
+            }
             Self::Open(OpenedDocument::Scene(_)) => &[DocumentKind::Scene],
             Self::Calibrate(_) => &[DocumentKind::Proposal],
             Self::Build(_) => &[DocumentKind::Range],

@@ -66,7 +66,7 @@ impl Studio {
             }
             (Document::Ensemble(ensemble), _) => {
                 self.music.document = OpenDocument::recovered(*ensemble, origin, recovery);
-                self.show_new_ensemble();
+                self.show_new_ensemble(false);
             }
             (Document::Scene(scene), _) => {
                 self.scene.document = OpenDocument::recovered(*scene, origin, recovery);

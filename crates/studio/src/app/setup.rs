@@ -30,13 +30,15 @@ pub struct Setup {
     pub is_backend_given: bool,
 }
 
-/// One of the window's four layouts.
+/// One of the window's layouts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Workspace {
     /// Drawing and playing.
     Design,
     /// Tuning the design to notes, and calibrating it to a real piece.
     Tune,
+    /// Planning an instrument, and making its pieces.
+    Bench,
     /// Playing a score on an ensemble.
     Music,
     /// Letting things fall on each other.
@@ -44,10 +46,11 @@ pub enum Workspace {
 }
 
 impl Workspace {
-    pub(super) const ALL: [Self; 4] = [Self::Design, Self::Tune, Self::Music, Self::Scene];
+    pub(super) const ALL: [Self; 5] =
+        [Self::Design, Self::Tune, Self::Bench, Self::Music, Self::Scene];
 
     pub(super) fn name(self) -> &'static str {
-        ["Design", "Tune", "Music", "Scene"][self as usize]
+        ["Design", "Tune", "Bench", "Music", "Scene"][self as usize]
     }
 }
 

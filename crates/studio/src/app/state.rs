@@ -19,6 +19,7 @@ use super::link::Link;
 use super::playing::Lead;
 use super::questions::Dialog;
 use super::setup::{Setup, Workspace};
+use crate::bench::BenchWorkspace;
 use crate::deck::Deck;
 use crate::design::DesignPanels;
 use crate::design::tune::TunePanel;
@@ -39,6 +40,7 @@ use crate::theme;
 pub struct Studio {
     pub(crate) workspace: Workspace,
     pub(crate) panels: DesignPanels,
+    pub(crate) bench: BenchWorkspace,
     pub(crate) music: MusicWorkspace,
     pub(crate) scene: SceneWorkspace,
     pub(crate) document: OpenDocument<Design>,
@@ -103,6 +105,7 @@ impl Studio {
             workspace: Workspace::Design,
             panels: DesignPanels::new(context, &host, renderer.clone(), tune),
             document: OpenDocument::new(design.clone(), Backup::new(recovery())),
+            bench: BenchWorkspace::new(context),
             music: MusicWorkspace::new(
                 context,
                 &session,

@@ -113,6 +113,7 @@ impl Studio {
         ui.set_min_width(200.0);
         for command in [
             Command::New,
+            Command::NewFromSizes,
             Command::Open,
             Command::Save,
             Command::SaveAs,

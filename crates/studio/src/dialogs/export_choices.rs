@@ -15,6 +15,7 @@ pub(crate) struct ExportChoices {
     options: ExportOptions,
     notes: String,
     points: String,
+    stock: String,
     temperament: Option<TemperamentForm>,
     /// Kept apart from the saw's kerf in `options`, so that a cut list's never offsets a drawing.
     cutter_kerf_mm: Option<f64>,
@@ -28,6 +29,7 @@ impl Default for ExportChoices {
             options: ExportOptions::new(format),
             notes: String::new(),
             points: String::new(),
+            stock: String::new(),
             temperament: None,
             cutter_kerf_mm: None,
         }
@@ -65,8 +67,20 @@ impl ExportChoices {
         let format = self.format;
         let temperament = temperament::options_of(self.temperament.as_ref());
         let kerf_mm = if format.is_drawing() { self.cutter_kerf_mm } else { self.options.kerf_mm };
-        Ok(ExportOptions { format, notes, points, temperament, kerf_mm, ..self.options.clone() }
-            .used())
+        let stock = Some(self.stock.trim())
+            .filter(|typed| !typed.is_empty())
+            .map(|typed| typed::stock(typed, self.options.inches))
+            .transpose()?;
+        Ok(ExportOptions {
+            format,
+            notes,
+            points,
+            temperament,
+            kerf_mm,
+            stock,
+            ..self.options.clone()
+        }
+        .used())
     }
 
     /// Shows the choices for the format. `sets` names an ensemble's sets, and is empty for a
@@ -109,6 +123,9 @@ impl ExportChoices {
         select_ui(ui, "Figures in", inches, &units);
         if is_ensemble {
             length_ui(ui, "Between a keyboard's bars", gap_mm, ExportOptions::SPACE_MM, *inches);
+        }
+        if is_ensemble {
+            text_ui(ui, "Stock", &mut self.stock, "as 2400 or 1200x600").on_hover_text("The length of your boards or tubes, or the size of your sheets, to nest the pieces on");
         }
         if self.format == Format::Pdf {
             let papers = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];

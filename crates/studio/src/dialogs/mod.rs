@@ -4,3 +4,4 @@ pub(crate) mod export_choices;
 pub(crate) mod importing;
 mod listing;
 pub(crate) mod path_prompt;
+pub(crate) mod starting;

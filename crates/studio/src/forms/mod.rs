@@ -4,8 +4,12 @@ pub(crate) mod effects;
 pub(crate) mod material;
 pub(crate) mod section;
 pub(crate) mod temperament;
+pub(crate) mod tuning;
 
-use eigentone_model::{Mallet, Tool};
+use eigentone_model::{Mallet, Order, Tool};
+
+pub(crate) const ORDERS: [(Order, &str); 2] =
+    [(Order::Rising, "Rising"), (Order::Alternating, "Alternating")];
 
 pub(crate) const TOOLS: [(Tool, &str); 9] = [
     (Tool::Strike, "Strike"),

@@ -32,6 +32,8 @@ const AUDIBLE_CENTS: f64 = 5.0;
 /// The open design as it sounds: its last good solve, its strike, and the notes that are held.
 pub(crate) struct Session {
     pub(crate) sound: AudioOutput,
+    /// The name of the microphone that was chosen in place of the system's default.
+    pub(crate) microphone: Option<String>,
     pub(crate) score: OpenScore,
     /// The last good shape.
     pub(crate) instrument: Option<Instrument>,
@@ -101,6 +103,7 @@ impl Session {
     pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
         let score = OpenScore::default();
         Self {
+            microphone: None,
             sound: AudioOutput::new(context, host, speaker, score.transport.clone()),
             score,
             instrument: None,

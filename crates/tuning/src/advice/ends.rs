@@ -1,9 +1,7 @@
 //! Sawing the ends of a bar or a beam, which is the only way to sharpen it far.
 
+use eigentone_model::length;
 use serde::Serialize;
-
-/// One cut closes this share of the least gap.
-const CLOSING: f64 = 2.0 / 3.0;
 
 /// What shortening a bar or a beam does.
 #[derive(Debug, Clone, Serialize)]
@@ -12,38 +10,39 @@ pub struct TrimReport {
     pub ends: usize,
     /// What a millimetre in all does to each partial.
     pub cents_per_mm: Vec<f64>,
-    /// What to take off in all now. It is nothing unless every partial is flat.
+    /// What to take off in all now.
     pub cut_mm: f64,
 }
 
 impl TrimReport {
-    /// The advice from each end's cents for a millimetre, or `None` if no end is free.
-    pub(super) fn new(each_end: [Vec<f64>; 2], gaps_cents: &[f64]) -> Option<Self> {
+    /// The report from each end's cents for a millimetre, or `None` if no end is free.
+    pub(super) fn new(each_end: [Vec<f64>; 2], cut_mm: f64) -> Option<Self> {
         let free: Vec<_> = each_end.iter().filter(|end| end.iter().sum::<f64>() > 1e-3).collect();
         let mean =
             |partial: usize| free.iter().map(|end| end[partial]).sum::<f64>() / free.len() as f64;
-        let cents_per_mm: Vec<_> = (0..free.first()?.len()).map(mean).collect();
-        let room_mm = gaps_cents.iter().zip(&cents_per_mm).map(|(gap, rate)| -gap / rate);
-        let cut_mm = (100.0 * CLOSING * room_mm.fold(f64::MAX, f64::min)).floor().max(0.0) / 100.0;
+        let cents_per_mm = (0..free.first()?.len()).map(mean).collect();
         Some(Self { ends: free.len(), cents_per_mm, cut_mm })
     }
 
-    /// Where the cut comes off, in words.
-    pub(super) fn place(&self) -> &'static str {
+    fn place(&self) -> &'static str {
         if self.ends == 1 { "off the free end" } else { "off the length (half from each end)" }
     }
 
-    /// The effect of shortening, and the cut, in words.
+    /// The effect of shortening, in words.
     pub fn told(&self, inches: bool) -> String {
-        let (step, step_mm, cut) = match inches {
-            true => ("0.01 in", 0.254, format!("{:.3} in", self.cut_mm / 25.4)),
-            false => ("mm", 1.0, format!("{:.2} mm", self.cut_mm)),
-        };
+        let (step, step_mm) =
+            if inches { ("1/64 in", length::MM_PER_INCH / 64.0) } else { ("mm", 1.0) };
         let rates: Vec<_> =
             self.cents_per_mm.iter().map(|rate| format!("{:.1}", rate * step_mm)).collect();
-        let mut words =
-            format!("Each {step} {} sharpens it by {} cents.", self.place(), rates.join(", "));
-        words.extend((self.cut_mm > 0.0).then(|| format!(" Take {cut} off.")));
-        words
+        format!("Each {step} {} sharpens it by {} cents.", self.place(), rates.join(", "))
+    }
+
+    /// What would save one of the partials, which is some cents flat.
+    pub(super) fn remedy(&self, partial: usize, flat_cents: f64, inches: bool) -> String {
+        format!(
+            "about {} {} would",
+            length::text(flat_cents / self.cents_per_mm[partial], inches, 1),
+            self.place()
+        )
     }
 }

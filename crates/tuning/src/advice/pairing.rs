@@ -1,72 +1,89 @@
 //! Which measured partial is which mode of the drawing.
 
-use eigentone_instrument::{Message, Setting, message};
-use eigentone_modal::Mode;
-use eigentone_model::cents;
+use eigentone_instrument::Message;
+use eigentone_model::{ExtremeByValue, cents};
 
 use crate::calibration::Measured;
 
-/// The first recorded partial lies within this of its mode in the drawing.
-const NEAR_CENTS: f64 = 400.0;
+/// The first recorded partial of a piece that has not been heard before lies within this of its mode.
+pub(crate) const NEAR_CENTS: f64 = 400.0;
+/// Beyond this the drawing no longer describes the piece well.
+pub(crate) const UNLIKE_CENTS: f64 = 150.0;
 /// A partial that is nearer to another mode by this much is taken to be that mode.
 const TWIN_CENTS: f64 = 30.0;
+/// Each cent from where a partial is expected counts against it as this many decibels.
+const DB_PER_CENT: f64 = 0.06;
 
-/// The measured frequency of each of the `tuned` among all the modes of the drawing.
-pub(super) fn paired(
-    all: &[Mode],
-    tuned: &[usize],
-    measured: &[Measured],
-) -> Result<Vec<f64>, Message> {
-    if measured.iter().all(|partial| partial.level_db.is_none()) {
-        let mut rising: Vec<_> = measured.iter().map(|partial| partial.hz).collect();
-        rising.sort_by(f64::total_cmp);
-        if rising.len() != tuned.len() {
-            return Err(
-                format!("needs one frequency for each target, so {} in all", tuned.len()).into()
-            );
+/// Where a piece's modes are expected.
+pub(crate) struct Expectation<'a> {
+    /// Every mode's frequency.
+    pub(crate) all_hz: &'a [f64],
+    /// The indices of the tuned modes.
+    pub(crate) tuned: &'a [usize],
+    /// Whether the partials are a note and its overtones, which are sharp or flat together. Several notes are not.
+    pub(crate) is_one_note: bool,
+    /// How far from its mode the first partial may be.
+    pub(crate) reach_cents: f64,
+}
+
+impl Expectation<'_> {
+    /// The index of each tuned mode's partial among those of a recording, if it has one.
+    pub(crate) fn recorded(&self, measured: &[Measured]) -> Vec<Option<usize>> {
+        let mut found: Vec<Option<usize>> = Vec::new();
+        let mut shift = 1.0;
+        for &mode in self.tuned {
+            let leads = self.is_one_note && found.is_empty();
+            let off = |index: usize, mode: usize| {
+                cents(measured[index].hz, shift * self.all_hz[mode]).abs()
+            };
+            let is_another = |index: usize| {
+                !leads
+                    && (0..self.all_hz.len()).any(|other| {
+                        let margin_cents =
+                            if self.tuned.contains(&other) { 0.0 } else { TWIN_CENTS };
+                        off(index, other) < off(index, mode) - margin_cents
+                    })
+            };
+            let reach = if leads { self.reach_cents } else { UNLIKE_CENTS };
+            let near = (0..measured.len()).filter(|&index| {
+                off(index, mode) < reach && !found.contains(&Some(index)) && !is_another(index)
+            });
+            let best = near.max_by_value(|&index| {
+                measured[index].level_db.unwrap_or(0.0) - DB_PER_CENT * off(index, mode)
+            });
+            match best {
+                Some(index) if leads => shift = measured[index].hz / self.all_hz[mode],
+                // With no note, the sound is some other piece's.
+                None if leads => return vec![None; self.tuned.len()],
+                _ => {}
+            }
+            found.push(best);
         }
+        found
+    }
+
+    /// The same for typed frequencies, of which there is one for each tuned mode.
+    pub(crate) fn typed(&self, measured: &[Measured]) -> Result<Vec<Option<usize>>, Message> {
+        if measured.len() != self.tuned.len() {
+            return Err(format!(
+                "needs one frequency for each target, so {} in all",
+                self.tuned.len()
+            )
+            .into());
+        }
+        let mut rising: Vec<_> = (0..measured.len()).collect();
+        rising.sort_by(|&a, &b| measured[a].hz.total_cmp(&measured[b].hz));
         let of_mode = |&mode: &usize| {
-            let hz = rising[tuned.iter().filter(|&&other| other < mode).count()];
-            let drawn_hz = all[mode].hz;
+            let index = rising[self.tuned.iter().filter(|&&other| other < mode).count()];
+            let [hz, drawn_hz] = [measured[index].hz, self.all_hz[mode]];
             let fault = || {
                 format!(
                     "{hz} is far from the drawing's {drawn_hz:.0} Hz; draw the piece as it now is"
                 )
                 .into()
             };
-            (cents(hz, drawn_hz).abs() < 2.0 * NEAR_CENTS).then_some(hz).ok_or_else(fault)
+            (cents(hz, drawn_hz).abs() < 2.0 * NEAR_CENTS).then_some(Some(index)).ok_or_else(fault)
         };
-        return tuned.iter().map(of_mode).collect();
+        self.tuned.iter().map(of_mode).collect()
     }
-    // The piece is mostly sharp or flat as a whole, and each semitone from that costs 6 dB.
-    let mut found = Vec::new();
-    let mut shift = 1.0;
-    for &mode in tuned {
-        let off = |partial: &Measured, mode: usize| cents(partial.hz, shift * all[mode].hz).abs();
-        let is_another = |partial: &Measured| {
-            !found.is_empty()
-                && (0..all.len()).any(|other| off(partial, other) < off(partial, mode) - TWIN_CENTS)
-        };
-        let reach = if found.is_empty() { NEAR_CENTS } else { UNLIKE_CENTS };
-        let near = measured.iter().filter(|partial| {
-            off(partial, mode) < reach && !found.contains(&partial.hz) && !is_another(partial)
-        });
-        let score =
-            |partial: &Measured| partial.level_db.unwrap_or(0.0) - 0.06 * off(partial, mode);
-        let fault = || {
-            let near_hz = shift * all[mode].hz;
-            message![
-                format!(
-                    "holds no partial that is surely the one near {near_hz:.0} Hz; tap it elsewhere, or type them with "
-                ),
-                Setting::Hz
-            ]
-        };
-        found.push(near.max_by(|a, b| score(a).total_cmp(&score(b))).ok_or_else(fault)?.hz);
-        shift = found[0] / all[tuned[0]].hz;
-    }
-    Ok(found)
 }
-
-/// Beyond this the drawing no longer describes the piece well.
-pub(super) const UNLIKE_CENTS: f64 = 150.0;

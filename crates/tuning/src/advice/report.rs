@@ -1,10 +1,11 @@
 //! What `advise` tells its user.
 
 use eigentone_instrument::Warnings;
-use eigentone_instrument::staleness::TUNED_CENTS;
+
 use serde::Serialize;
 
 use super::ends::TrimReport;
+use super::{Diagram, Step};
 
 /// A map, and a cut.
 #[derive(Debug, Clone, Serialize)]
@@ -15,28 +16,39 @@ pub struct AdviseReport {
     pub zone: &'static str,
     /// Each partial against its target, in the order of the targets.
     pub partials: Vec<GapReport>,
-    /// The places all over the piece that can be thinned. A tube has none.
+    /// The places to cut now, of which there are at most three.
+    pub steps: Vec<Step>,
+    /// What thinning does all over the piece.
     pub zones: Vec<ZoneReport>,
     /// What shortening does, for a bar or a beam with a free end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trim: Option<TrimReport>,
+    /// The piece, with the steps marked on it.
+    #[serde(skip)]
+    pub diagram: Diagram,
     /// What the user should know.
     pub warnings: Warnings,
 }
 
 /// One partial against its target.
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct GapReport {
     /// The partial's mode, from 1; on a bar, among its vertical modes.
     pub mode: usize,
+    /// What the partial is called: its note, or its place among the overtones.
+    pub name: String,
     /// The frequency that is wanted.
     pub target_hz: f64,
-    /// The frequency that the piece has.
+    /// The frequency that the piece has or, if the partial was not heard, that its drawing gives.
     pub measured_hz: f64,
     /// How far the measured frequency is above the target.
     pub cents: f64,
     /// How sharp the partial should be after the cut, by linear effects alone.
     pub expected_cents: f64,
+    /// Whether the partial was heard.
+    pub heard: bool,
+    /// Whether the partial was heard within its tolerance, doubt included.
+    pub in_tune: bool,
     /// Whether the partial is flat, and thinning cannot raise it enough.
     pub too_flat: bool,
 }
@@ -55,23 +67,35 @@ pub struct ZoneReport {
 }
 
 impl AdviseReport {
-    /// Whether every partial is within a cent of its target.
+    /// Whether every partial is within its tolerance.
     pub fn is_tuned(&self) -> bool {
-        self.partials.iter().all(|partial| partial.cents.abs() <= TUNED_CENTS)
+        self.partials.iter().all(|partial| partial.in_tune)
     }
 
-    /// Whether anything is to come off.
-    pub fn has_cut(&self) -> bool {
-        let depths_mm = self.zones.iter().map(|zone| zone.cut_mm);
-        depths_mm.chain(self.trim.as_ref().map(|trim| trim.cut_mm)).any(|mm| mm > 0.0)
-    }
-}
-
-impl TrimReport {
-    /// What would save one of the partials.
-    pub(super) fn remedy(&self, (index, gap): (usize, &GapReport), inches: bool) -> String {
-        let mm = -gap.cents / self.cents_per_mm[index];
-        let cut = if inches { format!("{:.3} in", mm / 25.4) } else { format!("{mm:.1} mm") };
-        format!("about {cut} {} would", self.place())
+    /// A numbered line for each step, and then a line that says what comes next.
+    pub fn told(&self, inches: bool) -> Vec<String> {
+        let names: Vec<_> = self.partials.iter().map(|partial| partial.name.clone()).collect();
+        let steps = self
+            .steps
+            .iter()
+            .zip(1..)
+            .map(|(step, number)| format!("{number}. {}", step.told(&names, inches)));
+        let unheard: Vec<_> = self
+            .partials
+            .iter()
+            .filter(|partial| !partial.heard)
+            .map(|partial| partial.name.as_str())
+            .collect();
+        let next = match () {
+            () if self.is_tuned() => "It is in tune. Cut nothing.".into(),
+            () if !self.steps.is_empty() => {
+                "This aims short of each target. Let the piece cool, and tap it again.".into()
+            }
+            () if !unheard.is_empty() => {
+                format!("Tap it again, elsewhere, to sound {}.", unheard.join(" and "))
+            }
+            () => "No cut would safely bring it nearer. More taps may narrow the doubt.".to_owned(),
+        };
+        steps.chain([next]).collect()
     }
 }

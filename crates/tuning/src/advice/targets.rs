@@ -4,6 +4,8 @@ use eigentone_instrument::staleness::TUNED_CENTS;
 use eigentone_instrument::{Error, Setting, SettingFault};
 use eigentone_model::{Contact, Design, Note, Pitch, Target, Temperament, cents, limits};
 
+use super::Limits;
+
 const HIGHEST_MODE: f64 = 40.0;
 /// A stored target that is further than this from its key may be a margin.
 const MARGIN_CENTS: f64 = 10.0;
@@ -128,8 +130,6 @@ pub struct AdviseOptions {
     pub ratios: Option<Vec<f64>>,
     /// Which modes those are, from 1; on a bar, among its vertical ones. The lowest when absent.
     pub partials: Option<Vec<usize>>,
-    /// The least thickness to leave.
-    pub floor_mm: Option<f64>,
-    /// Whether warnings give lengths in inches.
-    pub inches: bool,
+    /// What the advice may ask for.
+    pub limits: Limits,
 }

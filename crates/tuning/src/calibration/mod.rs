@@ -1,6 +1,8 @@
 //! Fitting a design's material to the real piece.
 
+mod evidence;
 mod fit;
+mod guide;
 mod report;
 mod rivals;
 mod solving;
@@ -9,8 +11,10 @@ use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting, SettingFault, message};
 use eigentone_model::{Design, Medium, in_figures, limits};
 use eigentone_solver::Job;
+pub use evidence::PlacedTap;
 pub use fit::Measured;
 use fit::{Alternative, Fit};
+pub use guide::{GuidedTap, guide};
 pub use report::{CalibrateReport, Certainty, ConstantReport, MatchReport};
 use report::{odd_density, unexplained};
 pub use rivals::{RivalConstant, RivalMatch, RivalReport, TapReport};
@@ -33,11 +37,11 @@ pub struct CalibrateOptions {
     pub medium: Option<Medium>,
 }
 
-/// Fits the constants that a piece's `partials` can tell, and returns the design with those.
+/// Fits the constants that the partials of a piece's `taps` can tell, and returns the design with those.
 /// A fault in the partials is that of the setting `hz`.
 pub fn calibrate(
     mut original: Design,
-    partials: Vec<Measured>,
+    taps: &[PlacedTap],
     options: &CalibrateOptions,
     job: Job<'_>,
 ) -> Result<(Design, CalibrateReport), Error> {
@@ -54,14 +58,16 @@ pub fn calibrate(
     let part = original.default_strike().and_then(|strike| strike.part).unwrap_or(0);
 
     let given = weighed(&original, &parts[part], options.mass_g)?;
-    let partials = options.usable(partials)?;
+    let partials = options.usable(evidence::merged(taps))?;
 
     let densities = given.material.as_ref().zip(original.material.as_ref());
     let density_ratio = densities.map_or(1.0, |(now, was)| now.density_kg_m3 / was.density_kg_m3);
     let fit = Fit::new(&given, &partials, density_ratio);
     let solver = PieceSolver::new(&given, &parts, part, &partials, job)?;
 
-    let mut alternatives = Alternative::all_of(fit.pairings(&solver)?);
+    let mut pairings = fit.pairings(&solver)?;
+    evidence::weigh(&mut pairings, &parts, part, &partials, taps);
+    let mut alternatives = Alternative::all_of(pairings);
     if alternatives[0].best().modes.iter().all(Option::is_none) {
         let weight = if options.mass_g.is_some() { " at that weight" } else { "" };
         let mass = options.mass_g.map_or("".into(), |_| message![", ", Setting::MassG]);

@@ -2,7 +2,7 @@
 
 use eigentone_instrument::{Message, Setting, Warnings, message};
 use eigentone_modal::Mode;
-use eigentone_model::{Contact, Design, cents, in_figures};
+use eigentone_model::{Contact, Design, ModeName, cents, in_figures};
 use serde::Serialize;
 
 use super::rivals::{RivalReport, TapReport};
@@ -57,6 +57,8 @@ pub struct MatchReport {
     pub mode: usize,
     /// How the mode moves.
     pub kind: String,
+    /// What makers call the mode, if it has a name.
+    pub name: Option<ModeName>,
 }
 
 /// One fitted constant.
@@ -112,13 +114,14 @@ impl CalibrateReport {
         let heard = &chosen.solution().heard;
         let pairs = || chosen.modes.iter().copied().zip(partials);
         let matched = |(mode, partial): (Option<usize>, &Measured)| {
-            let Mode { hz, kind, .. } = heard[mode?];
+            let Mode { hz, kind, name, .. } = heard[mode?];
             Some(MatchReport {
                 measured_hz: partial.hz,
                 hz,
                 cents: cents(hz, partial.hz),
                 mode: mode? + 1,
                 kind: kind.to_string(),
+                name,
             })
         };
         let [was, is] = [original, fitted]

@@ -56,6 +56,8 @@ pub struct RivalConstant {
 pub struct TapReport {
     /// From the least x and y of the piece or, on a revolved body, its radius and its height.
     pub at_mm: [f64; 2],
+    /// The same place, as fractions of the piece.
+    pub strike: Strike,
     /// The place to tap, in words.
     pub place: String,
     /// The partial to listen for.
@@ -139,7 +141,8 @@ pub(super) fn next_tap(
         }
     }
     let (index, place, silent_in_pairing) = best.1?;
-    let position_mm = 1e3 * striking::force(parts, &strikes[place]).position_m;
+    let strike = strikes[place].clone();
+    let position_mm = 1e3 * striking::force(parts, &strike).position_m;
     let from_corner_mm = position_mm - 1e3 * parts[part].shape.bounds_m()[0];
     let (at_mm, place) = if pairings[0].solution().design.body.profile().is_some() {
         let [radius_mm, height_mm] = [position_mm.xy().norm(), from_corner_mm.z];
@@ -153,12 +156,17 @@ pub(super) fn next_tap(
         );
         ([x_mm, y_mm], place)
     };
-    Some(TapReport { at_mm, place, hz: partials[index].hz, silent_in_pairing })
+    Some(TapReport { at_mm, strike, place, hz: partials[index].hz, silent_in_pairing })
 }
 
 /// For each partial and each strike, how far its mode moves there, as a share of the most that it moves
 /// anywhere. A stray is as loud wherever the piece is tapped.
-fn motions(parts: &[Part], part: usize, pairing: &Pairing, strikes: &[Strike]) -> Vec<Vec<f64>> {
+pub(super) fn motions(
+    parts: &[Part],
+    part: usize,
+    pairing: &Pairing,
+    strikes: &[Strike],
+) -> Vec<Vec<f64>> {
     let solved = &pairing.solution().solved;
     let (forces, displacements) = striking::probed(parts, part, solved, strikes);
     let of_mode = |&mode: &Option<usize>| {

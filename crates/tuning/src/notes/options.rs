@@ -2,7 +2,7 @@
 
 use eigentone_model::{Design, Medium, ModeChoice, ModeName, Note};
 
-use crate::{Search, Varied};
+use crate::{Rail, Search, Varied};
 
 /// What is asked of each body, as the user gave it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -48,6 +48,8 @@ pub struct TuneOptions {
     pub decays_s: Vec<f64>,
     /// Whether a strike that hardly wakes the note may be moved.
     pub moves_strike: bool,
+    /// Where the nodes of a bar with an arch must lie, if that is given.
+    pub rail: Option<Rail>,
     /// How the dimensions are searched.
     pub search: Search,
 }

@@ -86,6 +86,7 @@ impl<'a> TuningRun<'a> {
             in_air: design.sounds_in_air(),
             hole_mm,
             search: options.search,
+            rail: options.rail,
             partials,
             registers,
 

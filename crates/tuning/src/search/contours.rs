@@ -6,7 +6,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 /// Circles stay circles, with their radius times `factor`, and arcs stay arcs.
-pub(super) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> Contour {
+pub(crate) fn moved(contour: &Contour, factor: f64, map: impl Fn(Mm) -> Mm) -> Contour {
     let to = |point: [f64; 2]| -> [f64; 2] { map(point.into()).into() };
     match *contour {
         Contour::Circle(Circle { radius_mm, center_mm }) => {

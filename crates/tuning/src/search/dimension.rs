@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use eigentone_model::nearest_name;
+use eigentone_model::{length, nearest_name};
 
 /// A way to change a body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl FromStr for Varied {
         })?;
         let read = |bounds: &str| {
             let (low, high) = bounds.split_once(':')?;
-            let [low, high] = [low.trim().parse().ok()?, high.trim().parse().ok()?];
+            let [low, high] = [length::parse_mm(low, false)?, length::parse_mm(high, false)?];
             (1e-9 < low && low < high && high < 1e9).then_some([low, high])
         };
         let fault = "bounds are two rising, positive numbers, as in width=150:250";

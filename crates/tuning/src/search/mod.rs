@@ -8,7 +8,7 @@
 
 mod air;
 mod beam;
-mod contours;
+pub(crate) mod contours;
 mod dimension;
 mod fillets;
 mod holes;
@@ -28,6 +28,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use beam::BeamSearch;
+pub(crate) use beam::KeyDraft;
 pub use dimension::{Dimension, Varied};
 use eigentone_instrument::{Error, SettingFault};
 use nalgebra::DVector;
@@ -70,6 +71,11 @@ impl Tuner<'_> {
         };
         let tuned = trimmed.map_or_else(|| self.tune_without_proxy(notes_hz), Ok)?;
         Ok(Tuned { solves: earlier.solves + tuned.solves, ..tuned })
+    }
+
+    /// A note's bar by beam theory alone, if the blank is a free bar whose length and arch both vary.
+    pub(crate) fn key_draft(self, note_hz: f64) -> Result<Option<KeyDraft>, Error> {
+        BeamSearch::new(self).map_or(Ok(None), |beam| beam.key_draft(note_hz))
     }
 
     /// A body for each of some rising notes, each of which learns from one below it.

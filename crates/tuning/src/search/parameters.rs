@@ -217,10 +217,10 @@ fn meaning(
                 Section::Rectangle(flat) => {
                     along(axis, &[length_mm, flat.width_mm, flat.thickness_mm])
                 }
-                Section::Tube(tube) if dimension == Thickness => {
-                    size(Quantity::Thickness, tube.wall_mm)
+                _ if let Some(wall_mm) = section.wall_mm().filter(|_| dimension == Thickness) => {
+                    size(Quantity::Thickness, wall_mm)
                 }
-                Section::Tube(tube) => along(axis.min(1), &[length_mm, tube.outer_diameter_mm]),
+                _ => along(axis.min(1), &[length_mm, section.across_mm()[0]]),
             }
         }
         (Layout::Line { length_mm, .. }, _, Length) => size(Quantity::Stretch(0), length_mm),

@@ -163,6 +163,7 @@ mod tests {
             overtone_limit_hz: 4000.0,
             in_air: false,
             hole_mm: Some(0.0),
+            rail: None,
             cutter_mm: None,
             search: Search::Auto,
         };

@@ -55,6 +55,10 @@ impl Variation<'_> {
                 flat.width_mm *= stretch.y;
                 flat.thickness_mm *= stretch.z;
             }
+            Some(Section::SquareTube(tube)) => {
+                tube.width_mm *= stretch.y;
+                tube.wall_mm *= thickness;
+            }
             Some(Section::Tube(tube)) => {
                 // A rod stays solid.
                 let is_rod = 2.0 * tube.wall_mm == tube.outer_diameter_mm;

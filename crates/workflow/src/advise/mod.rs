@@ -1,13 +1,13 @@
 //! Where to cut a half-finished piece next.
 
 mod choosing;
-mod picture;
+pub(crate) mod picture;
 
 use std::path::Path;
 
 use eigentone_geometry::Part;
-use eigentone_instrument::Setting;
-use eigentone_model::Design;
+
+use eigentone_model::{DEFAULT_A4_HZ, Design};
 use eigentone_tuning::advice::{self, AdviseOptions, AdviseReport};
 
 use crate::output::PendingFile;
@@ -34,7 +34,8 @@ impl AdviseRequest {
     ) -> Result<AdviseReport, Error> {
         let temperament = self.temperament.load(host)?;
         let mut warnings = Vec::new();
-        let measured = self.measurement.partials(&mut warnings, host)?;
+        let a4_hz = temperament.as_ref().map_or(DEFAULT_A4_HZ, |temperament| temperament.a4_hz);
+        let measured = self.measurement.taps(a4_hz, &mut warnings, host)?.concat();
         let mut report =
             advice::advise(design, &measured, &self.options, temperament.as_ref(), job)
                 .map_err(|error| self.measurement.blame(error))?;
@@ -56,14 +57,14 @@ impl AdviseRequest {
         let mut report = self.advise(&design, host, job).in_file(source)?;
         report.warnings.extend(warning);
         if let Some(pending) = pending {
-            if report.zones.is_empty() {
-                return Err(Setting::Plot
-                    .fault("a tube is only shortened, so it has no map")
-                    .into());
-            }
             let parts = Part::all_of(&design).map_err(|fault| Error::in_file(source, fault))?;
             let title = name(design.name.as_deref(), source);
-            pending.draw(&picture::of(&report, &title, &parts[report.part].shape))?;
+            pending.draw(&picture::of(
+                &report,
+                &title,
+                &parts[report.part].shape,
+                self.options.limits.inches,
+            ))?;
         }
         Ok(report)
     }

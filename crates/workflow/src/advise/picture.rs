@@ -1,21 +1,36 @@
 //! The map and the cut, drawn.
 
-use eigentone_export::{Graph, ModeSheet, ModeTile, Picture};
+use eigentone_export::{Diagram, Graph, ModeSheet, ModeTile, Picture};
 use eigentone_geometry::Shape;
+use eigentone_model::length;
 use eigentone_outline::{Point, bounds};
 use eigentone_tuning::advice::AdviseReport;
 
-pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
+/// The cut on the piece, above the map of what thinning does.
+pub(crate) fn of(report: &AdviseReport, name: &str, shape: &Shape, inches: bool) -> Picture {
+    let cut = Diagram::picture(&[(&report.diagram, report.told(inches))], name, inches);
+    if report.zones.is_empty() { cut } else { cut.above(map(report, shape, inches)) }
+}
+
+fn map(report: &AdviseReport, shape: &Shape, inches: bool) -> Picture {
+    let name = "Why there";
+    let (depth, depth_tenths) = if inches { ("0.01 in", 2.54) } else { ("0.1 mm", 1.0) };
+    let unit_mm = if inches { length::MM_PER_INCH } else { 1.0 };
+    let unit = length::unit(inches);
     let names = report
         .partials
         .iter()
-        .map(|partial| format!("Mode {}, {:+.0} cents", partial.mode, partial.cents));
+        .map(|partial| format!("{}, {:+.0} cents", partial.name, partial.cents));
     let effect = |partial: usize| {
-        report.zones.iter().map(move |zone| zone.cents_per_tenth_mm[partial]).collect::<Vec<_>>()
+        report
+            .zones
+            .iter()
+            .map(move |zone| zone.cents_per_tenth_mm[partial] * depth_tenths)
+            .collect::<Vec<_>>()
     };
     let effects: Vec<_> = names.zip((0..).map(effect)).collect();
-    let cut: Vec<_> = report.zones.iter().map(|zone| zone.cut_mm).collect();
-    let size = format!("{} of {:.1} mm", report.zone, report.zones[0].size_mm);
+
+    let size = format!("{} of {}", report.zone, length::text(report.zones[0].size_mm, inches, 1));
     if shape.plan().is_some() {
         let span = |values: &[f64]| {
             [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
@@ -25,56 +40,54 @@ pub(super) fn of(report: &AdviseReport, name: &str, shape: &Shape) -> Picture {
             tile(
                 report,
                 shape,
-                [name.clone(), format!("{low:+.2} to {high:+.2} cents for 0.1 mm")],
+                [name.clone(), format!("{low:+.2} to {high:+.2} cents for {depth}")],
                 values,
             )
         };
-        let labels =
-            ["The next cut".into(), format!("up to {:.2} mm, where it is bluest", span(&cut)[1])];
-        let depths: Vec<_> = cut.iter().map(|mm| -mm).collect();
-        let cut = report.has_cut().then(|| tile(report, shape, labels, &depths));
-        let tiles = effects.iter().map(of_mode).chain(cut).collect();
+
+        let tiles = effects.iter().map(of_mode).collect();
         let caption = format!(
             "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
         );
         return ModeSheet { title: name.into(), caption, tiles }.picture();
     }
-    let is_ring = !shape.is_slender();
-    let place = |zone: usize| if is_ring { (zone + 1) as f64 } else { report.zones[zone].at_mm[0] };
+    let is_ring = report.zone == "ring";
+    let place = |zone: usize| {
+        if is_ring { (zone + 1) as f64 } else { report.zones[zone].at_mm[0] / unit_mm }
+    };
     let curve = |(name, values): (String, Vec<f64>)| {
         (name, values.into_iter().enumerate().map(|(zone, value)| [place(zone), value]).collect())
     };
-    let along = if is_ring { "Ring, round the profile" } else { "Along it, mm" };
+    let along =
+        if is_ring { "Ring, round the profile".into() } else { format!("Along it, {unit}") };
     let graph = |label: &str, curves: Vec<_>| Graph {
-        labels: [along.into(), label.into()],
+        labels: [along.clone(), label.into()],
         curves: curves.into_iter().map(curve).collect(),
         ..Graph::default()
     };
-    let mut graphs = vec![
-        graph("Cents for 0.1 mm", effects),
-        graph("The next cut, mm", vec![(String::new(), cut)]),
-    ];
+    let mut graphs = vec![graph(&format!("Cents for {depth}"), effects)];
     if is_ring {
         let numbered = report.zones.iter().zip(1..).filter(|(_, number)| number % 5 == 0);
         graphs.push(Graph {
-            labels: ["Radius, mm".into(), "Where the rings lie: height, mm".into()],
+            labels: [format!("Radius, {unit}"), format!("Where the rings lie: height, {unit}")],
             curves: vec![(
                 String::new(),
-                report.zones.iter().chain(&report.zones[..1]).map(|zone| zone.at_mm).collect(),
+                report
+                    .zones
+                    .iter()
+                    .chain(&report.zones[..1])
+                    .map(|zone| zone.at_mm.map(|mm| mm / unit_mm))
+                    .collect(),
             )],
             marks: numbered
-                .map(|(zone, number): (_, usize)| (number.to_string(), zone.at_mm))
+                .map(|(zone, number): (_, usize)| {
+                    (number.to_string(), zone.at_mm.map(|mm| mm / unit_mm))
+                })
                 .collect(),
             is_logarithmic: false,
         });
     }
-    Graph::picture(
-        &graphs,
-        [
-            name,
-            &format!("What 0.1 mm off one {size} does to each partial, and the cut to make now."),
-        ],
-    )
+    Graph::picture(&graphs, [name, &format!("What {depth} off one {size} does to each partial.")])
 }
 
 /// A map of a value for each zone. Each sample takes the value of the nearest zone.

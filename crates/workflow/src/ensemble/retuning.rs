@@ -6,7 +6,9 @@ use eigentone_instrument::ensemble::{
     PlaySettings, SolvedNotes, TuningStatus, bodies, other_tuning, playable, unequal_steps,
 };
 use eigentone_instrument::{Error, Setting, Technique};
-use eigentone_model::{Design, Ensemble, Fit, Member, Note, Pitch, Temperament, limits, ratio_of};
+use eigentone_model::{
+    Design, Ensemble, Fit, Member, Note, Pitch, State, Temperament, limits, ratio_of,
+};
 use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_tuning::{BodyTuning, TuneOptions};
 use serde::Serialize;
@@ -49,7 +51,13 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
     let off = solved
         .iter()
         .filter(|(_, note)| note.status == TuningStatus::Off)
-        .map(|(source, _)| source);
+        .map(|(source, _)| source)
+        // A piece that has been cut is tuned at the bench, and its design must stay true to it.
+        .filter(|source| {
+            source
+                .member_in(ensemble)
+                .is_some_and(|member| matches!(member.state(), State::Planned | State::Measured))
+        });
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
         parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
@@ -149,8 +157,12 @@ pub(crate) fn design_borrowed(
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {
         remade.push(RemadeNote::new(ensemble, source.set, note, &outcome));
         let members = &mut ensemble.sets[source.set].members;
-        let lender =
-            Member { note: Some(note), overrides: Vec::new(), ..members[source.member].clone() };
+        let lender = Member {
+            note: Some(note),
+            overrides: Vec::new(),
+            piece: None,
+            ..members[source.member].clone()
+        };
         members.extend(outcome.ok().map(|design| Member { design, ..lender }));
     }
     Ok(remade)

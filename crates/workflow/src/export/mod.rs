@@ -14,7 +14,7 @@ use context::Export;
 pub use eigentone_export::Paper;
 use eigentone_model::Document;
 use eigentone_shop::{self as shop};
-pub use eigentone_shop::{CordReport, ShopReport, StockReport};
+pub use eigentone_shop::{CordReport, ShopReport, Stock, StockReport};
 pub use format::Format;
 pub use options::ExportOptions;
 pub use report::ExportReport;

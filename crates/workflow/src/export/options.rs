@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use eigentone_instrument::{Message, Setting, SettingFault, Technique, message};
 use eigentone_model::{Note, limits};
-use eigentone_shop::ShopOptions;
+use eigentone_shop::{ShopOptions, Stock};
 
 use super::Paper;
 use super::format::Format;
@@ -30,6 +30,8 @@ pub struct ExportOptions {
     pub hole_mm: Option<f64>,
     /// The gap between a keyboard's bars.
     pub gap_mm: f64,
+    /// The boards or the sheets that a drawing nests its pieces on.
+    pub stock: Option<Stock>,
     /// How many velocity layers a library has.
     pub layers: u8,
     /// How many round robins each layer has.
@@ -54,7 +56,7 @@ impl ExportOptions {
     /// The limits of the kerf that a drawing is offset for.
     pub const CUTTER_KERF_MM: RangeInclusive<f64> = 0.0..=10.0;
     /// The limits of a saw's kerf, and of the gap between bars.
-    pub const SPACE_MM: RangeInclusive<f64> = 0.0..=100.0;
+    pub const SPACE_MM: RangeInclusive<f64> = limits::SPACE_MM;
     /// The limits of the number of velocity layers, and of round robins.
     pub const COUNT: RangeInclusive<u8> = 1..=16;
     /// The limits of the longest sample's length.
@@ -75,7 +77,8 @@ impl ExportOptions {
             paper: Paper::A4,
             kerf_mm: None,
             hole_mm: None,
-            gap_mm: 8.0,
+            gap_mm: ShopOptions::default().gap_mm,
+            stock: None,
             layers: 4,
             takes: 3,
             seconds: 15.0,
@@ -92,6 +95,9 @@ impl ExportOptions {
         let kerfs_mm = if self.format.is_drawing() { Self::CUTTER_KERF_MM } else { Self::SPACE_MM };
         Setting::KerfMm.check(self.kerf_mm, kerfs_mm)?;
         Setting::GapMm.check(self.gap_mm, Self::SPACE_MM)?;
+        let mut stock_mm =
+            self.stock.iter().flat_map(|stock| [Some(stock.length_mm), stock.width_mm]);
+        stock_mm.try_for_each(|mm| Setting::StockMm.check(mm, limits::SIZE_MM))?;
         Setting::HoleMm.check(self.hole_mm, Self::HOLE_MM)?;
         Setting::Layers.check(f64::from(self.layers), counts.clone())?;
         Setting::Takes.check(f64::from(self.takes), counts)?;
@@ -110,14 +116,15 @@ impl ExportOptions {
     #[must_use]
     pub fn used(&self) -> Self {
         let Self { inches, paper, kerf_mm, hole_mm, gap_mm, technique, max_modes, .. } = *self;
-        let Self { layers, takes, seconds, rate_hz, .. } = *self;
+        let Self { layers, takes, seconds, rate_hz, stock, .. } = *self;
         let defaults =
             Self { only: self.only.clone(), notes: self.notes.clone(), ..Self::new(self.format) };
         let temperament = self.temperament.clone();
         match self.format {
-            Format::Dxf | Format::Svg | Format::Csv => {
-                Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults }
+            Format::Dxf | Format::Svg => {
+                Self { inches, hole_mm, gap_mm, kerf_mm, stock, ..defaults }
             }
+            Format::Csv => Self { inches, hole_mm, gap_mm, kerf_mm, ..defaults },
             Format::Pdf => Self { inches, hole_mm, gap_mm, kerf_mm, paper, ..defaults },
             Format::Stl => Self { hole_mm, ..defaults },
             Format::Sfz => {
@@ -137,6 +144,7 @@ impl ExportOptions {
             (Message::from(Setting::Inches), self.inches != used.inches),
             (Message::from(Setting::HoleMm), self.hole_mm != used.hole_mm),
             (Message::from(Setting::GapMm), self.gap_mm != used.gap_mm),
+            (Message::from(Setting::StockMm), self.stock != used.stock),
             (Message::from(Setting::Paper), self.paper != used.paper),
             (Message::from(Setting::KerfMm), self.kerf_mm != used.kerf_mm),
             (Message::from(Setting::Layers), self.layers != used.layers),
@@ -156,7 +164,7 @@ impl ExportOptions {
 
     /// The settings that the workshop's formats use.
     pub(super) fn for_shop(&self) -> ShopOptions {
-        let Self { inches, kerf_mm, gap_mm, .. } = *self;
-        ShopOptions { inches, kerf_mm, gap_mm }
+        let Self { inches, kerf_mm, gap_mm, stock, .. } = *self;
+        ShopOptions { inches, kerf_mm, gap_mm, stock }
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use eigentone_export::Picture;
 use eigentone_model::Document;
 
+use super::rule::HOLDS_MEASUREMENTS;
 use super::{Fingerprint, Kind, checksum, objection};
 use crate::host::{Draft, WriteSeek};
 use crate::{Error, Host, Job, Overwrite, paths};
@@ -97,7 +98,10 @@ impl<'a> PendingFile<'a> {
             .is_some_and(|update| update.before != Fingerprint::of(&self.path, self.host));
         let reason = (has_changed.then(|| "was changed by another program meanwhile".into()))
             .or_else(|| self.reason_to_keep.clone())
-            .or_else(|| objection(&self.path, self.kind, self.host));
+            .or_else(|| {
+                objection(&self.path, self.kind, self.host)
+                    .filter(|reason| self.update.is_none() || reason != HOLDS_MEASUREMENTS)
+            });
         reason.map_or(Ok(()), |reason| Err(Error::Kept { path: self.path.clone(), reason }))
     }
 

@@ -4,7 +4,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use eigentone_model::{Document, limits};
+use eigentone_model::{Document, Ensemble, limits};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -16,6 +16,9 @@ use crate::host::Entry;
 /// The largest file that is read for its checksum. The largest export, an STL of ten million triangles, is
 /// smaller.
 const MAX_SIGNED_BYTES: u64 = 1 << 29;
+
+/// The objection to replacing a project, which is lifted when that project is itself being updated.
+pub(super) const HOLDS_MEASUREMENTS: &str = "is a project that holds measurements of real pieces";
 
 /// Why an output of some kind should not replace the file at a path, as a phrase that follows the
 /// file's name. There is no objection if the file is absent or empty. A library's folder is judged by
@@ -73,6 +76,14 @@ fn other_document(bytes: &[u8], kind: Kind) -> Option<String> {
     let found = if serde_json::from_slice(bytes).is_ok_and(is_table) {
         Kind::ModeTable
     } else if let Ok(document) = Document::parse(bytes) {
+        let has_work = |ensemble: &Ensemble| {
+            ensemble.sets.iter().flat_map(|set| &set.members).any(|member| member.piece.is_some())
+        };
+        if kind == Kind::Ensemble
+            && matches!(&document, Document::Ensemble(ensemble) if has_work(ensemble))
+        {
+            return Some(HOLDS_MEASUREMENTS.into());
+        }
         Kind::of(&document)
     } else {
         return Some(format!("does not open as {}", kind.noun()));

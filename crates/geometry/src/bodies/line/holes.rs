@@ -39,7 +39,7 @@ impl LineShape {
 
     /// The material that the holes take. A round section is taken to be as wide as at their centres.
     pub(super) fn holes_m3(&self) -> f64 {
-        let through_m = self.across_m[0] * (1.0 - self.hollow.unwrap_or(0.0));
+        let through_m = self.across_m[0] * (1.0 - self.bore().unwrap_or(0.0));
         self.holes_m.len() as f64 * PI * self.hole_radius_m.powi(2) * through_m
     }
 }
@@ -59,9 +59,10 @@ pub(super) struct Drilled<'a> {
 }
 
 impl<'a> Drilled<'a> {
-    /// `None` if there are no holes, or if they are wider than a tube's bore.
+    /// `None` if there are no holes, if they are wider than a tube's bore, or if the tube is square.
     pub(super) fn of(line: &'a LineShape) -> Option<Self> {
         let sweep = match line.hollow.map(|bore| bore * line.across_m[1] / 2.0) {
+            None if line.square_bore > 0.0 => return None,
             None => Sweep::Flat,
             Some(inner_m) if inner_m < 1e-4 * line.across_m[1] => Sweep::Rod,
             Some(inner_m) if inner_m > ROOM * line.hole_radius_m => Sweep::Wall { inner_m },

@@ -139,7 +139,8 @@ impl Geometry for LineShape {
             a.1 == b.1 && enlargement.places(a.0, b.0)
         });
         let is_solved_alike = (self.is_thick, self.is_3d) == (other.is_thick, other.is_3d)
-            && self.hollow.is_some() == other.hollow.is_some();
+            && self.hollow.is_some() == other.hollow.is_some()
+            && Similarity::is_close(1.0 + self.square_bore, 1.0 + other.square_bore);
         (is_section_alike && is_held_alike && is_solved_alike)
             .then(|| ShapeMatch::in_place(thickness))
     }

@@ -225,7 +225,7 @@ impl Elements for PrismElements {
 
     fn moved(&self, morph: &Morph) -> Option<Box<dyn Elements>> {
         let shape = morph.element_parameters.downcast_ref::<LineShape>()?;
-        let basis = self.basis.resized(shape.across_m, shape.hollow)?;
+        let basis = self.basis.resized(shape)?;
         let ends_m = self.ends_m.iter().map(|&x| self.shape.place_on(shape, x)).collect();
         let moved = Self::new(shape, basis, ends_m, self.distorting, self.clamp_cents);
         Some(Box::new(Self { grips: self.grips.clone(), ..moved }))

@@ -122,7 +122,7 @@ fn class(beam: &LineShape, task: &PartTask<'_>, motion: Motion) -> SymmetryClass
         is_nested: true,
         is_tensioned: false,
         heat_path_m: match motion {
-            Motion::Lateral if beam.hollow.is_none() => beam.across_m[0],
+            Motion::Lateral if beam.bore().is_none() => beam.across_m[0],
             Motion::Vertical | Motion::Lateral => beam.heat_path_m(),
             Motion::Twisting | Motion::Lengthwise => 0.0,
             Motion::Oval(_) => beam.wall_m(),
@@ -144,6 +144,7 @@ fn class(beam: &LineShape, task: &PartTask<'_>, motion: Motion) -> SymmetryClass
     };
     let distorting = match (beam.hollow, motion) {
         (Some(_), _) => is_mixed.then_some(Kind::Oval),
+        _ if beam.square_bore > 0.0 => Some(Kind::Oval),
         (None, Motion::Vertical | Motion::Lateral) => Some(Kind::Cross),
         (None, _) => None,
     };
@@ -153,7 +154,8 @@ fn class(beam: &LineShape, task: &PartTask<'_>, motion: Motion) -> SymmetryClass
     plan.class(motion.kind(), rigid_modes, move |plan, level| {
         let largest_m = level.size_factor() * plan.half_wave_m;
         let form = match beam.hollow {
-            None => Form::Rectangle(pieces_m(&beam, level)),
+            None if beam.square_bore > 0.0 => square_tube(&beam, level),
+            None => Form::Rectangle { ends_m: pieces_m(&beam, level), bore_pieces: 0 },
             Some(bore) => {
                 let last = if is_mixed { ringing + level.order + 1 } else { motion.waves() };
                 let harmonics = (motion.waves()..=last).step_by(2).collect();
@@ -172,6 +174,22 @@ fn class(beam: &LineShape, task: &PartTask<'_>, motion: Motion) -> SymmetryClass
             level.clamp_cents(held_share),
         )))
     })
+}
+
+/// A square tube's pieces. They shrink towards the bore's corners, where the strain is singular.
+fn square_tube(beam: &LineShape, level: Level) -> Form {
+    let face_m = beam.across_m[0] / 2.0;
+    let bore_m = beam.square_bore * face_m;
+    let offsets_m = (0..=level.mesh).map(|step| beam.wall_m() * GRADING_RATIO.powi(step as i32));
+    let mut ends_m: Vec<_> = offsets_m
+        .clone()
+        .filter(|&m| m < 0.6 * bore_m)
+        .map(|m| bore_m - m)
+        .chain([bore_m])
+        .collect();
+    let bore_pieces = ends_m.len();
+    ends_m.extend(offsets_m.rev().map(|m| bore_m + m));
+    Form::Rectangle { ends_m: [ends_m.clone(), ends_m], bore_pieces }
 }
 
 /// The ends of a rectangle's pieces along y and z. Twist turns into shear within about a thickness

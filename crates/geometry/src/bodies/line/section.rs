@@ -8,6 +8,7 @@ use std::f64::consts::FRAC_PI_2;
 use eigentone_outline::Point;
 use nalgebra::{Matrix3, Vector3};
 
+use super::shape::LineShape;
 use crate::fem::basis::jet::Jet;
 use crate::fem::basis::{MAX_ORDER, line};
 use crate::fem::mirror::Parity;
@@ -28,8 +29,9 @@ pub(super) struct SectionBasis {
 /// A section's outline, and how it is divided.
 #[derive(Debug, Clone)]
 pub(super) enum Form {
-    /// The rising ends of the pieces along y and along z, from the middle piece's to the face.
-    Rectangle([Vec<f64>; 2]),
+    /// `ends_m` has the rising ends of the pieces along y and along z, from the middle piece's to the face. A
+    /// square tube's bore takes the first `bore_pieces` of them each way.
+    Rectangle { ends_m: [Vec<f64>; 2], bore_pieces: usize },
     /// `bore` is the inner radius over the outer, and `harmonics` lists the waves round the tube.
     Tube { radius_m: f64, bore: f64, harmonics: Vec<usize> },
 }
@@ -62,7 +64,9 @@ impl SectionBasis {
     /// Every function at a point (y, z), always in one order. A point outside is taken to the face.
     pub(super) fn at(&self, point_m: Point) -> Vec<SectionFunction> {
         match &self.form {
-            Form::Rectangle(ends_m) => self.on_rectangle(ends_m, point_m),
+            Form::Rectangle { ends_m, bore_pieces } => {
+                self.on_rectangle(ends_m, *bore_pieces, point_m)
+            }
             &Form::Tube { radius_m, bore, ref harmonics } => {
                 self.on_tube(radius_m, bore, harmonics, point_m)
             }
@@ -72,7 +76,7 @@ impl SectionBasis {
     /// Points in the quarter where y and z are positive, each with the area of its four images.
     pub(super) fn quadrature(&self) -> Vec<(Point, f64)> {
         let [first, second]: [Vec<_>; 2] = match &self.form {
-            Form::Rectangle(ends_m) => ends_m.each_ref().map(|ends_m| {
+            Form::Rectangle { ends_m, .. } => ends_m.each_ref().map(|ends_m| {
                 // The integrands are even, so half of a symmetric rule serves the middle piece.
                 let count = (self.order + 2).next_multiple_of(2);
                 let middle = gauss([-ends_m[0], ends_m[0]], count).skip(count / 2);
@@ -92,13 +96,17 @@ impl SectionBasis {
             }
         };
         let place = |a: f64, b: f64| match self.form {
-            Form::Rectangle(_) => Point::new(a, b),
+            Form::Rectangle { .. } => Point::new(a, b),
             Form::Tube { .. } => Point::new(b.sin(), b.cos()) * a,
         };
         let row = |&(a, outer): &(f64, f64)| {
             second.iter().map(move |&(b, inner)| (place(a, b), 4.0 * outer * inner))
         };
-        first.iter().flat_map(row).collect()
+        let bore_m = match &self.form {
+            Form::Rectangle { ends_m, bore_pieces: count @ 1.. } => ends_m[0][count - 1],
+            _ => 0.0,
+        };
+        first.iter().flat_map(row).filter(|(point_m, _)| point_m.amax() >= bore_m).collect()
     }
 
     /// The one rigid motion of the section that has the class's symmetry, at a point.
@@ -111,13 +119,28 @@ impl SectionBasis {
         }
     }
 
-    /// These functions on a section of another size, `across_m`, and another bore.
-    pub(super) fn resized(&self, across_m: [f64; 2], hollow: Option<f64>) -> Option<Self> {
-        let form = match (&self.form, hollow) {
-            (Form::Rectangle(ends_m), None) => Form::Rectangle([0, 1].map(|side| {
-                let factor = across_m[side] / 2.0 / ends_m[side][ends_m[side].len() - 1];
-                ends_m[side].iter().map(|end_m| end_m * factor).collect()
-            })),
+    /// These functions on the section of a like beam of another size.
+    pub(super) fn resized(&self, beam: &LineShape) -> Option<Self> {
+        let across_m = beam.across_m;
+        let form = match (&self.form, beam.hollow) {
+            (&Form::Rectangle { ref ends_m, bore_pieces }, None) => {
+                let resized = |side: usize| {
+                    let (bore, wall) = ends_m[side].split_at(bore_pieces);
+                    let [old_bore_m, old_face_m] =
+                        [bore, wall].map(|ends| ends.last().copied().unwrap_or(0.0));
+                    let [bore_m, face_m] =
+                        [beam.square_bore, 1.0].map(|share| share * across_m[side] / 2.0);
+                    let in_wall = |end_m: &f64| {
+                        bore_m
+                            + (end_m - old_bore_m) * ((face_m - bore_m) / (old_face_m - old_bore_m))
+                    };
+                    bore.iter()
+                        .map(|end_m| end_m * bore_m / old_bore_m)
+                        .chain(wall.iter().map(in_wall))
+                        .collect()
+                };
+                Form::Rectangle { ends_m: [0, 1].map(resized), bore_pieces }
+            }
             (Form::Tube { harmonics, .. }, Some(bore)) => {
                 Form::Tube { radius_m: across_m[0] / 2.0, bore, harmonics: harmonics.clone() }
             }
@@ -127,7 +150,16 @@ impl SectionBasis {
     }
 
     /// Products of a function of y and one of z, whose ranks sum to no more than the order.
-    fn on_rectangle(&self, ends_m: &[Vec<f64>; 2], point_m: Point) -> Vec<SectionFunction> {
+    ///
+    /// Within a bore, the products of the functions of its own pieces are left out. The rest span the same motions
+    /// of the wall, and stay independent there.
+    fn on_rectangle(
+        &self,
+        ends_m: &[Vec<f64>; 2],
+        bore_pieces: usize,
+        point_m: Point,
+    ) -> Vec<SectionFunction> {
+        let is_in_bore = |slot: usize| (1..bore_pieces * SERIES_SLOTS).contains(&slot);
         let mut all = Vec::new();
         for axis in 0..3 {
             let [across, up] = [0, 1].map(|side| {
@@ -136,7 +168,7 @@ impl SectionBasis {
             });
             for &(i, y_rank, [f, f_slope]) in &across {
                 for &(j, z_rank, [g, g_slope]) in &up {
-                    if y_rank + z_rank <= self.order {
+                    if y_rank + z_rank <= self.order && !(is_in_bore(i) && is_in_bore(j)) {
                         let mut motion = [ZERO; 3];
                         motion[axis] = Jet([f * g, f_slope * g, f * g_slope]);
                         let slot = 3 * (i * ends_m[1].len() * SERIES_SLOTS + j) + axis;

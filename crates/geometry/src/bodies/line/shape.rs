@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use eigentone_model::{Beam, Flat, Grip, Section, StiffString, Theory, Tube};
+use eigentone_model::{Beam, Grip, Section, StiffString, Theory, Tube};
 
 use crate::fem::elasticity::Elasticity;
 
@@ -26,6 +26,8 @@ pub struct LineShape {
     pub(crate) across_m: [f64; 2],
     /// A round section's bore over its diameter.
     pub(crate) hollow: Option<f64>,
+    /// A square tube's bore over its width, and 0 for any other section.
+    pub(crate) square_bore: f64,
     /// The place along x of each hole from side to side. The elements leave the holes out.
     pub(super) holes_m: Vec<f64>,
     pub(super) hole_radius_m: f64,
@@ -57,17 +59,14 @@ impl LineShape {
     }
 
     pub(crate) fn of_beam(beam: &Beam) -> Self {
-        let ([width_m, depth_m], hollow) = match beam.section {
-            Section::Rectangle(Flat { width_mm, thickness_mm }) => {
-                ([width_mm / 1e3, thickness_mm / 1e3], None)
-            }
-            Section::Tube(Tube { outer_diameter_mm, wall_mm }) => {
-                ([outer_diameter_mm / 1e3; 2], Some(1.0 - 2.0 * wall_mm / outer_diameter_mm))
-            }
-        };
-        let (filled, spread) = hollow.map_or((1.0, 1.0 / 12.0), |bore| {
-            (PI / 4.0 * (1.0 - bore * bore), (1.0 + bore * bore) / 16.0)
-        });
+        let [width_m, depth_m] = beam.section.across_mm().map(|mm| mm / 1e3);
+        let bore =
+            beam.section.wall_mm().map(|wall_mm| 1.0 - 2.0 * wall_mm / beam.section.across_mm()[0]);
+        let hollow = bore.filter(|_| matches!(beam.section, Section::Tube(_)));
+        let square_bore = bore.filter(|_| hollow.is_none()).unwrap_or(0.0);
+        let square = (1.0 - square_bore.powi(2), (1.0 + square_bore.powi(2)) / 12.0);
+        let (filled, spread) = hollow
+            .map_or(square, |bore| (PI / 4.0 * (1.0 - bore * bore), (1.0 + bore * bore) / 16.0));
         let area_m2 = filled * width_m * depth_m;
         Self {
             length_m: beam.length_mm / 1e3,
@@ -79,6 +78,7 @@ impl LineShape {
             supports: Vec::new(),
             across_m: [width_m, depth_m],
             hollow,
+            square_bore,
             holes_m: Vec::new(),
             hole_radius_m: 0.0,
         }
@@ -87,7 +87,11 @@ impl LineShape {
     /// Cowper's shear coefficient.
     pub fn shear_factor(&self, material: &Elasticity) -> f64 {
         let nu = material.poisson_xz;
-        self.hollow.map_or(10.0 * (1.0 + nu) / (12.0 + 11.0 * nu), |bore| {
+        let solid = 10.0 * (1.0 + nu) / (12.0 + 11.0 * nu);
+        // Cowper gives a solid square and a thin square tube. The walls between those are interpolated.
+        let thin_square = 20.0 * (1.0 + nu) / (48.0 + 39.0 * nu);
+        let openness = 2.0 * self.square_bore.powi(2) / (1.0 + self.square_bore.powi(2));
+        self.hollow.map_or(solid + openness * (thin_square - solid), |bore| {
             let sum = (1.0 + bore * bore).powi(2);
             6.0 * (1.0 + nu) * sum / ((7.0 + 6.0 * nu) * sum + (20.0 + 12.0 * nu) * bore * bore)
         })
@@ -96,15 +100,20 @@ impl LineShape {
     /// The thickness of a flat strip that heat would take as long to cross.
     pub fn heat_path_m(&self) -> f64 {
         // Round a tube its wavenumber is one over the mean radius, and across a rod 1.841 over the radius.
-        self.hollow.map_or(self.across_m[1], |bore| {
+        self.hollow.map_or(self.across_m[1] * (1.0 + self.square_bore), |bore| {
             PI * self.across_m[1] / 2.0 / (2.0 / (1.0 + bore)).min(1.841)
         })
+    }
+
+    /// The bore of a round or a square tube, over its outside.
+    pub(super) fn bore(&self) -> Option<f64> {
+        self.hollow.or((self.square_bore > 0.0).then_some(self.square_bore))
     }
 
     /// The thickness of a tube's wall, or the lesser side of a rectangle.
     pub(super) fn wall_m(&self) -> f64 {
         let least_m = self.across_m[0].min(self.across_m[1]);
-        self.hollow.map_or(least_m, |bore| least_m * (1.0 - bore) / 2.0)
+        self.bore().map_or(least_m, |bore| least_m * (1.0 - bore) / 2.0)
     }
 
     /// The longest stretch that has no support within it.

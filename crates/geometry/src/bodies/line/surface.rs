@@ -1,5 +1,7 @@
 //! The surface of a string or beam.
 
+use std::f64::consts::{PI, SQRT_2};
+
 use eigentone_outline::{Fineness, Point, midpoints};
 use nalgebra::Vector3;
 
@@ -115,7 +117,7 @@ impl Surface for LineShape {
         let round =
             |share: f64| circle(Point::zeros(), share * half_m.x * equal_area_factor(SIDES));
         let rings = match self.hollow {
-            None => vec![rectangle(-half_m, half_m)],
+            None => self.square_rings(half_m, false),
             Some(bore) if bore < 1e-4 => vec![round(1.0)],
             Some(bore) => vec![round(1.0), round(bore)],
         };
@@ -125,17 +127,29 @@ impl Surface for LineShape {
     }
 
     fn thinning_zones(&self) -> Vec<Zone> {
-        if self.hollow.is_some() {
-            return Vec::new();
+        let [width_m, depth_m] = self.across_m;
+        let lever_m = depth_m / 2.0;
+        if self.hollow.is_none() {
+            let thickness_m = if self.square_bore > 0.0 { self.wall_m() } else { depth_m };
+            let mut zones =
+                strips(Kinematics::LineBending { lever_m }, self.length_m, width_m, |_| depth_m);
+            zones.iter_mut().for_each(|zone| zone.thickness_m = thickness_m);
+            return zones;
         }
-        strips(Kinematics::LineBending, self.length_m, self.across_m[0], |_| self.across_m[1])
+        // A round tube is thinned all the way round, so that it keeps one pitch in every plane.
+        let kinematics = Kinematics::LineBending { lever_m: lever_m / SQRT_2 };
+        let mut zones = strips(kinematics, self.length_m, PI * width_m, |_| self.wall_m());
+        for spot in zones.iter_mut().flat_map(|zone| &mut zone.spots) {
+            spot.position_m = Vector3::new(spot.position_m.x, lever_m, 0.0);
+        }
+        zones
     }
 
     fn add_skin(&self, builder: &mut SkinBuilder, _: Fineness, vertices: usize) {
         let half_m = Point::from(self.across_m).map(|m| m.max(THINNEST * self.length_m) / 2.0);
         let round = |share: f64| circle(Point::zeros(), share * half_m.x).into_iter().step_by(9);
         let rings = match self.hollow {
-            None => vec![rectangle(-half_m, half_m)],
+            None => self.square_rings(half_m, true),
             Some(bore) if bore < 0.01 => vec![round(1.0).collect()],
             Some(bore) => vec![round(1.0).collect(), round(bore).rev().collect()],
         };
@@ -166,6 +180,18 @@ impl Surface for LineShape {
 }
 
 impl LineShape {
+    /// The outline of a section that is not round, and any bore, which may run the other way.
+    fn square_rings(&self, half_m: Point, is_bore_reversed: bool) -> Vec<Vec<Point>> {
+        let mut bore = rectangle(-half_m * self.square_bore, half_m * self.square_bore);
+        if is_bore_reversed {
+            bore.reverse();
+        }
+        [rectangle(-half_m, half_m)]
+            .into_iter()
+            .chain((self.square_bore > 0.0).then_some(bore))
+            .collect()
+    }
+
     fn face(&self, share: f64, side: f64) -> SurfacePoint {
         SurfacePoint {
             position_m: Vector3::new(share * self.length_m, 0.0, side * self.across_m[1] / 2.0),

@@ -19,7 +19,11 @@ impl LineShape {
         let poisson_square = compliance.m12.powi(2) / (compliance.m11 * compliance.m22);
         let held =
             if self.supports.is_empty() { 0.0 } else { self.across_m[0] / self.longest_span_m() };
-        let section_cents = if self.hollow.is_some() {
+        let section_cents = if self.square_bore > 0.0 {
+            // Flat walls bend under their own inertia, as plates of the tube's width, and lag in shear.
+            let slenderness = self.across_m[0] / self.wall_m();
+            across * (25.0 + 0.3 * across * slenderness.powi(2)) + 50.0 * held
+        } else if self.hollow.is_some() {
             let softness = (material.young_pa[0] / material.young_pa[1]).sqrt();
             25.0 * across * softness + 50.0 * held
         } else {

@@ -6,6 +6,7 @@ pub(crate) mod hull;
 pub(crate) mod shape;
 pub(crate) mod surface;
 mod theory_error;
+mod zones;
 
 use std::any::Any;
 

@@ -10,13 +10,11 @@ use crate::surface::casting::{Triangles, cast_prism};
 use crate::surface::hull::Hull;
 use crate::surface::panels::{Panel, SurfacePoint, View, along_sides, up_x_y};
 use crate::surface::skin::{Corner, Sample, SkinBuilder, add_prism, share_of};
-use crate::surface::zones::{Kinematics, Spot, Zone};
+use crate::surface::zones::Zone;
 use crate::surface::{SIDE_HEIGHTS, Surface};
 
 /// The side of a triangle on a dome, over its radius and over the size of its plan.
 const DOME_STEP: [f64; 2] = [0.02, 0.02];
-/// The thinning zones across a plate.
-const SQUARES: f64 = 30.0;
 
 impl Surface for SheetShape {
     fn size_m(&self) -> f64 {
@@ -125,35 +123,12 @@ impl Surface for SheetShape {
         (4 * self.drawn.iter().map(Vec::len).sum::<usize>()).saturating_sub(4)
     }
 
-    /// Only a plate has zones: squares, each a third of its size or more from any edge.
     fn thinning_zones(&self) -> Vec<Zone> {
-        if !matches!(self.formulation, Formulation::Plate { .. }) {
-            return Vec::new();
-        }
-        let [low, high] = self.region.bounds();
-        let size_m = ((high - low).max() / SQUARES).min(self.breadth_m()[0] / 2.0);
-        let size_m = size_m.max((high - low).max() / (4.0 * SQUARES));
-        let counts = (high - low).map(|extent_m| (extent_m / size_m + 1e-6).floor());
-        let first = (low + high - counts.add_scalar(-1.0) * size_m) / 2.0;
-        let square = |index: usize| {
-            let row = index / counts.x as usize;
-            let column = index % counts.x as usize;
-            let at_m = first + Point::new(column as f64, row as f64) * size_m;
-            let clear_m = (self.region.nearest_boundary(at_m).0 - at_m).norm();
-            let spots = vec![Spot {
-                position_m: at_m.push(0.0),
-                tangents: [Vector3::x(), Vector3::y()],
-                area_m2: size_m * size_m,
-            }];
-            (self.region.contains(at_m) && clear_m > size_m / 3.0).then_some(Zone {
-                at_m,
-                size_m,
-                thickness_m: self.thickness_m,
-                kinematics: Kinematics::PlaneBending,
-                spots,
-            })
-        };
-        (0..counts.product() as usize).filter_map(square).collect()
+        self.face_zones()
+    }
+
+    fn edge_zones(&self, is_in_plane: bool) -> Vec<Zone> {
+        self.outline_zones(is_in_plane)
     }
 
     fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, _: usize) {
@@ -204,7 +179,7 @@ impl SheetShape {
     }
 
     /// Whether the sheet moves in its plane, and so is struck on its edges and heard from them.
-    fn is_planar(&self) -> bool {
+    pub(super) fn is_planar(&self) -> bool {
         matches!(self.formulation, Formulation::PlaneStress { .. })
     }
 }

@@ -15,7 +15,7 @@ use crate::surface::grid_hull::box_hull;
 use crate::surface::hull::Hull;
 use crate::surface::panels::{Panel, SurfacePoint, View, circle, rectangle, up_x_y};
 use crate::surface::skin::SkinBuilder;
-use crate::surface::zones::{Kinematics, Spot, Zone};
+use crate::surface::zones::{Kinematics, Spot, Zone, strips};
 
 /// A tunnel within this share of its radius of another's image is its twin. That is rounding in
 /// the last decimal, and moves no frequency by a hundredth of a cent.
@@ -114,7 +114,23 @@ impl Surface for SolidShape {
 
     /// A block is tuned by its tunnels; see [`Block::cut_zones`].
     fn thinning_zones(&self) -> Vec<Zone> {
-        Vec::new()
+        let [length_m, width_m, height_m] = self.size_m.into();
+        let mut zones = strips(Kinematics::Continuum, length_m, width_m, |_| 0.0);
+        for zone in &mut zones {
+            zone.spots.iter_mut().for_each(|spot| spot.position_m.y += width_m / 2.0);
+            zone.spots
+                .retain(|spot| self.is_material(spot.position_m + Vector3::z() * height_m / 1e3));
+            // The material under the lowest tunnel is all that can be spared.
+            let is_solid = |share: f64| {
+                zone.spots
+                    .iter()
+                    .all(|spot| self.is_material(spot.position_m + Vector3::z() * share * height_m))
+            };
+            zone.thickness_m = height_m
+                * (1..50).take_while(|&step| is_solid(f64::from(step) / 50.0)).count() as f64
+                / 50.0;
+        }
+        zones
     }
 
     fn add_skin(&self, builder: &mut SkinBuilder, fineness: Fineness, _: usize) {

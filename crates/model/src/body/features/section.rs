@@ -15,6 +15,9 @@ pub enum Section {
     Rectangle(Flat),
     /// Round; a wall of half the diameter makes a rod.
     Tube(Tube),
+    /// Square and hollow, with sharp corners.
+    #[serde(rename = "square-tube")]
+    SquareTube(SquareTube),
 }
 
 /// A rectangular section.
@@ -37,7 +40,36 @@ pub struct Tube {
     pub wall_mm: f64,
 }
 
+/// A square, hollow section.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SquareTube {
+    /// Each side, measured outside.
+    pub width_mm: f64,
+    /// The wall's thickness.
+    pub wall_mm: f64,
+}
+
 impl Section {
+    /// The section's extent along y and along z.
+    pub fn across_mm(self) -> [f64; 2] {
+        match self {
+            Self::Rectangle(flat) => [flat.width_mm, flat.thickness_mm],
+            Self::Tube(tube) => [tube.outer_diameter_mm; 2],
+            Self::SquareTube(tube) => [tube.width_mm; 2],
+        }
+    }
+
+    /// The wall of a round or a square tube.
+    pub fn wall_mm(self) -> Option<f64> {
+        match self {
+            Self::Rectangle(_) => None,
+            Self::Tube(Tube { wall_mm, .. }) | Self::SquareTube(SquareTube { wall_mm, .. }) => {
+                Some(wall_mm)
+            }
+        }
+    }
+
     pub(crate) fn validate(self) -> Result<(), Invalid> {
         match self {
             Self::Rectangle(Flat { width_mm, thickness_mm }) => {
@@ -48,6 +80,10 @@ impl Section {
                 within("outer_diameter_mm", outer_diameter_mm, limits::SIZE_MM)?;
                 let walls_mm = *limits::THICKNESS_MM.start()..=outer_diameter_mm / 2.0;
                 within("wall_mm", wall_mm, walls_mm)
+            }
+            Self::SquareTube(SquareTube { width_mm, wall_mm }) => {
+                within("width_mm", width_mm, limits::SIZE_MM)?;
+                within("wall_mm", wall_mm, width_mm / 200.0..=0.45 * width_mm)
             }
         }
     }
@@ -60,6 +96,7 @@ impl<'de> Deserialize<'de> for Section {
             &[
                 ("rectangle", |entries| entries.read().map(Self::Rectangle)),
                 ("tube", |entries| entries.read().map(Self::Tube)),
+                ("square-tube", |entries| entries.read().map(Self::SquareTube)),
             ],
         )
     }

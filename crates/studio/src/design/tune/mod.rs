@@ -1,13 +1,9 @@
 //! The Tune workspace's panel. A search only proposes; the design changes when that is accepted.
 
-mod calibration;
-mod form;
-mod next_cut;
 mod panel;
 mod proposal;
 mod range;
 mod range_keys;
-mod report;
 mod results;
 mod state;
 

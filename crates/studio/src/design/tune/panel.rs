@@ -2,15 +2,15 @@
 
 use eframe::egui::{Button, CollapsingHeader, ScrollArea, Ui};
 use eigentone_model::{Design, Note, limits, parse_notes};
-use eigentone_tuning::advice::AdviseOptions;
+use eigentone_tuning::advice::{AdviseOptions, Limits};
 use eigentone_tuning::{TuneOptions, TunedPartial};
-use eigentone_workflow::{AdviseRequest, TuneRequest};
+use eigentone_workflow::{AdviseRequest, TapSource, TuneRequest};
 
-use super::form;
 use super::range::{BuildRequest, Request};
-use super::state::{Message, TunePanel};
+use super::state::{Message, Outcome, TunePanel};
 use crate::document::{OpenDocument, Saveable};
-use crate::fields::{number_ui, optional_ui, text_ui};
+use crate::fields::{button_ui, number_ui, optional_ui, text_ui};
+use crate::forms::tuning;
 use crate::notice::Notice;
 use crate::panels::tabs_ui;
 use crate::session::Session;
@@ -51,8 +51,8 @@ impl TunePanel {
         panel.inner.map_err(|cause| notice.warn(cause)).ok()?
     }
 
-    /// The folded fields of a piece that has been tapped. Returns whether to calibrate, and whether to advise.
-    fn real_piece_ui(&mut self, ui: &mut Ui) -> Option<[bool; 2]> {
+    /// The folded fields of a piece that has been tapped. Returns whether to calibrate, to advise, and to listen.
+    fn real_piece_ui(&mut self, ui: &mut Ui) -> Option<[bool; 3]> {
         ui.separator();
         let header = CollapsingHeader::new("The real piece")
             .open(self.task.as_ref().map(|_| true).filter(|_| !self.recording.is_empty()));
@@ -69,8 +69,20 @@ impl TunePanel {
                 [ui.button("Calibrate"), ui.button("Next cut").on_hover_text(about)]
                     .map(|button| button.clicked())
             };
-            ui.add_enabled_ui(!self.recording.trim().is_empty(), |ui| ui.horizontal(buttons).inner)
-                .inner
+            let [calibrates, advises] = ui
+                .add_enabled_ui(!self.recording.trim().is_empty(), |ui| {
+                    ui.horizontal(buttons).inner
+                })
+                .inner;
+            [
+                calibrates,
+                advises,
+                button_ui(
+                    ui,
+                    "Calibrate by microphone",
+                    "Shows where to hold and strike it, and hears each tap",
+                ),
+            ]
         });
         fields.body_returned
     }
@@ -82,7 +94,11 @@ impl TunePanel {
 
     fn decision_ui(&mut self, ui: &mut Ui, design: &mut Design) {
         if self.is_searching() {
-            self.task.take_if(|task| task.ui(ui));
+            if self.task.take_if(|task| task.ui(ui)).is_some()
+                && matches!(self.outcome, Outcome::Prompted(_))
+            {
+                self.outcome = Outcome::None;
+            }
         } else if self.range.is_building() {
             self.range.progress_ui(ui);
         } else if ui.add(Button::new("Accept").selected(true)).clicked() {
@@ -119,7 +135,7 @@ impl TunePanel {
     ) -> Result<Option<Request>, String> {
         let design = &document.contents;
         let context = ui.ctx().clone();
-        let nearest = form::nearest_note(&self.form, session);
+        let nearest = tuning::nearest_note(&self.form, session);
         let nearest = design.contacts.first().map(|contact| contact.note).or(nearest);
         let above = nearest.and_then(|note| Note::new(i64::from(note.number()) + 12));
         let [note_hint, above] =
@@ -145,27 +161,38 @@ impl TunePanel {
             .on_hover_text(about)
             .clicked();
         let has_piece = !is_range && design.body.has_shape();
-        let [calibrates, advises] =
+        let [calibrates, advises, listens] =
             has_piece.then(|| self.real_piece_ui(ui)).flatten().unwrap_or_default();
-        if calibrates {
-            let request = self.calibrate_request(form::measurement(&self.recording)?);
+        if calibrates || listens {
+            let source = if listens {
+                TapSource::Microphone(session.microphone.clone())
+            } else {
+                TapSource::Given(tuning::measurement(&self.recording)?)
+            };
+            let request = self.calibrate_request(source);
             self.calibrate(&context, design, session, request);
         } else if advises {
             let TuneRequest { options: TuneOptions { ratios, floor_mm, .. }, temperament, .. } =
                 self.form.request(Vec::new(), design, session)?;
             let is_named =
                 !self.note.trim().is_empty() || ratios.is_some() || design.contacts.is_empty();
-            let notes = if is_named { form::pitches(&self.note, &note_hint)? } else { Vec::new() };
+            let notes =
+                if is_named { tuning::pitches(&self.note, &note_hint)? } else { Vec::new() };
             let request = AdviseRequest {
-                measurement: form::measurement(&self.recording)?,
-                options: AdviseOptions { notes, ratios, partials: None, floor_mm, inches },
+                measurement: tuning::measurement(&self.recording)?,
+                options: AdviseOptions {
+                    notes,
+                    ratios,
+                    partials: None,
+                    limits: Limits { floor_mm, actions: Vec::new(), inches },
+                },
                 temperament,
             };
             self.start(&context, design, session, move |design, host, job, _| {
                 request.advise(&design, host, job).map(Message::Advised)
             });
         } else if starts && !is_range {
-            let pitches = form::pitches(&self.note, &note_hint)?;
+            let pitches = tuning::pitches(&self.note, &note_hint)?;
             let request = self.form.request(pitches, design, session)?;
             self.start(&context, design, session, move |design, host, job, send| {
                 let watch = |design: &Design, partials: &[TunedPartial]| {
@@ -184,7 +211,7 @@ impl TunePanel {
                 blank: design.clone(),
                 form: self.form.clone(),
                 tuning: self.form.request(
-                    form::pitches(&self.range_notes, &range_hint)?,
+                    tuning::pitches(&self.range_notes, &range_hint)?,
                     design,
                     session,
                 )?,

@@ -7,7 +7,7 @@ use eigentone_workflow::TuneRequest;
 use eigentone_workflow::editing::Opened;
 use eigentone_workflow::home::Role;
 
-use super::form::Form;
+use crate::forms::tuning::Form;
 
 use crate::document::{Backup, OpenDocument};
 use crate::notice::Notice;

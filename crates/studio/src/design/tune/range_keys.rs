@@ -5,9 +5,9 @@ use eigentone_model::{DEFAULT_A4_HZ, Note};
 use eigentone_tuning::{NoteReport, Verdict};
 
 use super::range::{Range, Request};
-use super::report::{colour_of, note_ui};
 use crate::document::Saveable;
 use crate::piano::{self, Piano, is_black};
+use crate::reports::note::{colour_of, note_ui};
 use crate::session::Session;
 use crate::theme;
 

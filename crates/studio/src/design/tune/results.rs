@@ -6,8 +6,9 @@ use eframe::egui::{
 use eigentone_model::{Design, signed};
 
 use super::range::Request;
-use super::report::{COLOURS, note_ui};
 use super::state::{Outcome, TunePanel};
+use crate::reports::note::{COLOURS, note_ui};
+use crate::reports::{calibration, next_cut};
 use crate::session::Session;
 use crate::theme;
 
@@ -24,7 +25,9 @@ impl TunePanel {
             _ if self.range.is_shown => ResultWidth::Whole,
             _ if !self.is_current => ResultWidth::None,
             Outcome::None if self.steps.is_empty() => ResultWidth::None,
-            Outcome::Advised(_) | Outcome::Calibrated(..) => ResultWidth::Whole,
+            Outcome::Advised(_) | Outcome::Prompted(_) | Outcome::Calibrated(..) => {
+                ResultWidth::Whole
+            }
             _ => ResultWidth::Part,
         }
     }
@@ -48,13 +51,12 @@ impl TunePanel {
                     ui.label(theme::faint("This was recovered. Its modes are on the left."))
                 })
             }
-            Outcome::Advised(report) => {
-                super::next_cut::ui(ui, report, |mode| listed(report.part, mode), inches)
-            }
+            Outcome::Advised(report) => next_cut::ui(ui, report, &[], inches),
+            Outcome::Prompted(prompts) => prompts.ui(ui, inches),
             Outcome::Calibrated(request, report) => {
                 // Pairings are numbered from the blank, which accepting a proposal replaces.
-                let may_choose = self.proposal.design.is_some();
-                if let Some(pairing) = super::calibration::ui(ui, report, may_choose) {
+                let may_choose = self.proposal.design.is_some() && request.can_be_repeated();
+                if let Some(pairing) = calibration::ui(ui, report, may_choose) {
                     let mut request = request.clone();
                     request.options.pairing = Some(pairing);
                     self.calibrate(ui.ctx(), design, session, request);

@@ -7,13 +7,14 @@ use eigentone_model::{Design, Ensemble};
 use eigentone_tuning::NoteReport;
 use eigentone_tuning::advice::AdviseReport;
 use eigentone_tuning::calibration::{CalibrateOptions, CalibrateReport};
-use eigentone_workflow::{CalibrateRequest, Error, Host, Job, Measurement};
+use eigentone_workflow::{CalibrateRequest, Error, Host, Job, Measurement, Prompt, TapSource};
 
-use super::form::Form;
 use super::proposal::Proposal;
 use super::range::Range;
 use crate::document::Backup;
+use crate::forms::tuning::Form;
 use crate::notice::Notice;
+use crate::reports::guide::Prompts;
 use crate::session::{Playback, Session};
 use crate::task::Task;
 
@@ -41,6 +42,7 @@ pub(crate) struct TunePanel {
 pub(super) enum Message {
     /// One step of a search: a design, and each of its partials' errors in cents.
     Step(Design, Vec<f64>),
+    Prompted(Prompt),
     Tuned(Design, NoteReport),
     Calibrated(Design, CalibrateRequest, CalibrateReport),
     Advised(AdviseReport),
@@ -51,6 +53,8 @@ pub(super) enum Outcome {
     /// No task has finished, or the last was stopped.
     #[default]
     None,
+    /// A calibration is listening.
+    Prompted(Prompts),
     Tuned(NoteReport),
     Calibrated(CalibrateRequest, CalibrateReport),
     Advised(AdviseReport),
@@ -138,6 +142,15 @@ impl TunePanel {
                     self.proposal.offer(design, true);
                 }
                 return self.steps.push(cents);
+            }
+            Ok(Message::Prompted(prompt)) => {
+                let mut prompts = match std::mem::take(&mut self.outcome) {
+                    Outcome::Prompted(prompts) => prompts,
+                    _ => Prompts::default(),
+                };
+                prompts.take(prompt);
+                self.outcome = Outcome::Prompted(prompts);
+                return;
             }
             Ok(Message::Tuned(design, report)) => {
                 // The last step that was tried need not be the one that was kept.
@@ -235,18 +248,19 @@ impl TunePanel {
         path: &Path,
     ) {
         self.recording = path.display().to_string();
-        let request = self.calibrate_request(Measurement::Recording(path.into()));
+        let request =
+            self.calibrate_request(TapSource::Given(Measurement::Recordings(vec![path.into()])));
         self.calibrate(context, design, session, request);
     }
 
-    pub(super) fn calibrate_request(&self, measurement: Measurement) -> CalibrateRequest {
+    pub(super) fn calibrate_request(&self, source: TapSource) -> CalibrateRequest {
         let options = CalibrateOptions {
             modes: None,
             pairing: None,
             mass_g: self.mass_g,
             medium: self.form.medium,
         };
-        CalibrateRequest { measurement, options }
+        CalibrateRequest { source, options }
     }
 
     pub(super) fn calibrate(
@@ -256,9 +270,9 @@ impl TunePanel {
         session: &Session,
         request: CalibrateRequest,
     ) {
-        self.start(context, design, session, move |design, host, job, _| {
+        self.start(context, design, session, move |design, host, job, send| {
             request
-                .calibrate(design, host, job)
+                .calibrate(design, &|prompt| send(Message::Prompted(prompt)), host, job)
                 .map(|(design, report)| Message::Calibrated(design, request, report))
         });
     }

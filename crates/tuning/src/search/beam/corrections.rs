@@ -13,12 +13,14 @@ pub(crate) struct Corrections {
     solved: Option<Point>,
     pub(crate) values: Vec<f64>,
     slopes: Vec<Point>,
+    /// Half the distance between the outer nodes in 3-D, less that by beam theory, over the length.
+    pub(crate) half_span: f64,
 }
 
 impl Corrections {
     /// The same everywhere.
     pub(crate) fn new(values: Vec<f64>) -> Self {
-        Self { solved: None, slopes: vec![Point::zeros(); values.len()], values }
+        Self { solved: None, slopes: vec![Point::zeros(); values.len()], values, half_span: 0.0 }
     }
 
     pub(crate) fn at(&self, goal: usize, point: &Point) -> f64 {

@@ -22,6 +22,19 @@ pub(crate) struct Draft {
     pub(crate) tuned_partials: usize,
 }
 
+/// One bar of a keyboard as beam theory designs it alone, for the rails to be fitted to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct KeyDraft {
+    pub(crate) length_mm: f64,
+    /// Half the distance between its outer nodes, over its length.
+    pub(crate) half_span: f64,
+    pub(crate) tuned_partials: usize,
+    /// The length at which the bar would have its note with no arch.
+    pub(crate) uncut_mm: f64,
+    /// The least and the greatest length that are allowed.
+    pub(crate) bounds_mm: [f64; 2],
+}
+
 /// Lengths on one smooth curve. It keeps closest to the bars with most partials to tune, since
 /// they have the least choice, and so leaves no step where an overtone is let go.
 pub(crate) fn graded_mm(drafts: &[Draft]) -> Vec<f64> {

@@ -8,6 +8,7 @@ mod corrections;
 mod lengths;
 mod neighbours;
 mod proxy;
+mod rail;
 mod rough;
 mod state;
 
@@ -22,6 +23,7 @@ use eigentone_geometry::{BeamEstimate, Elasticity};
 use eigentone_instrument::Error;
 use eigentone_model::{Design, Role, Undercut, cents};
 use lengths::Draft;
+pub(crate) use lengths::KeyDraft;
 use nalgebra::DVector;
 use proxy::{Preference, Proxy};
 use rayon::prelude::*;
@@ -46,6 +48,8 @@ const SAME_AIR: f64 = 0.015;
 /// The weights of a length that is a suggestion, and of one that keeps a keyboard graded.
 const SUGGESTED: f64 = 2.0;
 const GRADED: f64 = 25.0;
+/// A refined solve may put the nodes this far beyond their slack.
+const RAIL_MM: f64 = 0.4;
 /// Each bar learns from those below it in its run of notes, and the runs go side by side.
 const MAX_IN_RUN: usize = 16;
 
@@ -82,7 +86,9 @@ impl<'a> BeamSearch<'a> {
 
     /// One bar, as near the blank's length as suits the note, and no longer if that can be helped.
     pub(super) fn tune(&self, note_hz: f64) -> Result<Option<Tuned>, Error> {
-        if let Some(untouched) = self.as_it_is(note_hz)? {
+        if self.tuner.problem.rail.is_none()
+            && let Some(untouched) = self.as_it_is(note_hz)?
+        {
             return Ok(Some(untouched));
         }
         let customary_mm = self.customary_mm(note_hz);
@@ -103,6 +109,51 @@ impl<'a> BeamSearch<'a> {
         Ok(Some(Tuned { solves, ..fitting.filter(Tuned::reached).unwrap_or(free) }))
     }
 
+    /// The bar that beam theory alone gives a note, near its customary length.
+    fn draft(&self, hz: f64) -> Result<(Draft, Point), Error> {
+        let goals = self.goals(hz);
+        let customary_mm = self.customary_mm(hz);
+        let start = self.arch.start(customary_mm, DEFAULT_SPAN);
+        let point = self
+            .proxy(&goals, &Corrections::new(vec![0.0; goals.len()]))
+            .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
+        Ok((
+            Draft { hz, customary_mm, length_mm: point[LENGTH].exp(), tuned_partials: goals.len() },
+            point,
+        ))
+    }
+
+    /// What a note's bar would be if it were designed alone, unless its length or its arch may not vary.
+    pub(super) fn key_draft(&self, hz: f64) -> Result<Option<KeyDraft>, Error> {
+        let Tuner { problem, job, .. } = self.tuner;
+        if !(problem.varies(Dimension::Length) && problem.varies(Dimension::Undercut)) {
+            return Ok(None);
+        }
+        let (Draft { length_mm, tuned_partials, .. }, point) = self.draft(hz)?;
+        let goals = self.goals(hz);
+        let mode = goals[0].mode;
+        let nodes = self
+            .proxy(&goals, &Corrections::new(vec![0.0; goals.len()]))
+            .estimate(&point)?
+            .outer_nodes(mode);
+        let mut uncut_mm = length_mm;
+        for _ in 0..3 {
+            let uncut = Undercut { length_mm: uncut_mm, points_mm: &[], ..self.blank };
+            uncut_mm *= (BeamEstimate::solve(uncut, &self.elasticity, mode + 1, job.cancel)?
+                .hz(mode)
+                / goals[0].hz)
+                .sqrt();
+        }
+        let bounds_mm = self.arch.bounds.map(|bound| bound[LENGTH].exp());
+        Ok(nodes.map(|[first, last]| KeyDraft {
+            length_mm,
+            half_span: (last - first) / 2.0,
+            tuned_partials,
+            uncut_mm,
+            bounds_mm,
+        }))
+    }
+
     /// The nearest bar that is in tune to one that was, before a small change to the blank.
     pub(super) fn trim(&self, earlier: &BeamState) -> Result<Option<Tuned>, Error> {
         self.search(earlier.note_hz, earlier.point, None, std::slice::from_ref(earlier))
@@ -116,18 +167,8 @@ impl<'a> BeamSearch<'a> {
         finish: impl Fn(usize, Tuned) -> Result<T, Error> + Sync,
         done: impl Fn(usize) + Sync,
     ) -> Result<Vec<Option<T>>, Error> {
-        let draft = |&hz: &f64| {
-            let goals = self.goals(hz);
-            let customary_mm = self.customary_mm(hz);
-            let start = self.arch.start(customary_mm, DEFAULT_SPAN);
-            let point = self
-                .proxy(&goals, &Corrections::new(vec![0.0; goals.len()]))
-                .design(start, Preference { length_mm: customary_mm, weight: SUGGESTED })?;
-            let length_mm = point[LENGTH].exp();
-            Ok((Draft { hz, customary_mm, length_mm, tuned_partials: goals.len() }, point))
-        };
         let (drafts, starts): (Vec<_>, Vec<_>) =
-            notes_hz.par_iter().map(draft).collect::<Result<_, Error>>()?;
+            notes_hz.par_iter().map(|&hz| self.draft(hz)).collect::<Result<_, Error>>()?;
 
         let lengths_mm = lengths::graded_mm(&drafts);
         let count = AtomicUsize::new(0);
@@ -185,8 +226,14 @@ impl<'a> BeamSearch<'a> {
             let nodes = beam_nodes.and_then(|beam_nodes| Some((beam_nodes, candidate.nodes()?)));
             if let Some((beam_nodes, nodes)) = nodes {
                 state.node_offsets = [0, 1].map(|end| nodes[end] - beam_nodes[end]);
+                state.corrections.half_span = (state.node_offsets[1] - state.node_offsets[0]) / 2.0;
             }
             let is_on_nodes = nodes.is_none_or(|(_, nodes)| candidate.is_drilled_on(nodes));
+            let is_on_rails =
+                self.tuner.problem.rail.zip(nodes).is_none_or(|(rail, (_, [first, last]))| {
+                    (point[LENGTH].exp() * (last - first) / 2.0 - rail.half_span_mm).abs()
+                        < rail.slack_mm + RAIL_MM
+                });
             candidate.obstacles = self.arch.obstacles(&point);
             let keeps_undercut = !self.tuner.problem.varies(Dimension::Undercut);
             candidate
@@ -209,7 +256,7 @@ impl<'a> BeamSearch<'a> {
             let is_spent =
                 solves >= MAX_SOLVES + if kept.heard()[0].reached() { 0 } else { NOTE_SOLVES };
             // With no surprise the cheap model was right, and it has nothing better to offer.
-            if (is_on_nodes && (is_reached || surprise_cents < 0.05)) || is_spent {
+            if (is_on_nodes && ((is_reached && is_on_rails) || surprise_cents < 0.05)) || is_spent {
                 return Ok(Some(Tuned {
                     solves: solves + rough_solves,
                     beam: Some(state),
@@ -316,6 +363,7 @@ impl<'a> BeamSearch<'a> {
             material: &self.elasticity,
             goals,
             corrections,
+            rail: self.tuner.problem.rail,
             cancel: self.tuner.job.cancel,
         }
     }

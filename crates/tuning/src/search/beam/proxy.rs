@@ -9,6 +9,8 @@ use nalgebra::{DMatrix, DVector};
 use super::Goal;
 use super::arch::{Arch, DEFAULT_SPAN, LENGTH, Point};
 use super::corrections::Corrections;
+use super::rail::KeptSlopes;
+use crate::Rail;
 use crate::search::least_squares::{Descent, Linearised};
 
 /// A miss of 1 % in an overtone weighs as much as a penalty of this many hundredths.
@@ -32,6 +34,7 @@ pub(super) struct Proxy<'a> {
     pub(super) material: &'a Elasticity,
     pub(super) goals: &'a [Goal],
     pub(super) corrections: &'a Corrections,
+    pub(super) rail: Option<Rail>,
     pub(super) cancel: &'a AtomicBool,
 }
 
@@ -49,10 +52,12 @@ impl Proxy<'_> {
         let others =
             [0.9, 0.3, DEFAULT_SPAN].map(|span| self.arch.start(preference.length_mm, span));
         let mut best = (start, f64::INFINITY);
+        let kept = KeptSlopes::default();
         for start in
             std::iter::once(start).chain(others.into_iter().filter(|&other| other != start))
         {
-            let (smooth, _) = descent.run(start, |point| self.linearise(point, penalties))?;
+            let (smooth, _) =
+                descent.run(start, |point| self.linearise(point, penalties, &kept))?;
             let found = self.close_in(smooth)?;
             best = if found.1 < 0.99 * best.1 { found } else { best };
             if is_on_aim(best.1) {
@@ -82,7 +87,8 @@ impl Proxy<'_> {
             move_costs,
             min_gain: (OVERTONE_WEIGHT * CLOSE).powi(2),
         };
-        descent.run(start, |point| self.linearise(point, |_| Vec::new()))
+        let kept = KeptSlopes::default();
+        descent.run(start, |point| self.linearise(point, |_| Vec::new(), &kept))
     }
 
     /// Where not every goal can be met, the first still is.
@@ -90,7 +96,7 @@ impl Proxy<'_> {
         if is_on_aim(cost) {
             return Ok(point);
         }
-        Ok(Proxy { goals: &self.goals[..1], ..*self }.close_in(point)?.0)
+        Ok(Proxy { goals: &self.goals[..1], rail: None, ..*self }.close_in(point)?.0)
     }
 
     /// The modes by uncorrected beam theory.
@@ -109,6 +115,7 @@ impl Proxy<'_> {
         &self,
         point: &Point,
         penalties: impl Fn(&Point) -> Vec<f64>,
+        kept: &KeptSlopes,
     ) -> Result<Linearised, Error> {
         const DIFFERENCE_STEP: f64 = 1e-6;
         let estimate = self.estimate(point)?;
@@ -140,7 +147,14 @@ impl Proxy<'_> {
             let nudged = point + Point::ith(index, DIFFERENCE_STEP);
             jacobian.set_column(index, &((residuals_at(&nudged) - &residuals) / DIFFERENCE_STEP));
         }
-        Ok(Linearised { residuals, jacobian })
+        let (residual, slopes) = self.rail_residual(point, &estimate, kept)?;
+        if residual == 0.0 {
+            return Ok(Linearised { residuals, jacobian });
+        }
+        let last = residuals.len();
+        let mut jacobian = jacobian.insert_row(last, 0.0);
+        jacobian.row_mut(last).copy_from(&slopes.transpose());
+        Ok(Linearised { residuals: residuals.push(residual), jacobian })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{labels, theme};
 
 /// Shows a calibration's report. If `may_choose`, returns the number of a pairing that has just
 /// been chosen.
-pub(super) fn ui(ui: &mut Ui, report: &CalibrateReport, may_choose: bool) -> Option<usize> {
+pub(crate) fn ui(ui: &mut Ui, report: &CalibrateReport, may_choose: bool) -> Option<usize> {
     let scrolled = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let chosen = (may_choose && !report.rivals.is_empty()).then(|| pairings_ui(ui, report));
         for warning in report.warnings.iter() {

@@ -23,7 +23,7 @@ const PORT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What was played from MIDI ports.
 #[derive(Debug, Clone, Serialize)]
-pub struct ListenReport {
+pub struct MidiReport {
     /// The names of the ports that were listened to.
     pub ports: Vec<String>,
     /// How many note-ons were received.
@@ -34,14 +34,14 @@ pub struct ListenReport {
 
 /// Plays an ensemble from each MIDI port whose name holds `port`, until the job is cancelled. Ports may
 /// come and go meanwhile. `recording` gives the ears and the effects.
-pub fn listen(
+pub fn play_from_midi(
     port: &str,
     path: &Path,
     options: &PlayOptions,
     recording: &Recording,
     host: &Host,
     job: Job<'_>,
-) -> Result<ListenReport, Error> {
+) -> Result<MidiReport, Error> {
     let mut ensemble = source::ensemble(path, host, job)?;
     let mut settings = options.settings(host)?;
     settings.technique.slides = true;
@@ -73,7 +73,7 @@ pub fn listen(
         .then(|| "the GPU only solved; the keys rang on the CPU".into());
     let warnings = remade.iter().filter_map(|note| note.warning()).chain(tuning_warnings);
     let warnings = warnings.chain(settings.lost_beat(&ensemble)).chain(on_cpu).collect();
-    let mut report = ListenReport { ports: Vec::new(), notes: 0, warnings };
+    let mut report = MidiReport { ports: Vec::new(), notes: 0, warnings };
     report.warnings.extend(ports.iter().filter_map(failure));
     report.add_ports(ports);
     let mut refreshed = Instant::now();
@@ -114,7 +114,7 @@ pub fn listen(
     Ok(report)
 }
 
-impl ListenReport {
+impl MidiReport {
     fn add_ports(&mut self, ports: Vec<MidiPort>) {
         for MidiPort { name, state } in ports {
             if state == PortState::Open && !self.ports.contains(&name) {

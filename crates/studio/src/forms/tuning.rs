@@ -27,7 +27,7 @@ enum NoteMode {
 
 /// The tuner's settings, as typed. An empty text leaves the choice to the tuner.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Form {
+pub(crate) struct Form {
     ratios: String,
     registers: String,
     levels_db: String,
@@ -38,18 +38,18 @@ pub(super) struct Form {
     search: Search,
     min_gap_mm: Option<f64>,
     /// The medium that was chosen, in place of the design's.
-    pub(super) medium: Option<Medium>,
+    pub(crate) medium: Option<Medium>,
     hole_mm: Option<f64>,
     avoids_clashes: bool,
     floor_mm: Option<f64>,
     cutter_mm: Option<f64>,
     /// The typed margins in cents: one for all notes, or one for each.
-    pub(super) margins: String,
+    pub(crate) margins: String,
     temperament: TemperamentForm,
 }
 
 /// The key nearest to the mode that would be tuned.
-pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
+pub(crate) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     let instrument = session.instrument.as_ref()?;
     let mode =
         if form.note_mode == NoteMode::Chosen { session.mode } else { instrument.pitch_mode() };
@@ -59,13 +59,16 @@ pub(super) fn nearest_note(form: &Form, session: &Session) -> Option<Note> {
     ))
 }
 
-/// Parses a tap: frequencies with spaces between them, or else a recording's path.
-pub(super) fn measurement(typed: &str) -> Result<Measurement, String> {
+/// Parses a tap: frequencies or a tuner's readings with spaces between them, or else a recording's path.
+pub(crate) fn measurement(typed: &str) -> Result<Measurement, String> {
     let numbers = typed.split([' ', ',', ';']).filter(|word| !word.is_empty());
-    let Ok(hz) = numbers.map(str::parse).collect() else {
-        return Ok(Measurement::Recording(typed.trim().into()));
+    let Ok(hz) = numbers.map(typed::reading).collect() else {
+        return Ok(Measurement::Recordings(vec![typed.trim().into()]));
     };
-    let may_be_decimal = |word: &&str| word.trim_matches(',').contains(',') && !word.contains('.');
+    let may_be_decimal = |word: &&str| {
+        word.trim_matches(',').contains(',')
+            && word.chars().all(|letter| letter == ',' || letter.is_ascii_digit())
+    };
     match typed.split([' ', ';']).find(may_be_decimal) {
         Some(word) => Err(format!(
             "The comma in \"{word}\" could be a decimal comma. Type a point for that, and a space between frequencies."
@@ -86,12 +89,12 @@ fn ratios(typed: &str) -> Result<Vec<f64>, String> {
 }
 
 /// Parses the typed notes or, if the field is empty, its hint.
-pub(super) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
+pub(crate) fn pitches(typed: &str, hint: &str) -> Result<Vec<Pitch>, String> {
     parse_notes(if typed.trim().is_empty() { hint } else { typed })
 }
 
 impl Form {
-    pub(super) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session, inches: bool) {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, design: &Design, session: &Session, inches: bool) {
         if !design.body.has_shape() {
             return self.scale_ui(ui, None);
         }
@@ -183,7 +186,7 @@ impl Form {
     }
 
     /// The request for some notes, under these settings.
-    pub(super) fn request(
+    pub(crate) fn request(
         &self,
         pitches: Vec<Pitch>,
         design: &Design,
@@ -240,7 +243,7 @@ impl Form {
     }
 
     /// The frequency of each partial of some notes, unless a scale or a slip in typing leaves those unknown.
-    pub(super) fn targets_hz(&self, pitches: &[Pitch]) -> Option<Vec<f64>> {
+    pub(crate) fn targets_hz(&self, pitches: &[Pitch]) -> Option<Vec<f64>> {
         let TemperamentOptions {
             a4_hz,
             scale: None,
@@ -261,7 +264,7 @@ impl Form {
 
     /// A sentence that lists the settings that move notes from their standard pitches, since those
     /// may be folded away.
-    pub(super) fn reminder(&self) -> Option<String> {
+    pub(crate) fn reminder(&self) -> Option<String> {
         let margins = Some(self.margins.trim()).filter(|typed| !typed.is_empty());
         let margins = margins.map(|typed| format!("a margin of {typed} cents"));
         let each: Vec<_> = margins.into_iter().chain(self.temperament.phrases()).collect();
@@ -270,7 +273,7 @@ impl Form {
 
     /// The notes that a design was last tuned to, as they would be typed. One that these settings
     /// would put elsewhere is given by its frequency.
-    pub(super) fn design_notes(&self, design: &Design, session: &Session) -> Option<String> {
+    pub(crate) fn design_notes(&self, design: &Design, session: &Session) -> Option<String> {
         let is_named = self.temperament.options() != TemperamentOptions::default();
         let typed = |contact: &Contact| match contact.finished_hz().unwrap_or(contact.heard_hz()) {
             hz if is_named || cents(hz, contact.note.default_hz()).abs() < 0.01 => {

@@ -7,15 +7,15 @@ use eigentone_tuning::{Figure, NoteReport, Verdict};
 use crate::fields::length_text;
 use crate::{labels, theme};
 
-pub(super) const COLOURS: [Color32; 5] =
+pub(crate) const COLOURS: [Color32; 5] =
     [theme::AMBER, theme::BLUE, theme::GREEN, theme::RED, theme::TEXT];
 
 /// What a line about a partial starts with: its number in the list of modes, if that is known.
-pub(super) fn mode_label(listed_number: Option<usize>) -> String {
+fn mode_label(listed_number: Option<usize>) -> String {
     listed_number.map_or("Partial".into(), |number| format!("Mode {number}"))
 }
 
-pub(super) fn colour_of(verdict: Verdict) -> Color32 {
+pub(crate) fn colour_of(verdict: Verdict) -> Color32 {
     match verdict {
         Verdict::Tuned => theme::GREEN,
         Verdict::InDoubt => theme::AMBER,
@@ -25,7 +25,7 @@ pub(super) fn colour_of(verdict: Verdict) -> Color32 {
 
 /// Shows the result of tuning one note. `listed_number` takes a target's mode to its number in the
 /// list of modes.
-pub(super) fn note_ui(
+pub(crate) fn note_ui(
     ui: &mut Ui,
     report: &NoteReport,
     listed_number: impl Fn(usize) -> Option<usize>,

@@ -1,0 +1,71 @@
+//! A piece's outline, and the steps of a cut on it.
+
+use eigentone_export::{Diagram, Mark};
+use eigentone_geometry::Shape;
+use eigentone_model::{Action, Design};
+use eigentone_sketch::Chain;
+
+use super::Step;
+
+/// One part of a design, unmarked. A bar or a beam is seen from above unless it is asked for from the side.
+pub(crate) fn unmarked(design: &Design, part: usize, shape: &Shape, is_from_side: bool) -> Diagram {
+    let contours = design.body.contours(part);
+    let [low, high] = shape.bounds_m().map(|corner| corner * 1e3);
+    let rectangle =
+        |foot: f64, top: f64| vec![[low.x, foot], [high.x, foot], [high.x, top], [low.x, top]];
+    let points = |contour| Chain::of(contour).points().into_iter().map(Into::into).collect();
+    let (view, outlines_mm) = match shape.underside() {
+        _ if design.body.profile().is_some() => {
+            ("in section, with its axis on the left", contours.iter().map(points).collect())
+        }
+        _ if !contours.is_empty() => ("from above", contours.iter().map(points).collect()),
+        _ if !is_from_side => ("from above", vec![rectangle(low.y, high.y)]),
+        Some(underside) => (
+            "from the side",
+            vec![underside.corners_m().iter().map(|corner| (corner * 1e3).into()).collect()],
+        ),
+        None => ("from the side", vec![rectangle(low.z, high.z)]),
+    };
+    Diagram { view, outlines_mm, marks: Vec::new() }
+}
+
+/// One part of a design, with the steps of a cut.
+pub(super) fn of_cut(
+    design: &Design,
+    part: usize,
+    shape: &Shape,
+    steps: &[Step],
+    inches: bool,
+) -> Diagram {
+    let mut diagram = unmarked(design, part, shape, true);
+    let [low, high] = diagram.bounds_mm();
+    let is_line = design.body.contours(part).is_empty();
+    for (step, number) in steps.iter().zip(1..) {
+        let [x, y] = step.at_mm;
+        let radius_mm = step.size_mm / 2.0;
+        let under_mm =
+            shape.underside().map_or(low[1], |underside| -1e3 * underside.depth_m(x / 1e3));
+        let places = match step.action {
+            Action::Tighten | Action::Slacken => {
+                vec![([0, 1].map(|axis| f64::midpoint(low[axis], high[axis])), [0.0; 2])]
+            }
+            Action::Shorten | Action::Lengthen => {
+                let ends = [low[0], high[0]]
+                    .into_iter()
+                    .filter(|end| (end - x).abs() < 0.75 * (high[0] - low[0]));
+                ends.map(|end| ([end, f64::midpoint(low[1], high[1])], [0.0; 2])).collect()
+            }
+            Action::Weight => vec![([x, if is_line { high[1] } else { y }], [0.0; 2])],
+            _ if is_line => vec![([x, under_mm], [radius_mm, 0.15 * (high[1] - low[1])])],
+            _ => vec![([x, y], [radius_mm; 2])],
+        };
+        let label = format!("{number}: {}", step.label(inches));
+        diagram.marks.extend(places.into_iter().map(|(at_mm, radii_mm)| Mark {
+            label: label.clone(),
+            at_mm,
+            radii_mm,
+            is_hold: false,
+        }));
+    }
+    diagram
+}

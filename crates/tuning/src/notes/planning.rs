@@ -1,0 +1,310 @@
+//! Designing the pieces of one instrument together.
+
+use eigentone_geometry::Part;
+use eigentone_instrument::key_layout::{self, KeySize};
+use eigentone_instrument::{Error, Setting};
+use eigentone_model::{
+    Contact, Design, Member, Order, Pitch, Plan, Strike, Target, Temperament, limits,
+};
+use eigentone_sketch::Tongues;
+use eigentone_solver::Job;
+
+use super::grading::Grading;
+use super::keys::{Key, rising_keys};
+use super::rails::{self, RailedBar};
+use super::run::TuningRun;
+use super::{BodyTuning, BuildReport, NoteReport, RangeTuning, TuneOptions, mounting};
+use crate::bench::set_section;
+use crate::{Dimension, Rail, Varied};
+
+/// What a bar that cannot be tuned on its rails is allowed next: the slack of its nodes, and a share of its length.
+const RELAXED: [(f64, f64); 3] = [(1.3, 0.01), (1.3, 0.06), (f64::INFINITY, 0.5)];
+
+/// What is asked of an instrument, beyond the tuning of each piece.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct PlanOptions {
+    /// The width of each note, or a tube's diameter; the blank's when absent.
+    pub widths: Option<Grading>,
+    /// The thickness of each note, or a tube's wall; the blank's when absent.
+    pub thicknesses: Option<Grading>,
+    /// The diameter of two mounting holes in each key that is cut from sheet.
+    pub mounting_holes_mm: Option<f64>,
+    /// Whether the piece exists already as it is drawn, so that it gets targets and keeps its shape.
+    pub is_made: bool,
+    /// The settings that the set keeps.
+    pub plan: Plan,
+}
+
+/// A checked request to design a set.
+pub struct SetPlanning<'a> {
+    blank: Design,
+    pitches: Vec<Pitch>,
+    keys: Vec<Key>,
+    temperament: Option<Temperament>,
+    tuning: TuneOptions,
+    options: PlanOptions,
+    warnings: Vec<String>,
+    job: Job<'a>,
+}
+
+impl<'a> SetPlanning<'a> {
+    /// Checks the request. With no `temperament`, keys are twelve equal steps from A4 = 440 Hz.
+    pub fn new(
+        blank: Design,
+        pitches: &[Pitch],
+        tuning: &TuneOptions,
+        options: &PlanOptions,
+        temperament: Option<Temperament>,
+        job: Job<'a>,
+    ) -> Result<Self, Error> {
+        let (keys, warnings) = rising_keys(pitches, tuning, temperament.as_ref(), Setting::Notes)?;
+        if !blank.body.has_shape() {
+            return Err(Error::in_body(format!("a {} has no shape to make", blank.body.kind())));
+        }
+        Part::validated(&blank).map_err(Error::Document)?;
+        let has_section = blank.body.undercut().is_some() || blank.body.section().is_some();
+        let gradings = [
+            (Setting::Widths, &options.widths, has_section),
+            (
+                Setting::Thicknesses,
+                &options.thicknesses,
+                has_section || blank.body.sheet().is_some(),
+            ),
+        ];
+        for (setting, grading, is_possible) in gradings {
+            if grading.is_some() && !is_possible {
+                return Err(setting
+                    .fault(format!("cannot be given to a {}", blank.body.kind()))
+                    .into());
+            }
+            grading
+                .iter()
+                .flat_map(Grading::given_mm)
+                .try_for_each(|&mm| setting.check(mm, limits::SIZE_MM))?;
+        }
+        Setting::MountingHolesMm.check(options.mounting_holes_mm, limits::CORD_HOLE_MM)?;
+        let is_free_sheet = blank.body.sheet().is_some_and(|sheet| sheet.parts.is_empty())
+            && blank.supports.is_empty();
+        if options.mounting_holes_mm.is_some() && !is_free_sheet {
+            return Err(Setting::MountingHolesMm
+                .fault("are for a free plate or dome; a bar or a tube gets cord holes")
+                .into());
+        }
+        let planning = Self {
+            blank,
+            pitches: pitches.into(),
+            keys,
+            temperament,
+            tuning: tuning.clone(),
+            options: options.clone(),
+            warnings,
+            job,
+        };
+        if planning.is_one_body() && planning.options.plan.order != Order::Rising {
+            return Err(Setting::Order
+                .fault(
+                    "is fixed by the tongues that the design has; give it when you start the drum",
+                )
+                .into());
+        }
+        Ok(planning)
+    }
+
+    /// Whether all the notes are on one body, as on a tongue drum.
+    fn is_one_body(&self) -> bool {
+        self.keys.len() > 1 && (self.options.is_made || Tongues::of(&self.blank, 0).all.len() > 1)
+    }
+
+    /// The set's members, misses included. A piece that is made already has no report.
+    pub fn run(self) -> Result<(Vec<Member>, BuildReport), Error> {
+        let (members, notes): (Vec<_>, Vec<_>) = if self.options.is_made {
+            (vec![self.as_made()?], Vec::new())
+        } else if self.is_one_body() {
+            let tuning = BodyTuning::new(
+                self.blank_for(0),
+                &self.pitches,
+                &self.tuning,
+                self.temperament.as_ref(),
+                self.job,
+            )?;
+            let (design, report) = tuning.run(&|_, _| {})?;
+            (vec![Member::new(None, design)], vec![report])
+        } else {
+            let member = |(mut design, report): (Design, NoteReport)| {
+                design.name = Some(report.note.to_string());
+                (Member::new(Some(report.note), design), report)
+            };
+            self.mounted(self.pieces()?)?.into_iter().map(member).unzip()
+        };
+        self.job.check_cancelled()?;
+        let reached = notes.iter().all(|note| note.reached);
+        Ok((members, BuildReport { reached, notes, warnings: self.warnings.into_iter().collect() }))
+    }
+
+    /// The blank with one note's width and thickness.
+    fn blank_for(&self, index: usize) -> Design {
+        let mut blank = self.blank.clone();
+        let size_mm =
+            |grading: &Option<Grading>| Some(grading.as_ref()?.size_mm(index, self.keys.len()));
+        set_section(&mut blank, [&self.options.widths, &self.options.thicknesses].map(size_mm));
+        blank
+    }
+
+    fn tuning_run(&self, blank: Design, options: TuneOptions) -> Result<TuningRun<'a>, Error> {
+        let run = TuningRun::new(blank, &self.keys, 1, options, self.job.quiet())?;
+        run.check(&self.keys)?;
+        Ok(run)
+    }
+
+    fn tune(
+        &self,
+        blank: Design,
+        key: Key,
+        options: TuneOptions,
+    ) -> Result<(Design, NoteReport), Error> {
+        let run = self.tuning_run(blank, options)?;
+        let (design, mut report) = run.finish(run.tuner().tune(&[key.hz])?, &[key])?;
+        // The plan says what stock to get, so no piece is too long for it.
+        report.longer_than_blank = false;
+        Ok((design, report))
+    }
+
+    fn pieces(&self) -> Result<Vec<(Design, NoteReport)>, Error> {
+        let indices: Vec<_> = (0..self.keys.len()).collect();
+        let draft = |&index: &usize| {
+            self.tuning_run(self.blank_for(index), self.tuning.clone())?
+                .tuner()
+                .key_draft(self.keys[index].hz)
+        };
+        let is_keyboard = self.blank.body.undercut().is_some()
+            && self.options.plan.order == Order::Rising
+            && self.keys.len() > 2;
+        let drafts = if is_keyboard {
+            self.job.map_parallel("Drafting", &indices, draft)?
+        } else {
+            vec![None]
+        };
+        if let Some(drafts) = drafts.into_iter().collect::<Option<Vec<_>>>() {
+            let size = |&index: &usize| {
+                let width_mm =
+                    self.blank_for(index).body.undercut().map_or(0.0, |bar| bar.width_mm);
+                KeySize { note: self.keys[index].note, hz: self.keys[index].hz, width_mm }
+            };
+            let places = key_layout::places(
+                &indices.iter().map(size).collect::<Vec<_>>(),
+                self.options.plan.gap_mm,
+                Order::Rising,
+            );
+            let bars = rails::fit(
+                &drafts,
+                &places.iter().map(|place| place.across_mm).collect::<Vec<_>>(),
+            );
+            return self.job.map_parallel("Tuning", &indices, |&index| {
+                self.on_rails(index, bars[index], drafts[index].bounds_mm)
+            });
+        }
+        if self.options.widths.is_some() || self.options.thicknesses.is_some() {
+            return self.job.map_parallel("Tuning", &indices, |&index| {
+                self.tune(self.blank_for(index), self.keys[index], self.tuning.clone())
+            });
+        }
+        let range = RangeTuning::new(
+            self.blank.clone(),
+            &self.pitches,
+            &self.tuning,
+            self.temperament.as_ref(),
+            self.job,
+        )?;
+        let (members, report) = range.run(&|_, _| {})?;
+        let piece = |(member, report): (Member, NoteReport)| {
+            (member.design, NoteReport { longer_than_blank: false, ..report })
+        };
+        Ok(members.into_iter().zip(report.notes).map(piece).collect())
+    }
+
+    /// One bar at its length and on its rails or, if it cannot be tuned so, as near to those as it can.
+    fn on_rails(
+        &self,
+        index: usize,
+        bar: RailedBar,
+        [shortest_mm, longest_mm]: [f64; 2],
+    ) -> Result<(Design, NoteReport), Error> {
+        let mut blank = self.blank_for(index);
+        // A length that a rule can measure.
+        let length_mm = (2.0 * bar.length_mm.clamp(shortest_mm, longest_mm)).round() / 2.0;
+        eigentone_sketch::set_extent(&mut blank, 0, length_mm);
+        let attempt = |(slack_mm, share): (f64, f64)| {
+            let bounds = Some(
+                [1.0 - share, 1.0 + share]
+                    .map(|factor| (factor * length_mm).clamp(shortest_mm, longest_mm)),
+            );
+            let length = (share > 0.0).then_some(Varied { dimension: Dimension::Length, bounds });
+            let options = TuneOptions {
+                vary: Some(length.into_iter().chain([Dimension::Undercut.into()]).collect()),
+                rail: Some(Rail { half_span_mm: bar.half_span_mm, slack_mm }),
+                ..self.tuning.clone()
+            };
+            self.tune(blank.clone(), self.keys[index], options)
+        };
+        let mut tuned = attempt((Rail::SLACK_MM, 0.0))?;
+        for relaxed in RELAXED {
+            if !tuned.1.reached {
+                tuned = attempt(relaxed)?;
+            }
+        }
+        Ok(tuned)
+    }
+
+    /// Gives each key any mounting holes, and tunes it again with them.
+    fn mounted(
+        &self,
+        pieces: Vec<(Design, NoteReport)>,
+    ) -> Result<Vec<(Design, NoteReport)>, Error> {
+        let Some(diameter_mm) = self.options.mounting_holes_mm else { return Ok(pieces) };
+        let pieces: Vec<_> = pieces.into_iter().zip(&self.keys).collect();
+        self.job.map_parallel("Drilling", &pieces, |((design, _), key)| {
+            let mut design = design.clone();
+            mounting::drill(&mut design, diameter_mm, self.job)?;
+            // The key keeps the modes and the ratios that it was just tuned by.
+            let options = TuneOptions {
+                vary: self.tuning.vary.clone(),
+                least_mm: self.tuning.least_mm,
+                cutter_mm: self.tuning.cutter_mm,
+                ..TuneOptions::default()
+            };
+            self.tune(design, **key, options)
+        })
+    }
+
+    /// The blank as it is, with a target for each partial that was asked for.
+    fn as_made(&self) -> Result<Member, Error> {
+        let mut design = self.blank.clone();
+        let run = TuningRun::new(
+            design.clone(),
+            &self.keys,
+            self.keys.len(),
+            self.tuning.clone(),
+            self.job,
+        )?;
+        let strike = design.default_strike().unwrap_or_else(Strike::off_centre);
+        let contact = |(index, key): (usize, &Key)| {
+            let (partials, _) = run.problem.split(key.hz);
+            let targets = partials
+                .iter()
+                .map(|partial| Target::new(partial.number + index, partial.ratio * key.hz));
+            let strike =
+                self.blank.contacts.get(index).map_or(&strike, |contact| &contact.strike).clone();
+            Contact {
+                note: key.note,
+                hz: Some(key.hz),
+                margin_cents: Some(key.margin_cents),
+                strike,
+                targets: targets.collect(),
+            }
+        };
+        design.contacts = self.keys.iter().enumerate().map(contact).collect();
+        design.medium = run.design.medium;
+        design.strike = None;
+        Ok(Member::new(Some(self.keys[0].note).filter(|_| self.keys.len() == 1), design))
+    }
+}
