@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use eigentone_model::cents;
-use eigentone_music::{Clip, Tap};
+use eigentone_music::{Clip, Heard, Tap, TapListener};
 use proptest::prelude::*;
 
 /// A frequency, an amplitude and a T60.
@@ -155,4 +155,81 @@ proptest! {
         let tones: Vec<_> = [1.0, 2.76, 5.4].into_iter().zip(sizes).map(|(ratio, size)| (ratio * hz, size, 2.2 / (loss * ratio * hz))).collect();
         assert_heard(&Tap::analyze(&room(rate_hz, &[(onset_s, 1.0)], &tones)), &tones);
     }
+}
+
+/// Three taps on a random bar, fed in as a sound card gives them.
+#[test]
+fn a_live_tap_is_read_within_a_third_of_a_second_and_its_doubt_holds_the_truth() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut errors = Vec::new();
+    for _ in 0..40 {
+        let note_hz = 110.0 * 16_f64.powf(random.f64());
+        let tone = |ratio: f64| {
+            (
+                ratio * note_hz,
+                0.02 + 0.2 * random.f64(),
+                (150.0 + 300.0 * random.f64()) / (ratio * note_hz),
+            )
+        };
+        let tones = [1.0, 3.9, 9.7].map(tone);
+        let onsets_s = [0.6, 1.4, 2.2];
+        let clip = room(44_100, &onsets_s.map(|onset_s| (onset_s, 1.0)), &tones);
+        let mut listener = TapListener::new(clip.rate_hz);
+        let mut first_readings_s = Vec::new();
+        for (block, count) in clip.frames.chunks(441).zip(1..) {
+            for heard in listener.push(block) {
+                let tap = match heard {
+                    Heard::FirstReading(tap) => {
+                        first_readings_s.push(0.01 * f64::from(count));
+                        tap
+                    }
+                    Heard::Tap(tap, _) => tap,
+                    trouble => panic!("{trouble:?}"),
+                };
+                for &(hz, ..) in tones.iter().filter(|tone| tone.0 < 5000.0) {
+                    let partial =
+                        tap.partials.iter().find(|partial| cents(partial.hz, hz).abs() < 20.0);
+                    errors.push(
+                        partial
+                            .map(|partial| (cents(partial.hz, hz).abs(), partial.doubt_cents()))
+                            .unwrap_or_else(|| panic!("{hz} of {tones:?}")),
+                    );
+                }
+            }
+        }
+        assert!(
+            first_readings_s.len() == 3
+                && first_readings_s
+                    .iter()
+                    .zip(onsets_s)
+                    .all(|(read_s, onset_s)| read_s - onset_s < 0.33),
+            "{first_readings_s:?}"
+        );
+    }
+    let held = errors.iter().filter(|(error, doubt)| error <= doubt).count();
+    let mean_doubt = errors.iter().map(|(_, doubt)| doubt).sum::<f64>() / errors.len() as f64;
+    assert!(
+        20 * held >= 19 * errors.len() && mean_doubt < 1.0,
+        "{held} of {}, with {mean_doubt}",
+        errors.len()
+    );
+}
+
+#[test]
+fn a_live_tap_is_heard_after_some_handling_and_if_it_beats_and_hardly_falls() {
+    let bowl = [(184.0, 0.2, 40.0), (185.1, 0.03, 40.0), (1603.0, 0.05, 0.4)];
+    let mut clip = room(48_000, &[(1.0, 1.0)], &bowl);
+    let mut random = fastrand::Rng::with_seed(3);
+    clip.frames[43_000..48_000]
+        .iter_mut()
+        .for_each(|frame| frame[0] += 0.05 * (random.f32() - 0.5));
+    let heard = TapListener::new(48_000).push(&clip.frames);
+    let Some(Heard::Tap(tap, _)) = heard.last() else { panic!("{} events", heard.len()) };
+    let found_hz: Vec<_> = tap.partials.iter().map(|partial| partial.hz).collect();
+    assert!(
+        found_hz.len() == 2
+            && (found_hz[0] - 184.0).abs() < 0.3
+            && (found_hz[1] - 1603.0).abs() < 0.3,
+        "{found_hz:?}"
+    );
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
@@ -15,10 +16,12 @@ use crate::stream::{Device, Input};
 
 /// How much sound can wait while its reader is busy.
 const QUEUE_S: f64 = 20.0;
+/// How long to wait for a device to close, so that it can be opened again.
+const CLOSING_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// An open microphone, which records until it is dropped.
 pub struct Microphone {
-    _stream: cpal::Stream,
+    stream: Option<cpal::Stream>,
     device: Device,
     rate_hz: u32,
     queue: Consumer<Frame>,
@@ -37,6 +40,16 @@ pub fn microphones() -> Vec<Device> {
     silence_alsa();
     let devices = cpal::default_host().input_devices().into_iter().flatten();
     devices.filter_map(|device| describe(&device).ok()).filter(is_real).collect()
+}
+
+impl Drop for Microphone {
+    /// A stream whose sound server has died may never finish closing, so another thread waits for that.
+    fn drop(&mut self) {
+        let (closed, has_closed) = mpsc::channel::<()>();
+        let stream = self.stream.take();
+        std::thread::spawn(move || drop((stream, closed)));
+        let _ = has_closed.recv_timeout(CLOSING_TIMEOUT);
+    }
 }
 
 impl Microphone {
@@ -115,7 +128,7 @@ impl Microphone {
         )?;
         stream.play()?;
         Ok(Self {
-            _stream: stream,
+            stream: Some(stream),
             device: describe(device)?,
             rate_hz,
             queue,

@@ -17,6 +17,8 @@ const ONSET_RATIO: f32 = 6.0;
 const MIN_PEAK: f32 = 1e-3;
 /// No tap starts this soon after another, since a note may still be swelling.
 const MIN_GAP_S: f64 = 0.15;
+/// Within that gap, a sound with this many times the peak so far is the tap, and what came before was handling.
+const LOUDER_RATIO: f32 = 5.0;
 /// A tap is first read after this long, and is read again when it has rung for this long or the next one comes.
 const FIRST_READING_S: f64 = 0.3;
 const MAX_RINGING_S: f64 = 1.5;
@@ -54,6 +56,8 @@ pub struct TapListener {
     room: Vec<Frame>,
     room_power: f32,
     next_room: Vec<Frame>,
+    /// Whether any stretch between taps has been heard. A microphone with a noise gate leaves each one silent.
+    has_heard_room: bool,
     /// The present tap so far.
     ringing: Option<Vec<Frame>>,
     silent_frames: usize,
@@ -70,6 +74,7 @@ impl TapListener {
             room: Vec::new(),
             room_power: f32::INFINITY,
             next_room: Vec::new(),
+            has_heard_room: false,
             ringing: None,
             silent_frames: 0,
         }
@@ -117,9 +122,14 @@ impl TapListener {
         self.recent_powers.truncate(RECENT_BLOCKS);
 
         let mut heard = Vec::new();
-        if is_sudden
-            && self.ringing.as_ref().is_none_or(|ringing| ringing.len() > self.frames(MIN_GAP_S))
-        {
+        let min_gap = self.frames(MIN_GAP_S);
+        let was_handling = |ringing: &mut Vec<Frame>| {
+            is_sudden
+                && (3 * block.len()..=min_gap).contains(&ringing.len())
+                && peak(block) > LOUDER_RATIO * peak(&ringing[..ringing.len() - block.len()])
+        };
+        self.ringing.take_if(was_handling);
+        if is_sudden && self.ringing.as_ref().is_none_or(|ringing| ringing.len() > min_gap) {
             self.ringing
                 .iter_mut()
                 .for_each(|ringing| ringing.truncate(ringing.len() - block.len()));
@@ -160,6 +170,7 @@ impl TapListener {
             let stretch = std::mem::take(&mut self.next_room);
             let stretch_power = power(stretch.iter().copied());
             self.room_power *= ROOM_GROWTH;
+            self.has_heard_room = true;
             if stretch_power < self.room_power && peak(&stretch) >= SILENT_PEAK {
                 self.room_power = stretch_power;
                 self.room = stretch;
@@ -176,7 +187,7 @@ impl TapListener {
             previous: None,
             other_taps: Vec::new(),
             clicks: Vec::new(),
-            is_brief: !self.room.is_empty(),
+            is_brief: self.has_heard_room,
         };
         Tap::from_blow(&Clip { frames, rate_hz: self.rate_hz, is_lossy: false }, &blow)
     }

@@ -228,7 +228,13 @@ impl BlowAnalysis {
         }
         let after = index(onset_s + smear_s)..index(onset_s + self.length_s() - smear_s);
         let clear = after.clone().filter(|&at| is_clear[at]);
-        let first = clear.max_by_value(|&bin| powers[bin])?;
+        let loudest = clear.max_by_value(|&bin| powers[bin])?;
+        // A tone that the room lacks, and that stays within 10 dB, is a partial too long to have fallen yet. It may beat.
+        let is_new_and_steady = self.is_brief
+            && powers[after.clone()]
+                .iter()
+                .all(|&power| power > (100.0 * room).max(powers[loudest] / 10.0));
+        let first = if is_new_and_steady { after.start } else { loudest };
 
         // The fit ends where the level last stands over its floor, so a beat's dip does not end it.
         let late = quantile(&powers[after.end - after.len().div_ceil(5)..after.end], 0.5);
@@ -245,12 +251,7 @@ impl BlowAnalysis {
         let fall_db = -db_per_s * step_s * fitted.len() as f64;
         let is_late = time_s(first) > (0.6 * self.length_s()).min(3.0 * smear_s - 20.0 / db_per_s);
         let dies_away = !is_late && fall_db >= 0.3 + 2.0 * scatter_db;
-        // A steady tone that the room lacks is a partial too long to have fallen yet.
-        let is_new_and_steady = self.is_brief
-            && powers[first] > 300.0 * room
-            && scatter_db < 0.5
-            && fall_db.abs() < 2.0
-            && powers[after.start] > powers[first] / 2.0;
+
         if envelope.len() < 6 || powers[first] < 12.0 * room || !(dies_away || is_new_and_steady) {
             return None;
         }
