@@ -95,14 +95,24 @@ impl Diagram {
             .collect();
         *svg +=
             &format!(r##"<path d="{rings}" fill="#efe6d6" fill-rule="evenodd" stroke="{INK}"/>"##);
+        // A hollow is drawn only where there is something to hollow.
+        *svg += &format!(
+            r#"<clipPath id="piece-{top:.0}"><path d="{rings}" clip-rule="evenodd"/></clipPath>"#
+        );
         let [left, foot] = on_page(low);
         for (index, mark) in self.marks.iter().enumerate() {
             let [x, y] = on_page(mark.at_mm);
             let [rx, ry] = mark.radii_mm.map(|mm| (scale * mm).max(6.0));
             let colour = if mark.is_hold { HOLD_COLOUR } else { CUT_COLOUR };
-            let label_y = top + 18.0 + 16.0 * (index % 2) as f64;
+            let is_hollow = !mark.is_hold && mark.radii_mm != [0.0; 2];
+            let clip = if is_hollow {
+                format!(r#" clip-path="url(#piece-{top:.0})""#)
+            } else {
+                String::new()
+            };
+            let label_y = top + 8.0 + 16.0 * (index % 3) as f64;
             *svg += &format!(
-                r#"<ellipse cx="{x:.1}" cy="{y:.1}" rx="{rx:.1}" ry="{ry:.1}" fill="{colour}" fill-opacity="0.55"/><path d="M{x:.1} {label_y}V{:.1}" stroke="{colour}"/>"#,
+                r#"<ellipse cx="{x:.1}" cy="{y:.1}" rx="{rx:.1}" ry="{ry:.1}" fill="{colour}" fill-opacity="0.55"{clip}/><path d="M{x:.1} {label_y}V{:.1}" stroke="{colour}"/>"#,
                 foot + 26.0
             );
             *svg += &text([x + 5.0, label_y + 4.0], 15, &mark.label);

@@ -26,7 +26,8 @@ macro_rules! cases {
 
 cases! {
     bar_benchmark bar_clamped_end bar_held_patches bar_marimba bar_vibraphone
-    beam_3d_clamped_end beam_3d_clamped_tube beam_3d_wide_tube plate_3d_clamped_end plate_3d_fork
+    beam_3d_clamped_end beam_3d_clamped_tube beam_3d_square_tube beam_3d_wide_tube
+    plate_3d_clamped_end plate_3d_fork
     plate_3d_triangle plate_3d_wooden_lid
     beam_cantilever_tine beam_free_thin beam_thick_tube membrane_circle membrane_l_shape
     membrane_rectangle planar_free_holes planar_nafems_fv32 plate_benchmark plate_clamped_circle

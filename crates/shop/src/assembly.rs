@@ -214,6 +214,9 @@ fn side_by_side(plans: &[&Plan<'_>]) -> Figure {
             .iter()
             .filter_map(|support| Some(support.patch()?.centre_mm[0]));
         holes_mm.chain(supports_mm).for_each(|mm| figure.cross([x, -mm], width_mm / 4.0));
+        for hole_mm in plans[index].mounting_holes_mm().into_iter().flatten() {
+            figure.cross([edge_mm + hole_mm.y, -hole_mm.x], width_mm / 8.0);
+        }
         edge_mm += width_mm + set_plan.gap_mm;
     }
     titled(

@@ -25,6 +25,10 @@ const RESERVE: f64 = 0.6;
 /// What each further place must gain, and what a place costs at its greatest amount, as shares of the whole miss.
 const PLACE_COST: f64 = 0.002;
 const DEPTH_COST: f64 = 0.002;
+/// What a place must gain if there are more places than partials, when it only spreads a hand's error.
+const SPARE_PLACE_COST: f64 = 0.025;
+/// The map may be out by this share of its strongest place, which counts against the weak ones.
+const MAP_ERROR: f64 = 0.04;
 /// Only this many of the strongest places are tried.
 const MAX_PLACES: usize = 110;
 
@@ -103,6 +107,16 @@ pub(super) fn choose(
     let weighted: Vec<_> =
         tried.iter().map(|&index| places[index].effects.component_mul(&roots)).collect();
 
+    let map_variance = |&index: &usize| {
+        let alike = tried
+            .iter()
+            .zip(&weighted)
+            .filter(|&(&other, _)| places[other].action == places[index].action);
+        places[index].doubts.component_mul(&roots).norm_squared() / 2.0
+            + MAP_ERROR.powi(2)
+                * alike.map(|(_, effects)| effects.norm_squared()).fold(0.0, f64::max)
+    };
+    let map_variances: Vec<_> = tried.iter().map(map_variance).collect();
     let of_set = |set: &[usize]| {
         let place = |slot: usize| &places[tried[set[slot]]];
         if (0..set.len()).array_combinations().any(|[a, b]| place(a).conflicts(place(b))) {
@@ -111,6 +125,7 @@ pub(super) fn choose(
         let normal = Matrix3::from_fn(|a, b| match (set.get(a), set.get(b)) {
             (Some(&first), Some(_)) if a == b => {
                 (1.0 + USUAL_ERROR.powi(2)) * weighted[first].norm_squared()
+                    + map_variances[first]
                     + DEPTH_COST * miss / place(a).max_amount.powi(2)
             }
             (Some(&first), Some(&second)) => weighted[first].dot(&weighted[second]),
@@ -135,7 +150,8 @@ pub(super) fn choose(
             .sum();
         let gain =
             (2.0 * pull.dot(&amounts) - amounts.dot(&(normal * amounts)) - coarseness) / miss;
-        Some((gain - PLACE_COST * set.len() as f64, amounts))
+        let spare = set.len().saturating_sub(gaps.len());
+        Some((gain - PLACE_COST * set.len() as f64 - SPARE_PLACE_COST * spare as f64, amounts))
     };
     let mut best = Choice::default();
     let mut consider = |set: &[usize]| {
@@ -161,7 +177,8 @@ fn safe_share<'a>(amounts: impl Iterator<Item = (&'a Place, f64)> + Clone, aims:
     let of_partial = |(partial, aim): (usize, &Aim)| {
         let effects = amounts.clone().map(|(place, amount)| place.effects[partial] * amount);
         let change: f64 = effects.clone().sum();
-        let error = WORST_ERROR * effects.map(f64::abs).sum::<f64>();
+        let doubts = amounts.clone().map(|(place, amount)| place.doubts[partial] * amount.abs());
+        let error = (WORST_ERROR * effects.map(f64::abs).sum::<f64>()).hypot(doubts.sum());
         let [fall, rise] =
             [error - change, error + change].map(|cents| cents.max(f64::MIN_POSITIVE));
         (aim.room_cents[0] / fall).min(aim.room_cents[1] / rise)

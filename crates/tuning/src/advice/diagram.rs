@@ -56,10 +56,10 @@ pub(super) fn of_cut(
                 ends.map(|end| ([end, f64::midpoint(low[1], high[1])], [0.0; 2])).collect()
             }
             Action::Weight => vec![([x, if is_line { high[1] } else { y }], [0.0; 2])],
-            _ if is_line => vec![([x, under_mm], [radius_mm, 0.15 * (high[1] - low[1])])],
+            _ if is_line => vec![([x, under_mm], [radius_mm, 0.2 * (high[1] - low[1])])],
             _ => vec![([x, y], [radius_mm; 2])],
         };
-        let label = format!("{number}: {}", step.label(inches));
+        let label = format!("{number}: {}", step.label(places.len(), inches));
         diagram.marks.extend(places.into_iter().map(|(at_mm, radii_mm)| Mark {
             label: label.clone(),
             at_mm,

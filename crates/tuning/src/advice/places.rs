@@ -13,6 +13,8 @@ use super::recutting;
 /// A hollow fades out this many zones from its middle: along a line, round an outline, and across a face.
 pub(super) const LINE_REACH: f64 = 3.0;
 const FACE_REACH: f64 = 5.0;
+/// A hand may miss a hollow's middle by this share of its reach.
+const MISPLACED: f64 = 0.12;
 /// One cut takes at most this share of the thickness, of a slit's or a bar's length, or of a tension.
 const DEEPEST: f64 = 0.2;
 const LONGEST: f64 = 0.06;
@@ -33,6 +35,8 @@ pub(crate) struct Place {
     pub(super) size_mm: f64,
     /// What a unit of the amount does to each partial, in cents.
     pub(crate) effects: DVector<f64>,
+    /// How far each of those may be out, beyond a hand's error in the amount.
+    pub(super) doubts: DVector<f64>,
     pub(crate) max_amount: f64,
     /// The least amount that a hand can tell from none.
     pub(super) resolution: f64,
@@ -41,6 +45,8 @@ pub(crate) struct Place {
     /// The thickness that a hollow is cut from, and its share of the depth in each thinning zone.
     pub(super) thickness_mm: f64,
     pub(super) zone_shares: Vec<(usize, f64)>,
+    /// The thickness from which a hollow takes stiffness. Beside a steep arch, that is less than at its middle.
+    bending_mm: f64,
 }
 
 impl Place {
@@ -55,12 +61,14 @@ impl Place {
             action,
             at_mm,
             size_mm: 0.0,
+            doubts: &effects * 0.0,
             effects,
             max_amount,
             resolution,
             grams: None,
             thickness_mm: f64::INFINITY,
             zone_shares: Vec::new(),
+            bending_mm: f64::INFINITY,
         }
     }
 
@@ -68,7 +76,7 @@ impl Place {
     /// thickness, so a hollow that lowers a partial does about 1 + 1.2·depth/thickness times its linear effect.
     pub(super) fn true_amount(&self, linear: f64) -> f64 {
         let lowers = self.effects[self.effects.iamax()] < 0.0;
-        if lowers { linear / (1.0 + 1.2 * linear / self.thickness_mm) } else { linear }
+        if lowers { linear / (1.0 + 1.2 * linear / self.bending_mm) } else { linear }
     }
 
     /// Whether two hollows would run into each other, or two changes undo each other.
@@ -141,19 +149,35 @@ impl CutMap {
             apart if is_loop => apart.min(zones.len() - apart) as f64,
             apart => apart as f64,
         };
-        let hollow = |middle: usize| {
+        let shares_round = |middle: usize| -> Vec<_> {
             let share =
                 |zone: usize| (zone, 1.0 - zones_apart(middle, zone) / reach(&zones[middle]));
-            let shares: Vec<_> =
-                (0..zones.len()).map(share).filter(|&(_, share)| share > 1e-6).collect();
+            (0..zones.len()).map(share).filter(|&(_, share)| share > 1e-6).collect()
+        };
+        let sum_round = |middle: usize| -> DVector<f64> {
+            shares_round(middle).into_iter().map(|(zone, share)| effects.column(zone) * share).sum()
+        };
+        let hollow = |middle: usize| {
+            let shares = shares_round(middle);
             // A heavy hand must not pass the floor either.
             let room_mm = |&(zone, share): &(usize, f64)| {
                 let thickness_mm = 1e3 * zones[zone].thickness_m;
                 (DEEPEST * thickness_mm).min(0.7 * (thickness_mm - floor_mm)) / share
             };
             let max_mm = shares.iter().map(room_mm).fold(f64::MAX, f64::min);
-            let summed = shares.iter().map(|&(zone, share)| effects.column(zone) * share).sum();
+            let summed = sum_round(middle);
+            let neighbours = (0..zones.len()).filter(|&zone| zones_apart(middle, zone) < 1.1);
+            let steepest = neighbours
+                .fold(&summed * 0.0, |most, zone| most.sup(&(sum_round(zone) - &summed).abs()));
+            let fall =
+                |&(zone, share): &(usize, f64)| share * effects.column(zone).min().min(0.0).abs();
+            let depth_share =
+                |pair: &(usize, f64)| fall(pair) * pair.1 / (1e3 * zones[pair.0].thickness_m);
             Place {
+                doubts: steepest * MISPLACED * reach(&zones[middle]),
+                // The mean share of the depth, weighted by itself, is 0.7.
+                bending_mm: 0.7 * shares.iter().map(fall).sum::<f64>().max(f64::MIN_POSITIVE)
+                    / shares.iter().map(depth_share).sum::<f64>(),
                 size_mm: 2e3 * reach(&zones[middle]) * zones[middle].size_m,
                 grams: Some(
                     shares
@@ -319,9 +343,84 @@ impl CutMap {
                 .frequency_shifts(&self.modes, &[Change::Shape(&more), Change::Shape(&less)])?
             {
                 place.effects = (rises.column(0) - rises.column(1)) / (2.0 * STEP * crate::CENT);
+                place.doubts = &place.effects * 0.0;
             }
         }
         places.retain(|place| !place.effects.is_empty());
         Ok(places)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eigentone_model::{Document, Target, cents};
+    use eigentone_solver::Job;
+
+    use super::*;
+
+    fn map(material: &str, body: &str) -> CutMap {
+        let text = format!(
+            r#"{{"version": 1, "material": "{material}", "medium": "vacuum", "body": {{{body}}}}}"#
+        );
+        let Ok(Document::Design(design)) = Document::parse(text.as_bytes()) else {
+            panic!("{text}")
+        };
+        CutMap::new(&design, 0, &[Target::new(1, 440.0)], Job::default()).unwrap()
+    }
+
+    /// Taking the same depth from every zone is a change of sizes, which a second solve can check.
+    #[test]
+    fn the_zones_of_each_body_add_up_to_a_solve_of_the_smaller_body() {
+        let tube = |mm: f64| {
+            format!(
+                r#""type": "beam", "length_mm": 400, "section": {{"shape": "tube", "outer_diameter_mm": {}, "wall_mm": {}}}"#,
+                20.0 - 2.0 * mm,
+                2.0 - mm
+            )
+        };
+        let dome = |mm: f64| {
+            format!(
+                r#""type": "shell", "dome": {{"radius_mm": 300}}, "thickness_mm": {}, "outline": {{"shape": "circle", "radius_mm": 80}}"#,
+                2.0 - mm
+            )
+        };
+        let plate = |mm: f64| {
+            format!(
+                r#""type": "plate", "thickness_mm": 3, "outline": {{"shape": "rectangle", "width_mm": {}, "height_mm": {}}}"#,
+                200.0 - 2.0 * mm,
+                50.0 - 2.0 * mm
+            )
+        };
+        // It is deeper than it is wide, so its lowest mode lies in its plane, as a fork's does.
+        let prong = |mm: f64| {
+            format!(
+                r#""type": "plate", "thickness_mm": 8, "outline": {{"shape": "rectangle", "width_mm": {}, "height_mm": {}}}"#,
+                120.0 - 2.0 * mm,
+                5.0 - 2.0 * mm
+            )
+        };
+        let cases: [(&dyn Fn(f64) -> String, bool); 4] =
+            [(&tube, false), (&dome, false), (&plate, true), (&prong, true)];
+        for (body, is_edge) in cases {
+            let [before, after] = [0.0, 0.05].map(|mm| map("steel", &body(mm)));
+            let is_in_plane = before.heard[before.modes[0]].kind == Kind::InPlane;
+            let zones = if is_edge {
+                before.parts[0].shape.edge_zones(is_in_plane)
+            } else {
+                before.zones.clone()
+            };
+            let effects =
+                before.solved.thinning_sensitivities(&before.design, 0, &before.modes, &zones)
+                    * 0.05
+                    * TO_CENTS_PER_MM;
+            let mapped = effects.sum();
+            let solved = cents(after.drawn_hz()[0], before.drawn_hz()[0]);
+            // Lost stiffness and lost mass nearly cancel, so the error is judged against the zones' own sizes.
+            assert!(
+                (mapped - solved).abs() < 0.05 * effects.abs().sum() && mapped * solved > 0.0,
+                "{mapped} for {solved}: {}",
+                body(0.0)
+            );
+        }
     }
 }

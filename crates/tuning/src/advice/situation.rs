@@ -12,7 +12,10 @@ use super::{AdviseReport, CutMap, GapReport, TrimReport, ZoneReport, diagram};
 const OVERTONE_LENIENCE: f64 = 2.5;
 /// Unusual actions are advised only if the usual ones do less than this share of what they can.
 const USUAL_SHARE: f64 = 0.6;
-/// A partial is too flat if taking this share of the thickness from every zone that raises it would not save it.
+/// Thinning, other cuts and weights are each tried only if the best so far removes less than this share of the miss.
+const ENOUGH_GAIN: [f64; 3] = [0.6, 0.35, 0.2];
+/// A partial is too flat if taking this share of the thickness from every zone that raises it would not save it,
+/// nor twice the thinning that is advised.
 const SPARE_SHARE: f64 = 0.05;
 /// A gap beyond this is more likely a slip than a plan.
 const ASTRAY_CENTS: f64 = 700.0;
@@ -99,8 +102,10 @@ impl Situation<'_> {
         let without_weights =
             [usual, &[Action::Thin, Action::Edge, Action::Shorten, Action::Pocket, Action::Slit]]
                 .concat();
-        for wider in [&with_thinning[..], &without_weights, &[]] {
-            if limits.actions.is_empty() && choice.gain < USUAL_SHARE {
+        for (wider, enough) in
+            [&with_thinning[..], &without_weights, &[]].into_iter().zip(ENOUGH_GAIN)
+        {
+            if limits.actions.is_empty() && choice.gain < enough {
                 choice = Some(among(wider))
                     .filter(|other| choice.gain < USUAL_SHARE * other.gain)
                     .unwrap_or(choice);
@@ -115,6 +120,13 @@ impl Situation<'_> {
                 .map(|(effect, zone)| effect.max(0.0) * 1e3 * SPARE_SHARE * zone.thickness_m)
                 .sum::<f64>()
         };
+        let thinned_rise = |index: usize| {
+            steps
+                .iter()
+                .filter(|step| step.action == Action::Thin)
+                .map(|step| step.expected_cents[index])
+                .sum::<f64>()
+        };
         let report = |(index, partial): (usize, &PartialState)| GapReport {
             mode: partial.mode,
             name: partial.name.clone(),
@@ -127,7 +139,8 @@ impl Situation<'_> {
             in_tune: gaps[index].is_heard && is_in_tune(index),
             too_flat: usual == [Action::Thin]
                 && gaps[index].is_heard
-                && gaps[index].cents + best_rise(index) < -gaps[index].tolerance_cents,
+                && gaps[index].cents + best_rise(index).max(2.0 * thinned_rise(index))
+                    < -gaps[index].tolerance_cents,
         };
         let partials: Vec<_> = self.partials.iter().enumerate().map(report).collect();
 

@@ -150,9 +150,9 @@ impl Step {
         }
     }
 
-    /// The step's amount in a word or two, for a drawing.
-    pub fn label(&self, inches: bool) -> String {
-        self.amount_text(self.amount, inches)
+    /// The step's amount in a word or two, for each of some marks that share it.
+    pub(super) fn label(&self, marks: usize, inches: bool) -> String {
+        self.amount_text(self.amount / marks as f64, inches)
     }
 
     fn place_text(&self, inches: bool) -> String {
@@ -177,7 +177,7 @@ impl Step {
 
     /// The step in whole sentences. `partial_names` has a name for each partial.
     pub fn told(&self, partial_names: &[String], inches: bool) -> String {
-        let amount = self.label(inches);
+        let amount = self.label(1, inches);
         let place = self.place_text(inches);
         let size = on_rule(self.size_mm, inches);
         let grams = self.grams.map(|grams| format!(" ({grams} g)")).unwrap_or_default();

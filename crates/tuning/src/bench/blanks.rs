@@ -4,7 +4,7 @@ use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting};
 use eigentone_model::{
     Action, Body, Contour, Design, Material, Pitch, Plan, Rectangle, Role, Section, Set, Sheet,
-    SortByValue, limits,
+    SortByValue, limits, ratio_of,
 };
 use eigentone_solver::Job;
 
@@ -171,6 +171,14 @@ pub fn redesign(
     let dimension =
         if has_arch { Some(Dimension::Undercut) } else { is_sawn.then_some(Dimension::Length) };
     let has_tongues = usual_actions(planned, 0) == [Action::Slit];
+    let margin_cents = margin_cents.unwrap_or_else(|| default_margin_cents(planned));
+    // The margin must not lift a planned overtone past the limit, nor bring another under it.
+    let top_hz = planned
+        .contacts
+        .iter()
+        .flat_map(|contact| &contact.targets)
+        .map(|target| target.heard_hz())
+        .reduce(f64::max);
     let tune = |rail: Option<Rail>| {
         let options = TuneOptions {
             vary: dimension
@@ -178,7 +186,10 @@ pub fn redesign(
                 .map(|dimension| vec![dimension.into()]),
             floor_mm: plan.floor_mm.filter(|_| has_arch),
             cutter_mm: plan.cutter_mm,
-            margins_cents: vec![margin_cents.unwrap_or_else(|| default_margin_cents(planned))],
+            margins_cents: vec![margin_cents],
+            overtone_limit_hz: top_hz
+                .filter(|_| has_arch)
+                .map(|hz| hz * ratio_of(margin_cents + 50.0)),
             rail,
             ..TuneOptions::default()
         };

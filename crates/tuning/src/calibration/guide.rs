@@ -168,7 +168,7 @@ pub fn guide(design: &Design, job: Job<'_>) -> Result<Vec<GuidedTap>, Error> {
         };
         // Rounding must not choose among mirrored places, or among those across a beam's width.
         let off_middle = |place: usize| {
-            0.02 * (strikes[place].at[1] - 0.5).abs()
+            0.1 * (strikes[place].at[1] - 0.5).abs()
                 + 0.01 * strikes[place].at[0]
                 + 0.001 * strikes[place].at[1]
         };
@@ -207,7 +207,7 @@ pub fn guide(design: &Design, job: Job<'_>) -> Result<Vec<GuidedTap>, Error> {
                 .into_iter()
                 .collect()
         };
-        let name = modes[mode].name.map_or(format!("mode {}", mode + 1), |name| name.to_string());
+        let name = modes[mode].name.map_or(format!("no. {}", mode + 1), |name| name.to_string());
         drawing.tap(name, modes[mode].hz, &parts, &strikes[best], &holds_mm)
     };
     Ok(needed.iter().enumerate().map(tap).collect())
@@ -218,7 +218,7 @@ impl GuidedTap {
     pub fn settling(design: &Design, asked: &TapReport) -> Result<Self, Error> {
         let parts = Part::validated(design).map_err(Error::Document)?;
         let drawing = Drawing::of(design, &parts, asked.strike.part.unwrap_or(0));
-        Ok(drawing.tap("the partial in doubt".into(), asked.hz, &parts, &asked.strike, &[]))
+        Ok(drawing.tap("doubtful".into(), asked.hz, &parts, &asked.strike, &[]))
     }
 
     /// Where to hold and to strike, in whole sentences.
@@ -226,22 +226,27 @@ impl GuidedTap {
         let rule = |mm: f64| on_rule(mm, inches);
         let place = |[x, y]: [f64; 2]| format!("{} from the left and {} up", rule(x), rule(y));
         let hold = match &self.hold_mm[..] {
-            [] => "Leave it as it rests".into(),
+            [] => "leave it as it rests".into(),
             [only] if self.is_slender => {
-                format!("Rest it on foam {} from the left end", rule(only[0]))
+                format!("rest it on foam {} from the left end", rule(only[0]))
             }
             [first, .., last] if self.is_slender => format!(
-                "Rest it on foam {} and {} from the left end",
+                "rest it on foam {} and {} from the left end",
                 rule(first[0]),
                 rule(last[0])
             ),
-            [first, ..] => format!("Hold it lightly {}", place(*first)),
+            [first, ..] => format!("hold it lightly {}", place(*first)),
+        };
+        let strike = match self.at[..] {
+            [_, across] if self.is_slender => {
+                let side = if (across - 0.5).abs() > 0.25 { ", at one edge" } else { "" };
+                format!("{} from the left end{side}", rule(self.strike_mm[0]))
+            }
+            _ => place(self.strike_mm),
         };
         format!(
-            "For {}, near {:.0} Hz: {hold}, and strike it {}.",
-            self.name,
-            self.near_hz,
-            place(self.strike_mm)
+            "For the {} mode, near {:.0} Hz: {hold}, and strike it {strike}.",
+            self.name, self.near_hz
         )
     }
 }

@@ -54,7 +54,8 @@ pub(super) fn drill(design: &mut Design, diameter_mm: f64, job: Job<'_>) -> Resu
             }
         }
     }
-    let (_, centre_m) = plan.region.rings[0].moments();
+    let (area_m2, moment) = plan.region.rings[0].moments();
+    let centre_m = moment / area_m2;
     let worth = |&(a, b): &(Mm, Mm)| {
         0.5 * (a - b).norm() + clear_m(a).min(clear_m(b)) - 2.0 * ((a + b) / 2.0 - centre_m).norm()
     };
@@ -84,4 +85,16 @@ pub(super) fn drill(design: &mut Design, diameter_mm: f64, job: Job<'_>) -> Resu
         .holes
         .extend([first, second].map(hole));
     Ok(())
+}
+
+/// Gives the mounting holes their drill's size again, after a tuning that scaled them by a few parts in a thousand. On a
+/// nodal line, that changes the note by far less than its error bar.
+pub(super) fn restore_diameter(design: &mut Design, diameter_mm: f64) {
+    for hole in
+        design.body.sheet_mut().into_iter().flat_map(|sheet| sheet.holes.iter_mut().rev().take(2))
+    {
+        if let Contour::Circle(circle) = hole {
+            circle.radius_mm = diameter_mm / 2.0;
+        }
+    }
 }

@@ -198,10 +198,10 @@ impl<'a> SetPlanning<'a> {
             let bars = rails::fit(
                 &drafts,
                 &places.iter().map(|place| place.across_mm).collect::<Vec<_>>(),
+                self.blank.has_grain(),
             );
-            return self.job.map_parallel("Tuning", &indices, |&index| {
-                self.on_rails(index, bars[index], drafts[index].bounds_mm)
-            });
+            let bounds_mm: Vec<_> = drafts.iter().map(|draft| draft.bounds_mm).collect();
+            return self.keyboard(&bars, &bounds_mm);
         }
         if self.options.widths.is_some() || self.options.thicknesses.is_some() {
             return self.job.map_parallel("Tuning", &indices, |&index| {
@@ -222,6 +222,30 @@ impl<'a> SetPlanning<'a> {
         Ok(members.into_iter().zip(report.notes).map(piece).collect())
     }
 
+    /// Every bar on its rails. One that had to grow past its lower neighbour is tuned again, no longer than that.
+    fn keyboard(
+        &self,
+        bars: &[RailedBar],
+        bounds_mm: &[[f64; 2]],
+    ) -> Result<Vec<(Design, NoteReport)>, Error> {
+        let indices: Vec<_> = (0..bars.len()).collect();
+        let mut pieces = self.job.map_parallel("Tuning", &indices, |&index| {
+            self.on_rails(index, bars[index], bounds_mm[index])
+        })?;
+        let length_mm = |design: &Design| design.body.undercut().map_or(0.0, |bar| bar.length_mm);
+        for index in 1..pieces.len() {
+            let [shortest_mm, _] = bounds_mm[index];
+            let longest_mm = length_mm(&pieces[index - 1].0);
+            if length_mm(&pieces[index].0) > longest_mm && longest_mm > shortest_mm {
+                let shorter = self.on_rails(index, bars[index], [shortest_mm, longest_mm])?;
+                if shorter.1.reached {
+                    pieces[index] = shorter;
+                }
+            }
+        }
+        Ok(pieces)
+    }
+
     /// One bar at its length and on its rails or, if it cannot be tuned so, as near to those as it can.
     fn on_rails(
         &self,
@@ -231,7 +255,7 @@ impl<'a> SetPlanning<'a> {
     ) -> Result<(Design, NoteReport), Error> {
         let mut blank = self.blank_for(index);
         // A length that a rule can measure.
-        let length_mm = (2.0 * bar.length_mm.clamp(shortest_mm, longest_mm)).round() / 2.0;
+        let length_mm = ((2.0 * bar.length_mm).round() / 2.0).clamp(shortest_mm, longest_mm);
         eigentone_sketch::set_extent(&mut blank, 0, length_mm);
         let attempt = |(slack_mm, share): (f64, f64)| {
             let bounds = Some(
@@ -272,7 +296,9 @@ impl<'a> SetPlanning<'a> {
                 cutter_mm: self.tuning.cutter_mm,
                 ..TuneOptions::default()
             };
-            self.tune(design, **key, options)
+            let (mut design, report) = self.tune(design, **key, options)?;
+            mounting::restore_diameter(&mut design, diameter_mm);
+            Ok((design, report))
         })
     }
 

@@ -9,10 +9,14 @@ use eigentone_model::ExtremeByValue;
 use crate::search::KeyDraft;
 
 /// How much longer and shorter than its draft a bar can easily be, as logarithms: with overtones to tune, and without.
-const ROOM_WITH_OVERTONES: [f64; 2] = [0.1, 0.16];
+const ROOM_WITH_OVERTONES: [f64; 2] = [0.1, 0.11];
 const ROOM_WITHOUT: [f64; 2] = [0.25, 0.3];
 /// A bar is kept under this share of its uncut length, which leaves room for a margin and for a soft blank.
 const LONGEST_SHARE: f64 = 0.86;
+/// A draft with three tuned partials is about as long as its ratios allow. A margin or a soft blank thickens the arch,
+/// which loses the ratios unless the bar is shorter, by this share in wood and in metal. `benches/run accuracy finishing`
+/// set the first.
+const RESERVE_SHARE: [f64; 2] = [0.06, 0.02];
 /// The line is sought on a grid of this many steps each way, out to this factor from the drafts at each end.
 const GRID_STEPS: i32 = 60;
 const GRID_REACH: f64 = 2.0;
@@ -25,7 +29,7 @@ pub(super) struct RailedBar {
 }
 
 /// The bars that lie at some rising places along a keyboard.
-pub(super) fn fit(drafts: &[KeyDraft], across_mm: &[f64]) -> Vec<RailedBar> {
+pub(super) fn fit(drafts: &[KeyDraft], across_mm: &[f64], is_wood: bool) -> Vec<RailedBar> {
     let last = drafts.len() - 1;
     let along: Vec<_> = across_mm
         .iter()
@@ -53,12 +57,19 @@ pub(super) fn fit(drafts: &[KeyDraft], across_mm: &[f64]) -> Vec<RailedBar> {
         let [longer, shorter] =
             if draft.tuned_partials > 1 { ROOM_WITH_OVERTONES } else { ROOM_WITHOUT };
         let stretch = (bar.length_mm / draft.length_mm).ln();
+        let reserved_mm = if draft.tuned_partials > 2 {
+            (1.0 - RESERVE_SHARE[usize::from(!is_wood)]) * draft.length_mm
+        } else {
+            f64::MAX
+        };
         let longest_mm = (LONGEST_SHARE * draft.uncut_mm).min(draft.bounds_mm[1]);
         let excess = (bar.length_mm / longest_mm)
             .ln()
             .max((draft.bounds_mm[0] / bar.length_mm).ln())
             .max(0.0);
-        (stretch / if stretch > 0.0 { longer } else { shorter }).powi(4) + (excess / 0.02).powi(2)
+        (stretch / if stretch > 0.0 { longer } else { shorter }).powi(4)
+            + (excess / 0.02).powi(2)
+            + ((bar.length_mm / reserved_mm).ln().max(0.0) / 0.03).powi(2)
     };
     let spans_mm = |end: usize| {
         let drafted_mm = drafts[end].length_mm * drafts[end].half_span;

@@ -65,6 +65,9 @@ pub struct NoteReport {
     pub resonators: Vec<Resonator>,
     /// Whether the body is longer than the blank, so that it needs other stock.
     pub longer_than_blank: bool,
+    /// Whether the material was fitted to a real piece.
+    #[serde(skip)]
+    pub is_calibrated: bool,
     /// For a miss, the bounds that the search ended against.
     pub obstacles: Vec<String>,
     /// The solves that the search took.
@@ -198,6 +201,10 @@ impl NoteReport {
             mount: None,
             resonators: Vec::new(),
             longer_than_blank: length_mm(design) > length_mm(&blank.design),
+            is_calibrated: design
+                .material
+                .as_ref()
+                .is_some_and(|material| material.calibrated_in.is_some()),
             obstacles: tuned
                 .obstacles
                 .iter()
@@ -236,6 +243,7 @@ impl NoteReport {
             mount: None,
             resonators: Vec::new(),
             longer_than_blank: false,
+            is_calibrated: false,
             obstacles: Vec::new(),
             solves,
             warnings: Warnings::default(),

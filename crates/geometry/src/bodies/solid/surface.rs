@@ -114,7 +114,7 @@ impl Surface for SolidShape {
 
     /// A block is tuned by its tunnels; see [`Block::cut_zones`].
     fn thinning_zones(&self) -> Vec<Zone> {
-        let [length_m, width_m, height_m] = self.size_m.into();
+        let [length_m, width_m, height_m] = self.size_m;
         let mut zones = strips(Kinematics::Continuum, length_m, width_m, |_| 0.0);
         for zone in &mut zones {
             zone.spots.iter_mut().for_each(|spot| spot.position_m.y += width_m / 2.0);
