@@ -15,7 +15,7 @@ pub fn parse_mm(typed: &str, inches: bool) -> Option<f64> {
     if let Some((feet, rest)) = feet_and_rest {
         let rest = rest.trim_start_matches(['-', ' ']);
         let rest_mm = if rest.is_empty() { 0.0 } else { without_feet_mm(rest, true)? };
-        return Some(12.0 * MM_PER_INCH * parse_number(feet)? + rest_mm);
+        return Some(crate::in_figures(12.0 * MM_PER_INCH * parse_number(feet)? + rest_mm, 12));
     }
     without_feet_mm(&typed, inches)
 }

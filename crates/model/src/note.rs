@@ -223,7 +223,7 @@ impl FromStr for Pitch {
     fn from_str(typed: &str) -> Result<Self, String> {
         let text = typed.trim().to_lowercase();
         if let Some((note, cents)) = reading(&text) {
-            within("", cents, -100.0..=100.0)
+            within("", cents, limits::MARGIN_CENTS)
                 .map_err(|fault| format!("{typed:?} has too many cents: {}", fault.cause))?;
             return Ok(Self::Reading(note, cents));
         }

@@ -4,7 +4,7 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 16] = [
+const STORED: [&str; 17] = [
     include_str!("../../../tests/stored/v1-touch.json"),
     include_str!("../../../tests/stored/v1-scene-design.json"),
     include_str!("../../../tests/stored/v1-as-made.json"),
@@ -21,6 +21,7 @@ const STORED: [&str; 16] = [
     include_str!("../../../tests/stored/v1-air.json"),
     include_str!("../../../tests/stored/v1-tuned.json"),
     include_str!("../../../tests/stored/v1-margin.json"),
+    include_str!("../../../tests/stored/v1-project.json"),
 ];
 
 fn design() -> Value {
@@ -64,6 +65,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.replace("aluminium", " Aluminum").replace("\"bar\"", "\"Bar\"").into_bytes(),
         text.replace("400", "4.0e2").into_bytes(),
+        text.replace("400", "\"40 cm\"").into_bytes(),
         with("/version", json!(1.0)).to_string().into_bytes(),
         with("/supports", json!([])).to_string().into_bytes(),
     ];
@@ -82,7 +84,7 @@ fn a_fault_names_its_field_and_its_cause() {
         |hz: Value| json!({ "type": "table", "modes": [{ "hz": hz, "t60_s": 1, "gain": 1 }] });
     let cases = [
         (with("/body/width_mm", json!(-2)), "body.width_mm", "-2 is outside the limits"),
-        (with("/body/width_mm", json!("50 mm")), "body.width_mm", "expected a number"),
+        (with("/body/width_mm", json!("50 mph")), "body.width_mm", "50 mph"),
         (with("/body/lenght_mm", json!(1)), "body.lenght_mm", "did you mean \"length_mm\""),
         (with("/body/type", json!("barr")), "body.type", "did you mean \"bar\""),
         (with("/body/undercut_mm", json!([[1, 20], [9, 0]])), "body.undercut_mm[1]", "limits"),

@@ -247,6 +247,17 @@ pub(crate) fn button_ui(ui: &mut Ui, label: &str, about: impl Into<WidgetText>) 
     ui.button(label).on_hover_text(about).clicked()
 }
 
+/// A button as wide as its panel, which is highlighted if it is the usual next step.
+pub(crate) fn wide_button_ui(
+    ui: &mut Ui,
+    label: &str,
+    is_next: bool,
+    is_enabled: bool,
+) -> Response {
+    let button = Button::new(label).selected(is_next && is_enabled);
+    ui.add_enabled_ui(is_enabled, |ui| ui.add_sized([ui.available_width(), 28.0], button)).inner
+}
+
 /// Fields under a heading that starts folded.
 pub(crate) fn folded_ui(ui: &mut Ui, heading: &str, fields: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(heading).show_unindented(ui, fields);

@@ -36,6 +36,8 @@ pub enum TapSource {
 pub enum Prompt {
     /// Make this tap, for the first number's time out of the second.
     Tap(GuidedTap, [usize; 2]),
+    /// Every tap at that place has been heard.
+    Heard,
     /// A sentence about the microphone.
     Trouble(&'static str),
 }
@@ -245,5 +247,6 @@ fn hear_taps(
             }
         }
     }
+    prompt(Prompt::Heard);
     Ok(())
 }

@@ -159,8 +159,8 @@ fn word_remedy(remedy: &Remedy) -> String {
 }
 
 impl Report for ImportReport {
-    fn paragraphs(&self, _: Unit) -> Vec<String> {
-        vec![self.lines.join("\n")]
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
+        vec![self.lines(unit.inches).join("\n")]
     }
 
     fn warnings(&self) -> Warnings {

@@ -73,6 +73,7 @@ impl Terminal {
             Prompt::Tap(_, [number, count]) => {
                 self.say(&format!("  Heard {} of {count}.", number - 1))
             }
+            Prompt::Heard => self.say("  Heard them all."),
             Prompt::Trouble(words) => self.say(words),
         }
     }
@@ -90,7 +91,7 @@ impl Terminal {
             }
             Update::Needles(needles, _) if self.term.is_term() => {
                 let (rows, columns) = self.term.size();
-                let is_large = 6 * needles.len() < usize::from(rows) && usize::from(columns) >= FIGURES_WIDTH + 2 * HALF_WIDTH + 1;
+                let is_large = 6 * needles.len() < usize::from(rows) && usize::from(columns) > FIGURES_WIDTH + 2 * HALF_WIDTH;
                 let lines: Vec<_> = needles.iter().flat_map(|needle| if is_large { large(needle) } else { vec![needle.caption()] }).collect();
                 let _ = self.term.clear_last_lines(self.shown_lines.replace(lines.len()));
                 let _ = self.term.write_line(&lines.join("\n"));

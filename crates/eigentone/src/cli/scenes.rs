@@ -6,11 +6,11 @@ use eigentone_workflow::scene::{SceneReport, ThingReport};
 use super::report::{Report, Unit, counted, table};
 
 impl Report for SceneReport {
-    fn paragraphs(&self, _: Unit) -> Vec<String> {
+    fn paragraphs(&self, unit: Unit) -> Vec<String> {
         let row = |&ThingReport { kind, size_mm, mass_g, hz, note }: &ThingReport| {
             let pitch = hz.map_or("above hearing".into(), |hz| format!("{hz:.2}"));
             let note = note.map(|note| note.to_string()).unwrap_or_default();
-            vec![kind.to_string(), format!("{size_mm:.1}"), format!("{mass_g:.1}"), pitch, note]
+            vec![kind.to_string(), unit.number(size_mm, 1), format!("{mass_g:.1}"), pitch, note]
         };
         let mut tally: Vec<(usize, Vec<_>)> = Vec::new();
         for row in self.things.iter().map(row) {
@@ -28,7 +28,14 @@ impl Report for SceneReport {
         });
         vec![
             table(
-                &[">Count", "Thing", ">Size, mm", ">Mass, g", ">Lowest mode, Hz", "Nearest note"],
+                &[
+                    ">Count",
+                    "Thing",
+                    &format!(">Size, {unit}"),
+                    ">Mass, g",
+                    ">Lowest mode, Hz",
+                    "Nearest note",
+                ],
                 rows,
             ),
             format!(

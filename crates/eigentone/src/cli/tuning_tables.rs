@@ -8,11 +8,13 @@ use eigentone_tuning::{BuildReport, Figure, NoteReport, PartialReport, Verdict};
 
 use super::report::{Report, Unit, counted, error_bar, signed, table};
 
-const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ from a table by\nsemitones; `eigentone calibrate` measures it.";
+const MATERIAL_CAVEAT: &str = "These pitches are for the material's stated constants. A real piece can differ from a table by\nsemitones; `eigentone calibrate` measures it, as `eigentone blank` does in a project.";
 
 fn caveat(note: &NoteReport) -> &'static str {
     if note.body.example().guide().is_some() {
         "A waveguide is not solved: each pitch was measured from a firm note at 48 kHz."
+    } else if note.is_calibrated {
+        "These pitches are for the material as it was measured."
     } else {
         MATERIAL_CAVEAT
     }
@@ -271,7 +273,10 @@ fn unit_of(figure: &Figure, unit: Unit) -> &'static str {
 /// What the air does to some notes.
 fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
     let is_in_air = notes.clone().all(|note| note.in_air);
-    let falls = notes.filter_map(|note| Some(-note.air_cents_estimate?));
+    // The air in a closed shell is a spring.
+    let is_raised = notes.clone().all(|note| note.air_cents_estimate > Some(1.0));
+    let (verb, sign) = if is_raised { ("raises", 1.0) } else { ("lowers", -1.0) };
+    let falls = notes.filter_map(|note| Some(sign * note.air_cents_estimate?));
     let [low, high] = [f64::min, f64::max]
         .map(|pick| falls.clone().reduce(pick).map(|cents| format!("{cents:.0}")));
     let Some((low, high)) = low.zip(high) else { return String::new() };
@@ -281,9 +286,9 @@ fn air<'a>(notes: impl Iterator<Item = &'a NoteReport> + Clone) -> String {
         _ => format!("roughly {low} to {high} cents"),
     };
     match is_in_air {
-        true => format!("The pitches are in air, which lowers the note by {fall}."),
+        true => format!("The pitches are in air, which {verb} the note by {fall}."),
         false => format!(
-            "The pitches are in vacuum. Air lowers the note by {fall}; --in-air allows for it."
+            "The pitches are in vacuum. Air {verb} the note by {fall}; --in-air allows for it."
         ),
     }
 }

@@ -29,7 +29,14 @@ pub(super) fn vector(typed: &str) -> Result<[f64; 3], String> {
 pub(super) fn ears(typed: &str) -> Result<[[f64; 3]; 2], String> {
     let (left, right) =
         typed.split_once(':').ok_or("needs two places, such as -90,0,500:90,0,500")?;
-    Ok([vector(left)?, vector(right)?])
+    let place = |typed: &str| -> Result<[f64; 3], String> {
+        let lengths_mm: Vec<_> =
+            typed.split(',').map(eigentone_workflow::typed::length_mm).collect::<Result<_, _>>()?;
+        lengths_mm
+            .try_into()
+            .map_err(|_| "needs three lengths for each ear, such as -90,0,500".into())
+    };
+    Ok([place(left)?, place(right)?])
 }
 
 /// Parses a span such as `100:5000`, or `440` for both ends.

@@ -10,6 +10,7 @@ use eigentone_workflow::{CalibrateRequest, Measurement, TapSource};
 use super::state::{BenchWorkspace, Message, Outcome};
 use crate::fields::{
     button_ui, given_ui, length_ui, number_ui, optional_ui, section_ui, select_ui, text_ui,
+    wide_button_ui,
 };
 use crate::forms::tuning;
 use crate::reports::guide::Prompts;
@@ -114,14 +115,11 @@ impl BenchWorkspace {
 
         section_ui(ui, "Tap it");
         self.microphone_ui(ui, project, session);
-        let button = Button::new("Guide and listen")
-            .selected(true)
-            .min_size([ui.available_width(), 28.0].into());
-        if ui
-            .add(button)
+        if wide_button_ui(ui, "Guide and listen", true, true)
             .on_hover_text("Shows where to hold and strike it, and hears each tap")
             .clicked()
         {
+            session.sound.damp_all();
             self.measure_blank(TapSource::Microphone(session.microphone.clone()), project, session);
         }
         section_ui(ui, "Or bring its taps");

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use eframe::egui::{ProgressBar, Ui};
-use eigentone_model::{Design, Ensemble, TapRecord};
+use eigentone_model::{Design, Ensemble, Member, TapRecord};
 use eigentone_tuning::bench::Station;
 use eigentone_tuning::calibration::Measured;
 use eigentone_workflow::Error;
@@ -25,6 +25,9 @@ const METER_RANGE_DB: f32 = 60.0;
 /// A tap is reported up to this long after its blow, so one that comes this soon after the studio's sound may be that.
 const ECHO: Duration = Duration::from_millis(1500);
 
+/// The studio's sound is taken to reach the microphone above this share of full scale.
+const AUDIBLE_PEAK: f32 = 0.003;
+
 /// A whole tap that waits for its piece to be solved, or for a task to end.
 struct WaitingTap {
     id: PieceId,
@@ -39,8 +42,8 @@ pub(super) struct Listening {
     /// What the user should put right, until the next good tap.
     pub(super) trouble: Option<String>,
     last_sounded: Option<Instant>,
-    /// The tap that is still ringing.
-    pub(super) ringing: Option<TapRecord>,
+    /// The partials of the tap that is still ringing.
+    ringing: Option<Vec<Measured>>,
     waiting: VecDeque<WaitingTap>,
     /// The design that is solved or being solved, and its modes once they have come.
     design: Option<Design>,
@@ -62,6 +65,11 @@ impl Listening {
         self.ringing = None;
     }
 
+    /// What the tap that is still ringing says of a member, once that has been solved.
+    pub(super) fn ringing_tap(&self, member: &Member, temperature_c: f64) -> Option<TapRecord> {
+        self.station.as_ref()?.read(member, self.ringing.as_ref()?, temperature_c).ok()?
+    }
+
     pub(super) fn meter_ui(&self, ui: &mut Ui) {
         let share = 1.0 + 20.0 * self.level.log10() / METER_RANGE_DB;
         let colour = if self.level > 0.9 { theme::RED } else { theme::GREEN };
@@ -71,7 +79,8 @@ impl Listening {
 }
 
 impl BenchWorkspace {
-    pub(super) fn open_microphone(&mut self, session: &Session) {
+    pub(super) fn open_microphone(&mut self, session: &mut Session) {
+        session.sound.damp_all();
         let name = session.microphone.clone();
         self.listening.trouble = None;
         self.listening.microphone =
@@ -100,18 +109,23 @@ impl BenchWorkspace {
         notice: &mut Notice,
         is_shown: bool,
     ) {
-        if session.is_active() {
+        if self.id.get(project).is_none() {
+            self.listening.close();
+        }
+        if session.sound.peaks.iter().any(|&peak| peak > AUDIBLE_PEAK) {
             self.listening.last_sounded = Some(Instant::now());
         }
         while let Some(event) = self.listening.microphone.as_mut().and_then(Task::next_message) {
-            if let Err(error) = event.and_then(|event| self.take_event(event, project)) {
+            if let Err(error) =
+                event.map(|event| self.take_event(event, self.temperature_c(project)))
+            {
                 self.listening.close();
                 self.listening.trouble = Some(
                     theme::capitalised(&error_text(error)) + ". Every tap until now has been kept.",
                 );
             }
         }
-        if !is_shown || self.id.get(project).is_none() {
+        if !is_shown {
             self.listening.close();
         }
         if let Err(error) = self.keep_waiting_taps(project, session) {
@@ -120,9 +134,7 @@ impl BenchWorkspace {
         }
     }
 
-    fn take_event(&mut self, event: Event, project: &Ensemble) -> Result<(), Error> {
-        let Some(member) = self.id.get(project) else { return Ok(()) };
-        let temperature_c = self.temperature_c(project);
+    fn take_event(&mut self, event: Event, temperature_c: f64) {
         let listening = &mut self.listening;
         let may_be_echo = listening.last_sounded.is_some_and(|time| time.elapsed() < ECHO);
         match event {
@@ -133,23 +145,13 @@ impl BenchWorkspace {
                     "The studio was sounding, so what the microphone heard was left out.".into(),
                 );
             }
-            Event::FirstReading(partials) => {
-                let station = listening
-                    .station
-                    .as_ref()
-                    .filter(|_| listening.design.as_ref() == Some(&member.design));
-                listening.ringing = station
-                    .map(|station| station.read(member, &partials, temperature_c))
-                    .transpose()?
-                    .flatten();
-            }
+            Event::FirstReading(partials) => listening.ringing = Some(partials),
             Event::Tap(partials, clip) => {
                 listening.trouble = None;
                 listening.waiting.push_back(WaitingTap { id: self.id, partials, temperature_c });
                 self.last_tap = Some(clip);
             }
         }
-        Ok(())
     }
 
     /// Solves the piece that is being listened to, and gives it the taps that have come.

@@ -1,13 +1,15 @@
 //! The form that plans a whole instrument from the open design.
 
-use eframe::egui::{Button, Ui};
+use eframe::egui::Ui;
 use eigentone_model::{Design, Order, Plan, limits};
 use eigentone_tuning::{Grading, PlanOptions};
 use eigentone_workflow::PlanRequest;
 
 use super::state::{BenchWorkspace, Message, Request};
 use crate::document::{OpenDocument, Saveable};
-use crate::fields::{button_ui, folded_ui, length_ui, number_ui, optional_ui, select_ui, text_ui};
+use crate::fields::{
+    button_ui, folded_ui, length_ui, number_ui, optional_ui, select_ui, text_ui, wide_button_ui,
+};
 use crate::forms::ORDERS;
 use crate::forms::tuning::{self, Form};
 use crate::session::Session;
@@ -118,10 +120,7 @@ impl BenchWorkspace {
     ) -> Result<(), String> {
         theme::remark_ui(
             ui,
-            format!(
-                "Each piece is like the open design, {}.",
-                theme::shortened(&design.title(), 40)
-            ),
+            format!("From the open design: {}", theme::shortened(&design.title(), 14)),
         );
         if button_ui(ui, "New from sizes…", "Start a bar, a tube, a tine, a plate or a drum") {
             self.request = Some(Request::StartFromSizes);
@@ -135,14 +134,14 @@ impl BenchWorkspace {
             .filter(|_| self.plan.is_made || blank.contacts.len() > 1);
         let notes_hint = drawn_notes.as_deref().unwrap_or(USUAL_NOTES);
         self.plan.ui(ui, blank, notes_hint, session, inches);
-        let button =
-            Button::new("Plan it").selected(true).min_size([ui.available_width(), 28.0].into());
-        if ui.add_enabled(self.task.is_none(), button).clicked() {
+        if wide_button_ui(ui, "Plan it", true, self.task.is_none()).clicked() {
             let request = self.plan.request(blank, notes_hint, session, inches)?;
             let name = eigentone_workflow::name(blank.name.as_deref(), &design.source());
             let blank = blank.clone();
             self.task = Some(Task::start(&self.context, session.host(), move |host, job, _| {
-                let (ensemble, report) = request.plan(&name, &blank, host, job)?;
+                let (mut ensemble, report) = request.plan(&name, &blank, host, job)?;
+                // Its file must not be offered the name of its blank's.
+                ensemble.name = Some(format!("{name} project"));
                 Ok(Message::Planned(ensemble.into(), report))
             }));
         }

@@ -1,10 +1,12 @@
 //! Under the needles: what the last task came to, and the piece's history.
 
 use eframe::egui::{Grid, ScrollArea, Ui};
-use eigentone_model::{Ensemble, signed};
+use eigentone_model::{Ensemble, State, signed};
 use eigentone_tuning::{NoteReport, Verdict};
 use eigentone_workflow::PlanReport;
 use eigentone_workflow::bench::{BlankReport, PieceReport};
+
+use itertools::Itertools;
 
 use super::state::{BenchWorkspace, Outcome};
 use crate::fields::length_text;
@@ -41,7 +43,7 @@ impl BenchWorkspace {
                 let may_choose = report.calibration.is_ambiguous
                     && requests.1.can_be_repeated()
                     && self.task.is_none();
-                if let Some(pairing) = blank_ui(ui, report, may_choose, inches) {
+                if let Some(pairing) = blank_ui(ui, report, may_choose) {
                     let (request, mut calibration) = *requests.clone();
                     calibration.options.pairing = Some(pairing);
                     self.run_calibration(request, calibration, project, session);
@@ -57,7 +59,17 @@ impl BenchWorkspace {
                 report.advice.iter().for_each(|advice| next_cut::ui(ui, advice, &remarks, inches));
             }
             (_, Some(piece)) => {
-                piece.remarks(inches).into_iter().for_each(|remark| theme::remark_ui(ui, remark))
+                ui.label(match piece.row.state {
+                    State::Planned => {
+                        "Measure its blank under Blank, or cut it as drawn and tap it under Taps."
+                    }
+                    State::Measured => "Cut it to its drawing, and then tap it under Taps.",
+                    State::Roughed => {
+                        "Tap it until each needle is steady, and then click Next cut."
+                    }
+                    State::Finished => "It was in tune when it was last tapped.",
+                });
+                piece.remarks(inches).into_iter().for_each(|remark| theme::remark_ui(ui, remark));
             }
             (_, None) => {}
         }
@@ -72,9 +84,6 @@ fn notes_ui(ui: &mut Ui, notes: &[NoteReport], inches: bool) {
     }
     for report in notes.iter().filter(|note| notes.len() == 1 || note.verdict() != Verdict::Tuned) {
         note::note_ui(ui, report, |_| None, inches);
-    }
-    for report in notes.iter().filter(|note| note.longer_than_blank) {
-        ui.colored_label(theme::RED, format!("{} must be longer than this blank.", report.note));
     }
 }
 
@@ -100,27 +109,28 @@ fn plan_ui(ui: &mut Ui, report: &PlanReport, inches: bool) {
 }
 
 /// Returns the number of a pairing that has just been chosen.
-fn blank_ui(ui: &mut Ui, report: &BlankReport, may_choose: bool, inches: bool) -> Option<usize> {
-    ui.columns_const(|[left, right]| {
-        ScrollArea::vertical().id_salt("notes").show(right, |ui| {
-            ui.vertical(|ui| {
-                if report.calibration.is_ambiguous {
-                    ui.colored_label(
-                        theme::RED,
-                        "That is only a guess, so the project was not changed.",
-                    );
-                }
-                report.piece.iter().for_each(|piece| {
-                    _ = ui.label(format!(
-                        "The blank is for {}. Cut it to its new drawing.",
-                        piece.title()
-                    ))
-                });
-                notes_ui(ui, &report.notes, inches);
-            })
-        });
-        left.vertical(|ui| calibration::ui(ui, &report.calibration, may_choose)).inner
-    })
+fn blank_ui(ui: &mut Ui, report: &BlankReport, may_choose: bool) -> Option<usize> {
+    let missed = report
+        .notes
+        .iter()
+        .filter(|note| !note.reached || note.longer_than_blank)
+        .map(|note| note.note)
+        .join(", ");
+    match &report.piece {
+        _ if report.calibration.is_ambiguous => {
+            ui.colored_label(theme::RED, "That is only a guess, so the project was not changed.")
+        }
+        _ if !missed.is_empty() => ui.colored_label(
+            theme::RED,
+            format!("This stock is too short for {missed}, or cannot be tuned to that."),
+        ),
+        Some(piece) => ui
+            .label(format!("The blank is for {}. Its drawing has changed to suit.", piece.title())),
+        None => {
+            ui.label(format!("{} pieces were designed again in this material.", report.notes.len()))
+        }
+    };
+    calibration::ui(ui, &report.calibration, may_choose)
 }
 
 /// Each round of a piece's taps.

@@ -9,6 +9,7 @@ use super::state::{BenchWorkspace, Message, Outcome};
 use crate::document::{OpenDocument, Saveable};
 use crate::fields::{
     FIELD_WIDTH, button_ui, folded_ui, given_ui, row_ui, section_ui, select_ui, text_ui,
+    wide_button_ui,
 };
 use crate::forms::tuning;
 use crate::labels::error_text;
@@ -92,16 +93,13 @@ impl BenchWorkspace {
         inches: bool,
     ) -> Result<(), String> {
         self.microphone_ui(ui, project, session);
-        let wide = |ui: &Ui, label: &'static str| {
-            Button::new(label).min_size([ui.available_width(), 28.0].into())
-        };
+
         if self.listening.is_open() {
-            if ui.add(wide(ui, "Stop listening")).clicked() {
+            if wide_button_ui(ui, "Stop listening", false, true).clicked() {
                 self.listening.close();
             }
             self.listening.meter_ui(ui);
-        } else if ui
-            .add(wide(ui, "Listen").selected(true))
+        } else if wide_button_ui(ui, "Listen", true, true)
             .on_hover_text("Each tap is found, averaged and kept")
             .clicked()
         {
@@ -122,8 +120,7 @@ impl BenchWorkspace {
             .and_then(|piece| piece.rounds.last())
             .is_some_and(|round| !round.taps.is_empty());
         let is_begun = member.state() != State::Planned;
-        if ui
-            .add_enabled(is_tapped, wide(ui, "Next cut").selected(is_tapped))
+        if wide_button_ui(ui, "Next cut", true, is_tapped)
             .on_disabled_hover_text("Tap it first")
             .clicked()
         {

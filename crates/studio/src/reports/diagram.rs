@@ -5,8 +5,8 @@ use eigentone_tuning::advice::Diagram;
 
 use crate::theme;
 
-/// The room above an outline for two rows of labels, below it for the rule, and at each side.
-const LABELS_PT: f32 = 36.0;
+/// The room above an outline for three rows of labels, below it for the rule, and at each side.
+const LABELS_PT: f32 = 50.0;
 const RULE_PT: f32 = 34.0;
 const SIDE_PT: f32 = 20.0;
 
@@ -45,8 +45,12 @@ pub(crate) fn ui(ui: &mut Ui, diagram: &Diagram, inches: bool) -> Option<[f64; 2
         let colour = if mark.is_hold { theme::BLUE } else { theme::AMBER };
         let at = on_screen(mark.at_mm);
         let radii = Vec2::from(mark.radii_mm.map(|mm| (scale * mm as f32).max(5.0)));
-        let label_y = piece.top() - 26.0 + 14.0 * (index % 2) as f32;
-        painter.add(Shape::ellipse_filled(at, radii, colour.gamma_multiply(0.6)));
+        let label_y = piece.top() - 40.0 + 14.0 * (index % 3) as f32;
+        painter.with_clip_rect(piece.expand(6.0)).add(Shape::ellipse_filled(
+            at,
+            radii,
+            colour.gamma_multiply(0.6),
+        ));
         painter.vline(at.x, label_y..=rule_y, Stroke::new(1.0, colour));
         let (anchor, off) = if at.x > area.right() - 90.0 {
             (Align2::RIGHT_CENTER, -4.0)

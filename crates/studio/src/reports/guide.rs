@@ -19,12 +19,15 @@ impl Prompts {
     pub(crate) fn take(&mut self, prompt: Prompt) {
         match prompt {
             Prompt::Tap(tap, counts) => *self = Self { asked: Some((tap, counts)), trouble: None },
+            Prompt::Heard => *self = Self::default(),
             Prompt::Trouble(words) => self.trouble = Some(words),
         }
     }
 
     pub(crate) fn ui(&self, ui: &mut Ui, inches: bool) {
-        let Some((tap, [number, count])) = &self.asked else { return };
+        let Some((tap, [number, count])) = &self.asked else {
+            return theme::remark_ui(ui, "Wait a moment, and do not tap.");
+        };
         ui.label(
             RichText::new(format!("Tap {number} of {count}, two seconds apart"))
                 .size(20.0)

@@ -1,6 +1,7 @@
 //! The studio, driven as a person drives it. Only the tests of pictures need a graphics adapter.
 
 mod air;
+mod bench;
 #[cfg(target_os = "linux")]
 mod device;
 mod importing;
@@ -16,6 +17,8 @@ mod scene;
 mod snapshots;
 mod tune;
 mod window;
+#[path = "../../../../tests/workshop.rs"]
+mod workshop;
 
 use eframe::egui::{Key, Modifiers, Role, vec2};
 use egui_kittest::Harness;

@@ -38,7 +38,7 @@ impl Person {
 
     /// Starts a new document of each kind, and waits for all work to end.
     fn start_afresh(&mut self) {
-        for workspace in ["Scene", "Music", "Design"] {
+        for workspace in ["Scene", "Music", "Bench", "Design"] {
             (0..2).for_each(|_| self.press(Modifiers::NONE, Key::Escape));
             self.window.get_all_by_label(workspace).next().unwrap().click_accesskit();
             self.window.run_steps(3);

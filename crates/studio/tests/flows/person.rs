@@ -14,10 +14,11 @@ use eigentone_instrument::live::Stage;
 use eigentone_sketch::Mm;
 use eigentone_speaker::Speaker;
 use eigentone_studio::{Platform, Setup, Studio, Workspace};
-use eigentone_workflow::editing;
 use eigentone_workflow::home::Home;
+use eigentone_workflow::{Host, editing};
 
 use crate::keyboard::Keyboard;
+use crate::workshop::Microphone;
 
 /// A free, square plate with few enough audible modes to solve quickly.
 pub const SQUARE: &str = r#"{"version": 1, "name": "Square", "material": "steel", "body": {"type": "plate",
@@ -27,6 +28,7 @@ pub struct Person {
     pub window: Harness<'static, Studio>,
     pub folder: PathBuf,
     pub keyboard: Arc<Keyboard>,
+    pub microphone: Microphone,
 }
 
 #[derive(Debug)]
@@ -88,8 +90,9 @@ impl Person {
         speaker: Speaker,
     ) -> Self {
         let keyboard = Arc::<Keyboard>::default();
+        let microphone = Microphone::default();
         let platform = Platform {
-            host: on_cpu(),
+            host: Host { microphones: Arc::new(microphone.clone()), ..on_cpu() },
             home: Some(Box::new(HomeFolder(folder.into()))),
             speaker: Box::new(speaker),
             midi: keyboard.clone(),
@@ -104,6 +107,7 @@ impl Person {
             window: builder.build_eframe(|creation| Studio::new(creation, setup, platform)),
             folder: folder.into(),
             keyboard,
+            microphone,
         };
         person.wait_for_the_solve();
         person

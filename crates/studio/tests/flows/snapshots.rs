@@ -64,3 +64,17 @@ fn scene() {
     person.wait_for_the_scene();
     person.assert_looks_like("scene");
 }
+
+#[test]
+fn bench() {
+    let (_folder, mut person) = start();
+    person.click("Bench");
+    person.drop_file(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/v1-project.json").as_ref(),
+    );
+    person.click("Pieces");
+    person.click("Taps");
+    person.click("Next cut");
+    person.wait_until(|person| person.sees("after the cut"));
+    person.assert_looks_like("bench");
+}

@@ -64,7 +64,7 @@ fn typed_partials_give_the_next_cut() {
     person.fill(Role::TextInput, "Its tap", &hz.to_string());
     person.click("Next cut");
     person.wait_until(|person| person.sees("after the cut"));
-    assert!(person.sees(" Hz: +10.0 cents, and about +3"));
+    assert!(person.sees(" Hz: +10.0 cents, and about +2.") && person.sees("1. Take "));
 
     person.click("Design");
     person.click("in");

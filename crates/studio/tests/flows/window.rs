@@ -6,7 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::person::Person;
 
-const WORKSPACES: [&str; 4] = ["Tune", "Music", "Scene", "Design"];
+const WORKSPACES: [&str; 5] = ["Tune", "Bench", "Music", "Scene", "Design"];
 
 impl Person {
     /// With something to draw in every panel.

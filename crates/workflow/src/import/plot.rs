@@ -12,7 +12,7 @@ pub(super) fn picture(drawing: &Path, preview: &Preview) -> Picture {
         |mark: &Mark| (pen(mark.role), mark.points_mm.iter().map(|&point| point.into()).collect());
     let findings = &preview.findings;
     let (caption, mut legend) = match &preview.outcome {
-        Ok(imported) => (imported.describe(), vec![(Pen::Edge, "The material".into())]),
+        Ok(imported) => (imported.describe(false), vec![(Pen::Edge, "The material".into())]),
         Err(fault) => (
             "It was not imported.".into(),
             vec![

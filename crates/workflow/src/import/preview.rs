@@ -5,7 +5,7 @@ use std::path::Path;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Setting;
-use eigentone_model::{Design, Invalid, limits};
+use eigentone_model::{Design, Invalid, length, limits};
 use eigentone_outline::drawing::{Cutout, Drawing, Reading};
 use eigentone_outline::{Point, bounds, triangles_within};
 
@@ -143,7 +143,7 @@ impl Preview {
     /// The design to work on, with a remark on how it was read.
     pub fn opened(&self) -> Result<Opened, &DrawingFault> {
         let imported = self.outcome.as_ref()?;
-        let mut remark = format!("Imported {}.", imported.describe());
+        let mut remark = format!("Imported {}.", imported.describe(false));
         remark.extend(summary(&self.findings).iter().map(|line| format!(" {line}.")));
         remark.extend(imported.assumed_unit.map(|unit| format!(" Units assumed: {unit}.")));
         Ok(Opened { remark: Some(remark), ..Opened::new(imported.design.clone()) })
@@ -186,18 +186,29 @@ impl Preview {
 
 impl Imported {
     /// The material's size, and its parts and holes or its diameter.
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, inches: bool) -> String {
         let Cutout { parts, size_mm: [width, height], area_mm2, radius_mm } = &self.cutout;
         let counted = |count: usize, noun: &str| {
             format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
         };
+        let unit = length::unit(inches);
+        let figure =
+            |mm: f64| if inches { length::number(mm, true, 3) } else { format!("{mm:.2}") };
+        let area = if inches {
+            format!("{:.2} in²", area_mm2 / length::MM_PER_INCH.powi(2))
+        } else {
+            format!("{area_mm2:.1} mm²")
+        };
         match radius_mm {
             Some(radius_mm) => format!(
-                "a revolved body {:.2} mm across and {height:.2} mm high, with a profile of {area_mm2:.1} mm²",
-                2.0 * radius_mm
+                "a revolved body {} {unit} across and {} {unit} high, with a profile of {area}",
+                figure(2.0 * radius_mm),
+                figure(*height)
             ),
             None => format!(
-                "{width:.2} × {height:.2} mm: {} with {}, {area_mm2:.1} mm² of material",
+                "{} × {} {unit}: {} with {}, {area} of material",
+                figure(*width),
+                figure(*height),
                 counted(parts.len(), "part"),
                 counted(self.holes(), "hole")
             ),

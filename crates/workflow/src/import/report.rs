@@ -44,9 +44,11 @@ pub struct ImportReport {
     pub healed: BTreeMap<&'static str, usize>,
     /// What was assumed, and how to say otherwise.
     pub warnings: Warnings,
-    /// The report in words, without its warnings.
+    /// What was imported, in millimetres and in inches.
     #[serde(skip)]
-    pub lines: Vec<String>,
+    descriptions: [String; 2],
+    #[serde(skip)]
+    remarks: Vec<String>,
 }
 
 impl ImportReport {
@@ -76,7 +78,17 @@ impl ImportReport {
                 .iter()
                 .map(|caveat| with_remedies(&caveat.words, &caveat.remedies, word_remedy))
                 .collect(),
-            lines: [imported.describe()].into_iter().chain(summary(findings)).chain(unit).collect(),
+            descriptions: [false, true].map(|inches| imported.describe(inches)),
+            remarks: summary(findings).into_iter().chain(unit).collect(),
         }
+    }
+
+    /// The report in words, without its warnings.
+    pub fn lines(&self, inches: bool) -> Vec<String> {
+        [&self.descriptions[usize::from(inches)]]
+            .into_iter()
+            .chain(&self.remarks)
+            .cloned()
+            .collect()
     }
 }

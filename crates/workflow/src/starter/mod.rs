@@ -179,6 +179,8 @@ impl StartRequest {
         let shape = &Part::all_of(&design).map_err(Error::Document)?[0].shape;
         let [low, high] = shape.bounds_m();
         let mut size_mm: [f64; 3] = (high - low).map(|m| eigentone_sketch::rounded(1e3 * m)).into();
+        // A circle's box is found from points round it.
+        size_mm[1] = self.given(Setting::Diameter).unwrap_or(size_mm[1]);
         size_mm[2] = design.body.sheet().and_then(|sheet| sheet.thickness_mm).unwrap_or(size_mm[2]);
         let material = design.solid_material();
         let report = StartReport {

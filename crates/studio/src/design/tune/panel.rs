@@ -9,7 +9,7 @@ use eigentone_workflow::{AdviseRequest, TapSource, TuneRequest};
 use super::range::{BuildRequest, Request};
 use super::state::{Message, Outcome, TunePanel};
 use crate::document::{OpenDocument, Saveable};
-use crate::fields::{button_ui, number_ui, optional_ui, text_ui};
+use crate::fields::{button_ui, number_ui, optional_ui, text_ui, wide_button_ui};
 use crate::forms::tuning;
 use crate::notice::Notice;
 use crate::panels::tabs_ui;
@@ -156,10 +156,7 @@ impl TunePanel {
         } else {
             ("Tune it", "A list of notes, as C4,E4,G4, tunes its lowest modes")
         };
-        let starts = ui
-            .add_sized([ui.available_width(), 28.0], Button::new(verb).selected(true))
-            .on_hover_text(about)
-            .clicked();
+        let starts = wide_button_ui(ui, verb, true, true).on_hover_text(about).clicked();
         let has_piece = !is_range && design.body.has_shape();
         let [calibrates, advises, listens] =
             has_piece.then(|| self.real_piece_ui(ui)).flatten().unwrap_or_default();

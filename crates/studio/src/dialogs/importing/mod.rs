@@ -113,7 +113,7 @@ impl ImportDialog {
                 status.max_height(STATUS_HEIGHT).show(ui, |ui| match outcome {
                     None => _ = ui.horizontal(|ui| [ui.spinner(), ui.label("Reading the drawing")]),
                     Some(Err(cause)) => _ = ui.colored_label(theme::RED, cause),
-                    Some(Ok(reading)) => status_ui(ui, &reading.preview, is_stale),
+                    Some(Ok(reading)) => status_ui(ui, &reading.preview, is_stale, inches),
                 });
             });
             ui.allocate_ui_with_layout(vec2(FORM_WIDTH, height), column, |ui| {
@@ -143,11 +143,11 @@ impl Reading {
 }
 
 /// What the drawing gives, or why it gives nothing, and then what was assumed, left out and healed.
-fn status_ui(ui: &mut Ui, preview: &Preview, is_stale: bool) {
+fn status_ui(ui: &mut Ui, preview: &Preview, is_stale: bool, inches: bool) {
     match &preview.outcome {
         _ if is_stale => _ = ui.horizontal(|ui| [ui.spinner(), ui.label("Reading it again")]),
         Ok(imported) => {
-            ui.label(RichText::new(sentence(&imported.describe())).strong());
+            ui.label(RichText::new(sentence(&imported.describe(inches))).strong());
             imported.assumed_unit.map(|unit| ui.label(format!("Units assumed: {unit}.")));
         }
         Err(fault) => {
