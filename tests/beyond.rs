@@ -184,7 +184,7 @@ fn what_cannot_be_is_refused_by_name() {
         ("tune wire --note A4 --ratios 1:2 -o out.json", "--ratios: a wire has one pitch"),
         ("tune pipe --note G9 -o out.json", "outside the limits"),
         ("export pipe --to faust -o out.dsp", "export it as sfz"),
-        ("advise wire --hz 220", "can be cut by a map"),
+        ("advise wire --hz 220", "a wire has no shape to cut"),
     ] {
         let output = folder.run(line);
         assert!(

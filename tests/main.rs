@@ -20,7 +20,9 @@ mod json_keys;
 mod kept_work;
 mod lifelike;
 mod listening;
+mod live_taps;
 mod main_job;
+mod making;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
@@ -29,6 +31,7 @@ mod named_modes;
 mod pitfalls;
 mod playing;
 mod processing;
+mod projects;
 mod real_piece;
 #[cfg(unix)]
 mod reference;
@@ -41,3 +44,4 @@ mod shop;
 mod striking;
 mod touching;
 mod tuning;
+mod workshop;

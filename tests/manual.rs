@@ -59,16 +59,34 @@ fn run(folder: &Folder, words: &[&str]) {
     {
         let design = if design == "chimes.json" { "chimes.json@C5" } else { design };
         folder.report(&format!("sound {design} --at 0.02,0.1 --mallet hard --seconds 3 -o {tap}"));
+    } else if let ["blank" | "bench", project, ..] = *words
+        && let Some(tap) = words.iter().find(|word| word.ends_with(".wav"))
+    {
+        let after = |flag: &str| words.iter().skip_while(|&&word| word != flag).nth(1);
+        let note = after("--note").map_or(String::new(), |note| format!("@{note}"));
+        // A blank is the design that the project was planned from.
+        let design =
+            if words[0] == "blank" { "stock.json".into() } else { format!("{project}{note}") };
+        folder.report(&format!("sound {design} --at 0.02,0.1 --mallet hard --seconds 3 -o {tap}"));
     } else if let ["analyze", tap, ..] = *words {
         folder.report(&format!("sound plank.json --at 0.02,0.1 --mallet hard -o {tap}"));
     }
     let mut line = words.join(" ");
     // These end where they find no device, unless this machine has one.
-    let device =
-        [("studio", "window"), ("--midi-in", "MIDI"), ("cuda", "cuda"), ("--measure", "cuda")];
+    let device = [
+        ("studio", "window"),
+        ("--midi-in", "MIDI"),
+        ("cuda", "cuda"),
+        ("--measure", "cuda"),
+        ("listen", "microphone"),
+        ("--listen", "microphone"),
+    ];
     let device = device.iter().find(|(flag, _)| words.contains(flag)).map(|&(_, name)| name);
     if device == Some("MIDI") {
         line = line.replace("--midi-in", "--midi-in no-such-port");
+    } else if device == Some("microphone") {
+        line = line.replace("--listen", "--listen=no-such-microphone");
+        line += if words[0] == "listen" { " --microphone no-such-microphone" } else { "" };
     } else if ["sound", "play", "scene"].contains(&words[0]) && !words.contains(&"-o") {
         line += " -o aloud.wav";
     }

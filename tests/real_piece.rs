@@ -172,7 +172,8 @@ fn an_advised_cut_lands_where_it_was_expected_and_a_flat_bar_is_given_up() {
             (left - each(&report["partials"], "expected_cents")[partial]).abs() < 2.0,
             "{left} {report}"
         );
-        assert!((0.0..0.6 * gaps[partial]).contains(&left), "{left}");
+        // Overtones are kept nearly as sharp as the note, for its later cuts to use up.
+        assert!((0.0..gaps[partial].min(0.4 * gaps[0])).contains(&left), "{left}");
     }
 }
 
