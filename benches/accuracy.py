@@ -15,6 +15,7 @@ from scipy.optimize import minimize_scalar
 from scipy.signal import get_window
 
 from as_cut import as_cut
+from finishing import finishing
 from objects import objects, recordings
 from product import ROOT, Json, bar, cents, run
 
@@ -223,6 +224,7 @@ def presets(folder: Path) -> bool:
 if __name__ == "__main__":
     parts = {"as_cut": as_cut, "key": answer_key, "bars": bars, "shapes": shapes}
     parts |= {"presets": presets, "objects": objects, "recordings": recordings}
+    parts |= {"finishing": finishing}
     with tempfile.TemporaryDirectory() as scratch:
         held = [parts[name](Path(scratch)) for name in sys.argv[1:] or parts]
     sys.exit(0 if all(held) else 1)

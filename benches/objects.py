@@ -41,6 +41,40 @@ def solved_hz(folder: Path, body: Json, made_of: Json | str, supports: list[Json
     return [mode["hz"] for mode in modes if mode["kind"] in ("vertical", "transverse")]
 
 
+def library_hz(folder: Path, count: int, *sizes: object) -> list[float]:
+    """The lowest partials of a design from `new` that a blow from above sounds, in air."""
+    path = folder / "object.json"
+    run("new", *sizes, "-o", path)
+    modes = run("solve", path, "--modes", 3 * count + 1).report["modes"]
+    return [mode["hz_in_air"] for mode in modes if mode["kind"] in ("vertical", "transverse")]
+
+
+def tubes(folder: Path) -> None:
+    conduit_hz = {308: 1115.2, 272: 1417.2, 241: 1786.6, 228: 1975.5, 205: 2467.5}
+    conduit_hz |= {170: 3469.5, 157: 4099.9, 153: 4301.2}
+    for pipe, measured_hz in (("emt-1/2", conduit_hz), ("copper-m-1/2", {254.2: 1046.2})):
+        misses = [
+            cents(library_hz(folder, 1, "tube", "--pipe", pipe, "--length", mm)[0], hz)
+            for mm, hz in measured_hz.items()
+        ]
+        print(f"{pipe}: {', '.join(f'{miss:+.0f}' for miss in misses)} cents")
+
+
+def spruce(folder: Path) -> None:
+    """Two blanks in the library's spruce, and then calibrated to their partials."""
+    for name, kind, (length, width, thickness), mass_g, modes, measured_hz in (
+        ("brace", "bar", (556, 20.4, 29.4), 128, [1], [512.3]),
+        ("guitar top", "plate", (557.5, 220.5, 4.85), 208, [1, 2, 4], [36.3, 67.2, 117.2]),
+    ):
+        sizes = ("--length", length, "--width", width, "--thickness", thickness)
+        solved = library_hz(folder, 4, kind, "--material", "spruce", *sizes)
+        misses = [cents(solved[mode - 1], hz) for mode, hz in zip(modes, measured_hz, strict=True)]
+        taps = ("--hz", ",".join(map(str, measured_hz)), "--mass-g", mass_g, "--pairing", 1)
+        fit = run("calibrate", folder / "object.json", *taps, "-o", folder / "fit.json").report
+        moduli = [f"{row['name']} {row['after']:.3g}" for row in fit["constants"][1:]]
+        print(f"{name}: {', '.join(f'{miss:+.0f}' for miss in misses)} cents; {', '.join(moduli)}")
+
+
 def objects(folder: Path) -> bool:
     alloy = material(2780, 73.1, 0.33)
     library = run("materials").report["materials"]
@@ -75,6 +109,8 @@ def objects(folder: Path) -> bool:
         pairs = zip(solved_hz(folder, body, made_of, supports), measured_hz, strict=False)
         print(f"{name}: {', '.join(f'{cents(*pair):+.0f}' for pair in pairs)} cents")
 
+    tubes(folder)
+    spruce(folder)
     chime = json.loads((ROOT / "instruments/chime-tube.json").read_text())["body"]
     for name, body, count in (
         ("chime-tube", chime, 1),
