@@ -74,21 +74,32 @@ impl SheetShape {
                 let at_m = from.lerp(&to, next_m / length_m);
                 let way = (to - from) / length_m;
                 let left = Point::new(-way.y, way.x);
-                let inward =
-                    if self.region.contains(at_m + left * size_m / 50.0) { left } else { -left };
-                let tangents: [Vector3<f64>; 2] = [way.push(0.0), left.push(0.0)];
-                let spot = Spot {
-                    position_m: (at_m + inward * inset_m).push(0.0),
-                    tangents,
-                    area_m2: size_m * self.thickness_m,
+                let inward = if self.region.contains(from.lerp(&to, 0.5) + left * size_m / 50.0) {
+                    left
+                } else {
+                    -left
                 };
-                zones.push(Zone {
+                let tangents: [Vector3<f64>; 2] = [way.push(0.0), left.push(0.0)];
+                // Beside a corner, the spot slides along the edge until its steps clear the next side too.
+                let is_clear = |point: &Point| {
+                    self.region.contains(*point)
+                        && (self.region.nearest_boundary(*point).0 - point).norm() > 0.97 * inset_m
+                };
+                let slid = |slide: f64| at_m + inward * inset_m + way * slide * inset_m;
+                let zone = |point: Point| Zone {
                     at_m,
                     size_m,
                     thickness_m: breadth_m,
                     kinematics,
-                    spots: vec![spot],
-                });
+                    spots: vec![Spot {
+                        position_m: point.push(0.0),
+                        tangents,
+                        area_m2: size_m * self.thickness_m,
+                    }],
+                };
+                zones.extend(
+                    [0.0, 1.5, -1.5, 3.0, -3.0].map(slid).into_iter().find(is_clear).map(zone),
+                );
                 next_m += size_m;
             }
             next_m -= length_m;
