@@ -111,7 +111,14 @@ fn measurements_are_not_lost_to_a_new_plan_or_to_a_slip_and_can_be_taken_back() 
         ("bench project.json --hz 440", "--note"),
         ("bench project.json --note B4 --hz 440", "not a note of this project"),
         ("bench project.json --note A4 --hz 440 --temperature-c 400", "--temperature-c"),
-        ("blank project.json --note A4 --hz 440", "take its rounds back"),
+        ("blank project.json --note A4 --hz 440", "already has a blank or taps"),
+        ("bench project.json --note A4 --hz A#4", "--recut"),
+        ("blank project.json --note A5 --hz 900", "too short"),
+        ("new bar --length 12in --width 1-3/4 --thickness 5 -o bar.json", "with its unit"),
+        (
+            "new tongue-drum --length 400 --width 300 --thickness 2 --notes C4,C5 -o drum.json",
+            "whole face",
+        ),
         ("bench stock.json --hz 440", "stock.json"),
         ("new tube --length 300 -o tube.json", "--diameter"),
         ("new bar --length 3/0in --width 30 --thickness 5 -o bar.json", "--length"),
@@ -121,6 +128,13 @@ fn measurements_are_not_lost_to_a_new_plan_or_to_a_slip_and_can_be_taken_back() 
     }
     assert_eq!(folder.read("project.json"), tapped);
 
+    // A temperature that is put right is no cut.
+    assert_eq!(
+        folder.report("bench project.json --note A4 --hz A4-40 --temperature-c 10")["rounds"],
+        1
+    );
+    assert_eq!(folder.report("bench project.json --note A4 --hz A#4 --recut")["rounds"], 2);
+    folder.report("bench project.json --note A4 --undo");
     folder.report("bench project.json --note A4 --undo");
     let member = &folder.project().sets[0].members[0];
     assert!(member.state() == State::Planned && member.design == plan.sets[0].members[0].design);
@@ -180,4 +194,57 @@ fn guided_taps_settle_a_pairing_that_one_tap_leaves_in_doubt() {
         "{report}"
     );
     assert!(report["rivals"].as_array().is_none_or(Vec::is_empty), "{report}");
+}
+
+#[test]
+fn a_reading_goes_to_the_tongue_that_it_names() {
+    let notes = "--notes C4,D4";
+    let (folder, _) = planned(
+        &format!("tongue-drum --length 110 --width 120 --thickness 2.5 {notes}"),
+        &format!("{notes} --as-made"),
+    );
+    for reading in ["--hz C4+120", "--note C4 --hz 280.4"] {
+        let needles = &folder.report(&format!("bench project.json {reading}"))["needles"];
+        assert!(
+            (needles[0]["cents"].as_f64().unwrap() - 120.0).abs() < 0.1
+                && needles[1]["cents"].is_null(),
+            "{needles}"
+        );
+    }
+}
+
+#[test]
+fn a_new_note_is_like_the_plan_and_not_like_its_roughed_neighbour() {
+    let (folder, _) = planned("rod --length 300 --diameter 12", "--notes A4,B4");
+    folder.report("blank project.json --sample --length 300 --hz 570");
+    folder.report("bench project.json --note A4 --hz A4-40");
+    folder.report("ensemble project.json --solve-missing -o project.json");
+    let project = folder.project();
+    let added = &project.sets[0].members[2].design;
+    assert_eq!(added.material, project.sets[0].members[0].planned().material);
+    assert!((added.contacts[0].heard_hz() - 466.164).abs() < 0.01);
+    let exported = folder.report("export project.json --to csv -o cuts.csv");
+    assert!(
+        exported["warnings"] == serde_json::json!([])
+            && text(&folder.read("cuts.csv")).contains(",440.000,"),
+        "{exported}"
+    );
+}
+
+#[test]
+fn a_fork_that_exists_is_taken_by_the_mode_in_its_plane_and_filed_on_its_edge() {
+    let folder = Folder::new();
+    let half = [[0, 8], [40, 8], [40, 0], [140, 0], [140, 5], [50, 5]];
+    let points: Vec<_> =
+        half.into_iter().chain(half.into_iter().rev().map(|[x, y]| [x, 20 - y])).collect();
+    let body = serde_json::json!({ "type": "plate", "thickness_mm": 6, "outline": { "shape": "polygon", "points_mm": points } });
+    folder.save(
+        "fork.json",
+        serde_json::json!({ "version": 1, "material": "steel", "body": body }).to_string(),
+    );
+    let hz = each(&folder.report("solve fork.json --modes 1")["modes"], "hz_in_air")[0];
+    folder.report(&format!("plan fork.json --notes {}hz --as-made -o project.json", 0.985 * hz));
+    let advice = &folder.report(&format!("bench project.json --hz {hz}"))["advice"];
+    assert_eq!(advice["steps"][0]["action"], "edge");
+    assert!(each(&advice["partials"], "expected_cents")[0] < 13.0, "{}", advice["steps"]);
 }

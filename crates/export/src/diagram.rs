@@ -7,6 +7,7 @@ use crate::picture::{HEADING_PX, INK, Picture, WIDTH_PX, polyline, text};
 /// The room at each side of an outline, and the greatest height of one.
 const MARGIN_PX: f64 = 70.0;
 const MAX_HEIGHT_PX: f64 = 380.0;
+const MAX_LETTERS: usize = 140;
 const CUT_COLOUR: &str = "#d55e00";
 const HOLD_COLOUR: &str = "#0072b2";
 
@@ -32,6 +33,15 @@ pub struct Mark {
     pub radii_mm: [f64; 2],
     /// Whether the piece is held there, and not cut or struck.
     pub is_hold: bool,
+}
+
+/// A line that is too long for the page is broken after its last sentence that fits.
+fn wrapped(line: &str) -> Vec<&str> {
+    let mut ends = line.rmatch_indices(". ").map(|(at, _)| at + 1);
+    match ends.find(|&end| line.len() > MAX_LETTERS && end <= MAX_LETTERS) {
+        Some(end) => vec![&line[..end], &line[end..]],
+        None => vec![line],
+    }
 }
 
 impl Diagram {
@@ -71,7 +81,7 @@ impl Diagram {
         let mut svg = String::new();
         for (diagram, lines) in diagrams {
             top = diagram.draw(top, inches, &mut svg);
-            for line in lines {
+            for line in lines.iter().flat_map(|line| wrapped(line)) {
                 svg += &text([24.0, top], 14, line);
                 top += 22.0;
             }
@@ -116,6 +126,10 @@ impl Diagram {
                 foot + 26.0
             );
             *svg += &text([x + 5.0, label_y + 4.0], 15, &mark.label);
+            // Marks that lie above each other share a line, so a large one is labelled again.
+            if is_hollow && ry > 20.0 {
+                *svg += &text([x + 5.0, y], 15, &mark.label);
+            }
         }
         *svg += &format!(
             r#"<path d="M{left:.1} {:.1}H{:.1}" stroke="{INK}"/>"#,

@@ -86,6 +86,7 @@ pub enum Setting {
     Rate,
     Ratios,
     RatiosFrom,
+    Recut,
     Resize,
     Resonator,
     Reverb,

@@ -25,6 +25,8 @@ fn without_feet_mm(typed: &str, inches: bool) -> Option<f64> {
         typed.trim_end_matches(|letter: char| letter.is_alphabetic() || "\"″”".contains(letter));
     let unit_mm = match &typed[digits.len()..] {
         "" if inches => MM_PER_INCH,
+        // Only inches are given as fractions, so a bare one is more likely a slip than a part of a millimetre.
+        "" if digits.contains('/') => return None,
         "" | "mm" => 1.0,
         "cm" => 10.0,
         "m" => 1000.0,
@@ -136,7 +138,7 @@ mod tests {
         for (typed, mm) in [("12,5 MM", 12.5), ("0,125", 3.175), ("2", 50.8), ("-1-1/2", -38.1)] {
             assert!((parse_mm(typed, true).unwrap() - mm).abs() < 1e-9, "{typed}");
         }
-        for typed in ["", "in", "1,200", "3 yd", "1/", "1/2/3", "nan"] {
+        for typed in ["", "in", "1/2", "1,200", "3 yd", "1/", "1/2/3", "nan"] {
             assert_eq!(parse_mm(typed, false), None, "{typed}");
         }
         assert_eq!(

@@ -101,7 +101,12 @@ impl PartSolve {
         let warning = |contact: &&Contact| staleness::warning(design, contact, modes);
         Ok(Self {
             pitch: numbering::pitch_mode(design, modes, part),
-            warnings: contacts.iter().filter_map(warning).collect(),
+            // A piece that has been cut is judged at the bench.
+            warnings: contacts
+                .iter()
+                .filter(|_| !piece.member.is_cut())
+                .filter_map(warning)
+                .collect(),
             vibration,
         })
     }

@@ -45,6 +45,7 @@ pub(crate) fn label(setting: Setting) -> String {
         Setting::Partials | Setting::Strongest => "The note is",
         Setting::Ratios => "Ratios",
         Setting::RatiosFrom => "Ratios from",
+        Setting::Recut => "I have recut it",
         Setting::Search => "Search",
         Setting::Seconds => "Longest sample",
         Setting::SolveMissing => "Solve missing",

@@ -154,7 +154,12 @@ pub fn play(
     warnings
         .extend((settings.temperament.is_some() && score.has_tuning_table()).then_some(OWN_TUNING));
     warnings.extend(unknown_origins(score, &options.rules));
-    let stale: BTreeSet<_> = solved_notes().filter_map(|note| note.warning.clone()).collect();
+    // A piece that has been cut is judged at the bench.
+    let uncut = sources
+        .iter()
+        .filter(|source| source.member_in(&ensemble).is_some_and(|member| !member.is_cut()));
+    let stale: BTreeSet<_> =
+        uncut.filter_map(|&source| solved.last(source)?.warning.clone()).collect();
     warnings.extend(stale);
     warnings.extend(remade.iter().filter_map(RemadeNote::warning));
     warnings.extend(unplayed_warning(&silent, routed.count() - played, &settings));

@@ -23,7 +23,7 @@ pub fn length_mm(typed: &str) -> Result<f64, String> {
     // A number that is not finite is left for the setting's limits to refuse.
     length::parse_mm(typed, false)
         .or(typed.parse().ok())
-        .ok_or(format!("{typed:?} is not a length; write it as 19.5, 3mm, 3/4in or 1-1/2in"))
+        .ok_or(format!("{typed:?} is not a length; write it as 19.5, 3mm, 3/4in or 1-1/2in, with its unit if it is a fraction"))
 }
 
 /// Parses a board's length, or a sheet's length and width, such as `8ft` or `1200x600`.

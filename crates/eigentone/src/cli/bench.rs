@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use eigentone_model::Note;
+use eigentone_tuning::bench::Tapping;
 use eigentone_workflow::bench::{self, BlankRequest, Choice, ListenRequest};
 use eigentone_workflow::{Error, Host, InFile, Job, source, typed};
 
@@ -43,7 +44,7 @@ pub(super) struct BlankFlags {
     /// What you wrote on it
     #[arg(long)]
     name: Option<String>,
-    /// It is a sample of the stock, so design every piece that has not been begun in its material
+    /// It is a sample of the stock, so design every piece with no blank and no taps in its material
     #[arg(long)]
     sample: bool,
     /// How sharp to leave each piece for finishing [default: 120 for wood and 40 for metal that is thinned, 60 for tongues, and -30 for what is sawn to pitch]
@@ -63,6 +64,9 @@ pub(super) struct BenchFlags {
     choice: ChoiceFlags,
     #[command(flatten)]
     limits: LimitFlags,
+    /// The piece has been changed otherwise than as advised, so take its taps however far it has moved
+    #[arg(long)]
+    recut: bool,
     /// Draw the next cut on the piece
     #[arg(long, value_name = "FILE.png|FILE.svg")]
     plot: Option<PathBuf>,
@@ -75,7 +79,7 @@ pub(super) struct BenchFlags {
     /// Take back the piece's last round of taps or, if it has none, its blank
     #[arg(long, conflicts_with_all = ["recordings", "hz", "place"])]
     undo: bool,
-    /// Design every piece that has not been begun in this one's material, as after a pilot
+    /// Design every piece with no blank and no taps in this one's material, as after a pilot
     #[arg(long, conflicts_with_all = ["recordings", "hz", "place", "undo", "plot"])]
     share_material: bool,
     /// How sharp to leave those pieces [default: as for `blank`]
@@ -92,6 +96,9 @@ pub(super) struct ListenFlags {
     /// Some of the microphone's name, as `eigentone devices` lists it [default: the system's]
     #[arg(long, value_name = "NAME")]
     microphone: Option<String>,
+    /// The piece has been changed otherwise than as advised, so take its taps however far it has moved
+    #[arg(long)]
+    recut: bool,
     /// Stop after this many taps [default: at Ctrl-C]
     #[arg(long, value_name = "N")]
     taps: Option<NonZeroUsize>,
@@ -171,7 +178,17 @@ impl BenchFlags {
                 .map(|path| bench::place(ensemble, id, source::design(path, host, job)?))
                 .transpose()?;
             measurement.iter().try_fold(Vec::new(), |_, measurement| {
-                bench::add_taps(ensemble, id, measurement, self.choice.temperature_c, host, job)
+                let temperature_c =
+                    self.choice.temperature_c.unwrap_or(id.plan(ensemble).temperature_c);
+                bench::add_taps(
+                    ensemble,
+                    id,
+                    measurement,
+                    self.choice.note,
+                    Tapping { temperature_c, is_recut: self.recut },
+                    host,
+                    job,
+                )
             })
         })?;
         let (ensemble, mut report) = bench::update(&self.project, host, job, |ensemble| {
@@ -202,7 +219,9 @@ impl BenchFlags {
                 job,
             )?;
         }
-        Ok(report.outcome(style, self.plot.as_deref().or(self.compare.as_deref())))
+        let written =
+            self.plot.as_deref().or(self.compare.as_deref()).or(changes.then_some(&*self.project));
+        Ok(report.outcome(style, written))
     }
 }
 
@@ -213,6 +232,7 @@ impl ListenFlags {
             choice: self.choice.choice(),
             microphone: self.microphone.clone(),
             temperature_c: self.choice.temperature_c,
+            is_recut: self.recut,
             max_taps: self.taps.map(NonZeroUsize::get),
             limits: self.limits.limits(style.unit.inches),
             comparison: self.compare.clone(),

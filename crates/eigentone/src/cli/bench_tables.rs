@@ -65,8 +65,17 @@ impl Report for PieceReport {
             }),
         );
         let rounds = self.history.iter().filter(|round| round.taps > 0).zip(1..).map(round);
-        let history =
-            (self.row.rounds > 0).then(|| table(&headings, rounds.chain([doubts.collect()])));
+        let history = (self.row.rounds > 0).then(|| {
+            table(
+                &headings,
+                rounds.chain(
+                    self.needles
+                        .iter()
+                        .any(|needle| needle.cents.is_some())
+                        .then(|| doubts.collect()),
+                ),
+            )
+        });
 
         let advice = self.advice.iter().flat_map(|advice| advice.paragraphs(unit));
         [self.summary(unit.inches)]
@@ -90,9 +99,10 @@ impl Report for BlankReport {
             }
             (Some(piece), [note]) => [
                 vec![format!(
-                    "The blank is for {} of {}. Cut it to this:",
+                    "The blank is for {} of {}. Saw and plane it to {} {unit}, and cut it to this:",
                     piece.title(),
-                    piece.set
+                    piece.set,
+                    self.piece_mm.iter().flatten().map(|&mm| unit.number(mm, 2)).join(" × ")
                 )],
                 note.paragraphs(unit),
             ]
@@ -106,22 +116,11 @@ impl Report for BlankReport {
     }
 
     fn warnings(&self) -> Warnings {
-        let longer = self
-            .notes
-            .iter()
-            .filter(|note| note.longer_than_blank)
-            .map(|note| format!("{} must be longer than this blank", note.note).into());
-        self.warnings
-            .iter()
-            .cloned()
-            .chain(self.notes.iter().flat_map(warnings_of))
-            .chain(longer)
-            .collect()
+        self.warnings.iter().cloned().chain(self.notes.iter().flat_map(warnings_of)).collect()
     }
 
     fn fell_short(&self) -> bool {
-        self.calibration.is_ambiguous
-            || self.notes.iter().any(|note| !note.reached || note.longer_than_blank)
+        self.calibration.is_ambiguous || self.notes.iter().any(|note| !note.reached)
     }
 }
 

@@ -123,6 +123,11 @@ impl Member {
                 .is_none_or(|piece| piece.blank.is_none() && piece.rounds.is_empty())
     }
 
+    /// Whether the real piece has been cut and tapped, so that the design follows that piece.
+    pub fn is_cut(&self) -> bool {
+        matches!(self.state(), State::Roughed | State::Finished)
+    }
+
     /// The design that the plan had for the member.
     pub fn planned(&self) -> &Design {
         self.piece.as_ref().map_or(&self.design, |piece| &piece.planned)

@@ -81,7 +81,7 @@ impl BenchWorkspace {
         if form.purpose == Purpose::Sample {
             theme::remark_ui(
                 ui,
-                "Every piece that has not been begun is designed again in its material.",
+                "Every piece with no blank and no taps is designed again in its material.",
             );
         } else {
             text_ui(ui, "Marked", &mut form.name, "as written on it");

@@ -109,7 +109,7 @@ impl BenchWorkspace {
             }
         });
         let Some((piece, member)) = piece.zip(self.id.get(project)) else { return };
-        let shown = match &self.listening.ringing_tap(member, self.temperature_c(project)) {
+        let shown = match &self.listening.ringing_tap(member, self.tapping(project)) {
             Some(tap) => needles(
                 &member.design,
                 &self.id.plan(project),

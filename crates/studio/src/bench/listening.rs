@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use eframe::egui::{ProgressBar, Ui};
 use eigentone_model::{Design, Ensemble, Member, TapRecord};
-use eigentone_tuning::bench::Station;
+use eigentone_tuning::bench::{Station, Tapping};
 use eigentone_tuning::calibration::Measured;
 use eigentone_workflow::Error;
 use eigentone_workflow::bench::PieceId;
@@ -32,7 +32,7 @@ const AUDIBLE_PEAK: f32 = 0.003;
 struct WaitingTap {
     id: PieceId,
     partials: Vec<Measured>,
-    temperature_c: f64,
+    tapping: Tapping,
 }
 
 #[derive(Default)]
@@ -66,8 +66,8 @@ impl Listening {
     }
 
     /// What the tap that is still ringing says of a member, once that has been solved.
-    pub(super) fn ringing_tap(&self, member: &Member, temperature_c: f64) -> Option<TapRecord> {
-        self.station.as_ref()?.read(member, self.ringing.as_ref()?, temperature_c).ok()?
+    pub(super) fn ringing_tap(&self, member: &Member, tapping: Tapping) -> Option<TapRecord> {
+        self.station.as_ref()?.read(member, self.ringing.as_ref()?, tapping).ok()?
     }
 
     pub(super) fn meter_ui(&self, ui: &mut Ui) {
@@ -116,9 +116,7 @@ impl BenchWorkspace {
             self.listening.last_sounded = Some(Instant::now());
         }
         while let Some(event) = self.listening.microphone.as_mut().and_then(Task::next_message) {
-            if let Err(error) =
-                event.map(|event| self.take_event(event, self.temperature_c(project)))
-            {
+            if let Err(error) = event.map(|event| self.take_event(event, self.tapping(project))) {
                 self.listening.close();
                 self.listening.trouble = Some(
                     theme::capitalised(&error_text(error)) + ". Every tap until now has been kept.",
@@ -134,7 +132,7 @@ impl BenchWorkspace {
         }
     }
 
-    fn take_event(&mut self, event: Event, temperature_c: f64) {
+    fn take_event(&mut self, event: Event, tapping: Tapping) {
         let listening = &mut self.listening;
         let may_be_echo = listening.last_sounded.is_some_and(|time| time.elapsed() < ECHO);
         match event {
@@ -148,7 +146,7 @@ impl BenchWorkspace {
             Event::FirstReading(partials) => listening.ringing = Some(partials),
             Event::Tap(partials, clip) => {
                 listening.trouble = None;
-                listening.waiting.push_back(WaitingTap { id: self.id, partials, temperature_c });
+                listening.waiting.push_back(WaitingTap { id: self.id, partials, tapping });
                 self.last_tap = Some(clip);
             }
         }
@@ -187,7 +185,7 @@ impl BenchWorkspace {
         {
             listening.ringing = None;
             self.context.request_repaint();
-            match station.read(member, &tap.partials, tap.temperature_c)? {
+            match station.read(member, &tap.partials, tap.tapping)? {
                 Some(tap) => Station::keep(member, tap)?,
                 None => listening.trouble = Some(Station::NOT_THIS_PIECE.into()),
             }

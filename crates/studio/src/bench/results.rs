@@ -43,7 +43,7 @@ impl BenchWorkspace {
                 let may_choose = report.calibration.is_ambiguous
                     && requests.1.can_be_repeated()
                     && self.task.is_none();
-                if let Some(pairing) = blank_ui(ui, report, may_choose) {
+                if let Some(pairing) = blank_ui(ui, report, may_choose, inches) {
                     let (request, mut calibration) = *requests.clone();
                     calibration.options.pairing = Some(pairing);
                     self.run_calibration(request, calibration, project, session);
@@ -109,23 +109,25 @@ fn plan_ui(ui: &mut Ui, report: &PlanReport, inches: bool) {
 }
 
 /// Returns the number of a pairing that has just been chosen.
-fn blank_ui(ui: &mut Ui, report: &BlankReport, may_choose: bool) -> Option<usize> {
-    let missed = report
-        .notes
-        .iter()
-        .filter(|note| !note.reached || note.longer_than_blank)
-        .map(|note| note.note)
-        .join(", ");
+fn blank_ui(ui: &mut Ui, report: &BlankReport, may_choose: bool, inches: bool) -> Option<usize> {
+    let missed = report.notes.iter().filter(|note| !note.reached).map(|note| note.note).join(", ");
     match &report.piece {
         _ if report.calibration.is_ambiguous => {
             ui.colored_label(theme::RED, "That is only a guess, so the project was not changed.")
         }
-        _ if !missed.is_empty() => ui.colored_label(
-            theme::RED,
-            format!("This stock is too short for {missed}, or cannot be tuned to that."),
-        ),
-        Some(piece) => ui
-            .label(format!("The blank is for {}. Its drawing has changed to suit.", piece.title())),
+        _ if !missed.is_empty() => {
+            ui.colored_label(theme::RED, format!("This stock cannot be tuned to {missed}."))
+        }
+        Some(piece) => ui.label(format!(
+            "The blank is for {}. Saw and plane it to {}, and cut it to its new drawing.",
+            piece.title(),
+            report
+                .piece_mm
+                .iter()
+                .flatten()
+                .map(|&mm| length_text((100.0 * mm).round() / 100.0, inches))
+                .join(" × ")
+        )),
         None => {
             ui.label(format!("{} pieces were designed again in this material.", report.notes.len()))
         }

@@ -7,6 +7,7 @@ use eigentone_model::{Ensemble, Member};
 use eigentone_music::{Clip, PlayedOnce};
 use eigentone_synth::{BackingLayer, Frame};
 use eigentone_tuning::BuildReport;
+use eigentone_tuning::bench::Tapping;
 use eigentone_tuning::calibration::GuidedTap;
 use eigentone_workflow::bench::{self, BlankReport, BlankRequest, PieceId, PieceReport};
 use eigentone_workflow::{CalibrateRequest, Error, Host, Job, Measurement, PlanReport, Prompt};
@@ -29,6 +30,8 @@ pub(crate) struct BenchWorkspace {
     pub(super) taps: TapsForm,
     /// The temperature of the workshop; the plan's until it is changed.
     pub(super) temperature_c: Option<f64>,
+    /// Whether the piece has been changed otherwise than as advised.
+    pub(super) is_recut: bool,
     /// Whether a dropped recording is of a blank, and not of a piece that has been cut.
     pub(super) shows_blank: bool,
     pub(super) listening: Listening,
@@ -82,6 +85,7 @@ impl BenchWorkspace {
             blank: BlankForm::default(),
             taps: TapsForm::default(),
             temperature_c: None,
+            is_recut: false,
             shows_blank: true,
             listening: Listening::default(),
             last_tap: None,
@@ -114,11 +118,17 @@ impl BenchWorkspace {
     pub(super) fn choose(&mut self, id: PieceId) {
         self.id = id;
         self.last_tap = None;
+        self.is_recut = false;
         self.blank.forget_piece();
     }
 
-    pub(super) fn temperature_c(&self, project: &Ensemble) -> f64 {
-        self.temperature_c.unwrap_or_else(|| self.id.plan(project).temperature_c)
+    pub(super) fn tapping(&self, project: &Ensemble) -> Tapping {
+        Tapping {
+            temperature_c: self
+                .temperature_c
+                .unwrap_or_else(|| self.id.plan(project).temperature_c),
+            is_recut: self.is_recut,
+        }
     }
 
     /// Takes in the microphone's taps and the task's messages. The microphone is open only while the Bench is shown.

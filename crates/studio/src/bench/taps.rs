@@ -152,6 +152,8 @@ impl BenchWorkspace {
         inches: bool,
     ) -> Result<(), Error> {
         let id = self.id;
+        ui.checkbox(&mut self.is_recut, "I have recut it")
+            .on_hover_text("Takes its taps however far it has moved");
         if ui
             .add_enabled(is_begun, Button::new("Take back"))
             .on_hover_text("Its last round of taps or, if it has none, its blank")
@@ -160,8 +162,7 @@ impl BenchWorkspace {
             bench::take_back(project, id)?;
             self.advise(project, session, inches);
         }
-        let about =
-            "Designs every piece that has not been begun in this one's material, as after a pilot";
+        let about = "Designs every piece with no blank and no taps in this one's material, as after a pilot";
         if ui
             .add_enabled(is_begun, Button::new("Share its material"))
             .on_hover_text(about)
@@ -205,14 +206,15 @@ impl BenchWorkspace {
         session: &Session,
         inches: bool,
     ) {
-        let Self { id, temperature_c, .. } = *self;
+        let id = self.id;
+        let tapping = self.tapping(project);
         let limits = self.limits(inches);
         let before = project.clone();
         self.taps.typed.clear();
         self.task = Some(Task::start(&self.context, session.host(), move |host, job, send| {
             let mut tapped = before.clone();
             let warnings =
-                bench::add_taps(&mut tapped, id, &measurement, temperature_c, host, job)?;
+                bench::add_taps(&mut tapped, id, &measurement, None, tapping, host, job)?;
             let sound = match &measurement {
                 Measurement::Recordings(paths) => {
                     paths.last().and_then(|path| bench::recorded_tap(path, host).ok())

@@ -78,7 +78,7 @@ impl Expectation<'_> {
             let [hz, drawn_hz] = [measured[index].hz, self.all_hz[mode]];
             let fault = || {
                 format!(
-                    "{hz} is far from the drawing's {drawn_hz:.0} Hz; draw the piece as it now is"
+                    "{hz:.1} Hz is far from the tuned partial, which the drawing has at {drawn_hz:.0} Hz; give that partial, or draw the piece as it now is"
                 )
                 .into()
             };

@@ -94,7 +94,7 @@ impl AdviseReport {
             () if !unheard.is_empty() => {
                 format!("Tap it again, elsewhere, to sound {}.", unheard.join(" and "))
             }
-            () => "No cut would safely bring it nearer. More taps may narrow the doubt.".to_owned(),
+            () => "No cut would safely bring it nearer. If it is nearly in tune, tap it again to narrow the doubt.".to_owned(),
         };
         steps.chain([next]).collect()
     }

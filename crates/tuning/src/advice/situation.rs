@@ -1,6 +1,7 @@
 //! From a piece's drawing and its measured partials to the advice for it.
 
 use eigentone_instrument::{Error, Setting};
+use eigentone_modal::Kind;
 use eigentone_model::{Action, Layout, Note, cents, ratio_of};
 
 use super::choosing::{Gap, choose};
@@ -89,7 +90,10 @@ impl Situation<'_> {
         {
             return Err(Setting::By.fault(format!("this piece has no place for {lacking}")).into());
         }
-        let usual = usual_actions(&map.design, map.part);
+        // A fork's note lies in its plane, and so does not depend on its thickness.
+        let is_in_plane = map.heard[map.modes[0]].kind == Kind::InPlane;
+        let usual =
+            if is_in_plane { &[Action::Edge] } else { usual_actions(&map.design, map.part) };
         let needs_cut = (0..gaps.len()).any(|index| gaps[index].is_heard && !is_in_tune(index));
         let among = |actions: &[Action]| {
             choose(&places, &gaps, |place: &Place| {
@@ -192,7 +196,7 @@ impl Situation<'_> {
         let power = if self.map.design.body.sheet().is_some() { 2.0 } else { 1.0 };
         let too_flat = |(index, partial): (usize, &GapReport)| {
             let smaller = format!(
-                "making it about {:.1} % smaller would",
+                "making it about {:.1} % smaller would save it",
                 100.0 * (1.0 - ratio_of(partial.cents / power))
             );
             let remedy =

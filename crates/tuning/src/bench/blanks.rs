@@ -26,6 +26,8 @@ pub struct Redesigned {
     pub design: Design,
     /// How near that comes to its targets.
     pub report: NoteReport,
+    /// Its length, width and thickness.
+    pub size_mm: [f64; 3],
 }
 
 /// How far from its note a piece is left for finishing. Sawing raises a pitch and other cuts lower it, and wood
@@ -210,7 +212,7 @@ pub fn redesign(
     report.longer_than_blank = blank_mm
         .zip(design.body.parameter(Role::Extent(0)))
         .is_some_and(|(size_mm, length)| length.value() > size_mm[0] + 0.01);
-    Ok(Redesigned { design, report })
+    Ok(Redesigned { size_mm: sizes_mm(&design)?, design, report })
 }
 
 /// The index of the member that a blank suits best, among those that have no blank or taps yet, and its design. That is

@@ -2,7 +2,7 @@
 
 use eigentone_geometry::Part;
 use eigentone_instrument::Error;
-use eigentone_model::{Design, OneOrThree, Target, cents, in_figures, limits, ratio_of};
+use eigentone_model::{Design, OneOrThree, Target, cents, in_figures, ratio_of};
 use eigentone_solver::Job;
 use nalgebra::{DMatrix, DVector};
 
@@ -72,7 +72,7 @@ pub(super) fn fit(design: &mut Design, needles: &[Needle], job: Job<'_>) -> Resu
             || solves == MAX_SOLVES
         {
             map.heard.iter_mut().for_each(|mode| mode.hz *= ratio_of(stiffer_cents));
-            restate_margins(design, needles);
+            drop_margins(design);
             return Ok(map);
         }
     }
@@ -91,16 +91,11 @@ fn sharpen(design: &mut Design, by_cents: f64) {
     material.shear_gpa = material.shear_gpa.map(|gpa| gpa.map(scaled));
 }
 
-/// Makes each note's margin what is left to finish, so that its targets move with it and its finished pitches stay.
-fn restate_margins(design: &mut Design, needles: &[Needle]) {
+/// Gives a piece that has been cut the targets that it is to be finished to.
+fn drop_margins(design: &mut Design) {
     for contact in &mut design.contacts {
-        let needle = needles.iter().find(|needle| needle.is_note && needle.note == contact.note);
-        let Some(left_cents) = needle.and_then(|needle| needle.cents) else { continue };
-        let left_cents =
-            left_cents.clamp(*limits::MARGIN_CENTS.start(), *limits::MARGIN_CENTS.end());
-        let ratio = ratio_of(left_cents - contact.margin_cents.unwrap_or(0.0));
+        let ratio = ratio_of(-contact.margin_cents.replace(0.0).unwrap_or(0.0));
         contact.hz = Some(contact.note_hz() * ratio);
-        contact.margin_cents = Some(left_cents);
         for target in &mut contact.targets {
             target.hz *= ratio;
             target.hz_in_air = target.hz_in_air.map(|hz| hz * ratio);

@@ -15,4 +15,4 @@ pub use blanks::{
 };
 pub use history::{RoundReport, heaviness, history};
 pub use needles::{Needle, needles, warming_cents};
-pub use station::{Station, take_back};
+pub use station::{Station, Tapping, take_back};

@@ -3,7 +3,8 @@
 use eigentone_geometry::Part;
 use eigentone_instrument::{Error, Setting};
 use eigentone_model::{
-    Design, Member, Plan, Reading, Round, State, TapRecord, Target, in_figures, limits, ratio_of,
+    Design, Member, Note, Plan, Reading, Round, State, TapRecord, Target, cents, in_figures,
+    limits, ratio_of,
 };
 use eigentone_solver::Job;
 
@@ -13,6 +14,22 @@ use super::needles::{Needle, needles, warming_cents};
 use crate::advice::pairing::{Expectation, NEAR_CENTS, UNLIKE_CENTS};
 use crate::advice::{AdviseReport, CutMap, Limits, PartialState, Situation, recutting};
 use crate::calibration::Measured;
+
+/// A note may lie this far outside the span from where it was last heard to its target, before its tap is taken for
+/// another piece's. The first tap on a piece that was designed from its own blank may lie further out.
+const STRAY_CENTS: f64 = 60.0;
+const FIRST_STRAY_CENTS: f64 = 150.0;
+/// Two taps whose frequencies agree this well have no cut between them, whatever temperatures they were given.
+const UNCHANGED_CENTS: f64 = 0.7;
+
+/// How a tap was made.
+#[derive(Debug, Clone, Copy)]
+pub struct Tapping {
+    /// The piece's temperature.
+    pub temperature_c: f64,
+    /// Whether the piece has been changed otherwise than as advised, so that it may be far from where it was.
+    pub is_recut: bool,
+}
 
 /// Where a piece's modes were when it was last solved, which is all that is needed to pair its taps.
 #[derive(Debug, Clone)]
@@ -26,7 +43,7 @@ pub struct Station {
 impl Station {
     /// What is said of a sound in which [`Self::read`] finds no tuned partial.
     pub const NOT_THIS_PIECE: &str =
-        "That sound has no partial near this piece's note, so it was left out.";
+        "That sound has no partial near where this piece's note should be, so it was left out.";
 
     /// Solves a member's design, which must have been tuned.
     pub fn new(member: &Member, plan: &Plan, job: Job<'_>) -> Result<Self, Error> {
@@ -56,7 +73,7 @@ impl Station {
         &self,
         member: &Member,
         measured: &[Measured],
-        temperature_c: f64,
+        Tapping { temperature_c, is_recut }: Tapping,
     ) -> Result<Option<TapRecord>, Error> {
         Setting::TemperatureC.check(temperature_c, limits::TEMPERATURE_C)?;
         let design = &member.design;
@@ -91,16 +108,55 @@ impl Station {
             true => expectation.typed(measured).map_err(|cause| Setting::Hz.fault(cause))?,
             false => expectation.recorded(measured),
         };
-        let reading = |(partial, index): (usize, Option<usize>)| {
-            let Measured { hz, doubt_cents, .. } = measured[index?];
-            Some(Reading {
-                partial: partial + 1,
-                hz: in_figures(hz, 7),
-                doubt_cents: in_figures(doubt_cents.clamp(0.01, 100.0), 2),
-            })
+        let readings: Vec<_> = found
+            .into_iter()
+            .enumerate()
+            .filter_map(|(partial, index)| Some(reading(partial, &measured[index?])))
+            .collect();
+        let tap = (!readings.is_empty()).then_some(TapRecord { temperature_c, readings });
+        Ok(tap.filter(|tap| is_recut || !self.is_stray(member, &known, tap)))
+    }
+
+    /// A tap in which each partial is that of one note, on a body that has several. It is `None` unless the body has all
+    /// those notes.
+    pub fn read_notes(
+        member: &Member,
+        notes: &[(Note, Measured)],
+        temperature_c: f64,
+    ) -> Option<TapRecord> {
+        let contacts = &member.design.contacts;
+        let of_note = |(note, measured): &(Note, Measured)| {
+            let index = contacts.iter().position(|contact| contact.note == *note)?;
+            Some(reading(
+                contacts[..index].iter().map(|contact| contact.targets.len()).sum(),
+                measured,
+            ))
         };
-        let readings: Vec<_> = found.into_iter().enumerate().filter_map(reading).collect();
-        Ok((!readings.is_empty()).then_some(TapRecord { temperature_c, readings }))
+        let readings =
+            notes.iter().map(of_note).collect::<Option<_>>().filter(|_| contacts.len() > 1)?;
+        Some(TapRecord { temperature_c, readings })
+    }
+
+    /// Whether a tap's note is so far from where the piece can be that it is more likely a neighbour's. `known` is from
+    /// the last round.
+    fn is_stray(&self, member: &Member, known: &[Needle], tap: &TapRecord) -> bool {
+        let ([contact], Some(piece)) = (&member.design.contacts[..], &member.piece) else {
+            return false;
+        };
+        let Some(cents) = needles(&member.design, &self.plan, std::slice::from_ref(tap))[0].cents
+        else {
+            return false;
+        };
+        match known[0].cents {
+            Some(last) => {
+                !(last.min(0.0) - STRAY_CENTS..=last.max(0.0) + STRAY_CENTS).contains(&cents)
+            }
+            None => {
+                piece.blank.is_some()
+                    && piece.rounds.is_empty()
+                    && (cents - contact.margin_cents.unwrap_or(0.0)).abs() > FIRST_STRAY_CENTS
+            }
+        }
     }
 
     /// The taps since a member's last advice.
@@ -172,6 +228,14 @@ impl Station {
     }
 }
 
+fn reading(partial: usize, &Measured { hz, doubt_cents, .. }: &Measured) -> Reading {
+    Reading {
+        partial: partial + 1,
+        hz: in_figures(hz, 7),
+        doubt_cents: in_figures(doubt_cents.clamp(0.01, 100.0), 2),
+    }
+}
+
 /// Takes the shape, the material and the pitches of a fitted design, and leaves how the first is played.
 fn take_mechanics(design: &mut Design, mut fitted: Design) {
     for (contact, earlier) in fitted.contacts.iter_mut().zip(&design.contacts) {
@@ -197,6 +261,13 @@ fn join_uncut_rounds(member: &mut Member, plan: &Plan) {
     let is_uncut =
         before.outcome.map_or(before.cut.is_empty(), |outcome| outcome.abs() < UNMADE_SHARE)
             && !has_moved;
+    let last_taps: Vec<_> =
+        piece.rounds.iter().rev().take(2).filter_map(|round| round.taps.last()).collect();
+    let is_same = |(a, b): (&Reading, &Reading)| {
+        a.partial == b.partial && cents(a.hz, b.hz).abs() < UNCHANGED_CENTS
+    };
+    let is_uncut = is_uncut
+        || matches!(last_taps[..], [a, b] if a.temperature_c != b.temperature_c && a.readings.iter().zip(&b.readings).all(is_same));
     if let Some(last) = piece.rounds.pop_if(|last| {
         is_uncut && last.template.is_none() && before.taps + after.taps <= limits::TAPS
     }) {

@@ -32,6 +32,8 @@ pub struct GuidedTap {
     pub hold_mm: Vec<[f64; 2]>,
     #[serde(skip)]
     is_slender: bool,
+    #[serde(skip)]
+    is_profile: bool,
     /// The piece, with those places marked.
     #[serde(skip)]
     pub diagram: Diagram,
@@ -47,11 +49,9 @@ struct Drawing {
 impl Drawing {
     fn of(design: &Design, parts: &[Part], part: usize) -> Self {
         let diagram = diagram::unmarked(design, part, &parts[part].shape, false);
-        Self {
-            corner_mm: diagram.bounds_mm()[0].into(),
-            diagram,
-            is_profile: design.body.profile().is_some(),
-        }
+        let is_profile = design.body.profile().is_some();
+        let [left, foot] = diagram.bounds_mm()[0];
+        Self { corner_mm: Mm::new(if is_profile { 0.0 } else { left }, foot), diagram, is_profile }
     }
 
     fn place_mm(&self, parts: &[Part], strike: &Strike) -> Mm {
@@ -94,6 +94,7 @@ impl Drawing {
             strike_mm: (strike_mm - self.corner_mm).into(),
             hold_mm: holds_mm.iter().map(|at_mm| (at_mm - self.corner_mm).into()).collect(),
             is_slender,
+            is_profile: self.is_profile,
             diagram: Diagram { marks: holds.chain([struck]).collect(), ..self.diagram.clone() },
         }
     }
@@ -224,7 +225,13 @@ impl GuidedTap {
     /// Where to hold and to strike, in whole sentences.
     pub fn told(&self, inches: bool) -> String {
         let rule = |mm: f64| on_rule(mm, inches);
-        let place = |[x, y]: [f64; 2]| format!("{} from the left and {} up", rule(x), rule(y));
+        let place = |[x, y]: [f64; 2]| {
+            if self.is_profile {
+                format!("{} above its lowest point and {} from its axis", rule(y), rule(x))
+            } else {
+                format!("{} from the left and {} up", rule(x), rule(y))
+            }
+        };
         let hold = match &self.hold_mm[..] {
             [] => "leave it as it rests".into(),
             [only] if self.is_slender => {

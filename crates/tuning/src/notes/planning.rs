@@ -4,7 +4,7 @@ use eigentone_geometry::Part;
 use eigentone_instrument::key_layout::{self, KeySize};
 use eigentone_instrument::{Error, Setting};
 use eigentone_model::{
-    Contact, Design, Member, Order, Pitch, Plan, Strike, Target, Temperament, limits,
+    Contact, Design, Member, ModeChoice, Order, Pitch, Plan, Strike, Target, Temperament, limits,
 };
 use eigentone_sketch::Tongues;
 use eigentone_solver::Job;
@@ -15,7 +15,7 @@ use super::rails::{self, RailedBar};
 use super::run::TuningRun;
 use super::{BodyTuning, BuildReport, NoteReport, RangeTuning, TuneOptions, mounting};
 use crate::bench::set_section;
-use crate::{Dimension, Rail, Varied};
+use crate::{Dimension, Picking, Rail, Varied};
 
 /// What a bar that cannot be tuned on its rails is allowed next: the slack of its nodes, and a share of its length.
 const RELAXED: [(f64, f64); 3] = [(1.3, 0.01), (1.3, 0.06), (f64::INFINITY, 0.5)];
@@ -315,9 +315,18 @@ impl<'a> SetPlanning<'a> {
         let strike = design.default_strike().unwrap_or_else(Strike::off_centre);
         let contact = |(index, key): (usize, &Key)| {
             let (partials, _) = run.problem.split(key.hz);
-            let targets = partials
-                .iter()
-                .map(|partial| Target::new(partial.number + index, partial.ratio * key.hz));
+            let targets = partials.iter().zip(index..).map(|(partial, place)| {
+                let counted = Target::new(partial.number + index, partial.ratio * key.hz);
+                match &run.problem.picking {
+                    Picking::Named { choices, among } => match choices[place] {
+                        ModeChoice::Name(name) => {
+                            Target { mode: *among, name: Some(name), ..counted }
+                        }
+                        ModeChoice::Number(mode) => Target { mode, ..counted },
+                    },
+                    _ => counted,
+                }
+            });
             let strike =
                 self.blank.contacts.get(index).map_or(&strike, |contact| &contact.strike).clone();
             Contact {

@@ -39,6 +39,8 @@ pub struct BlankReport {
     pub calibration: CalibrateReport,
     /// The piece that it was given to, unless it is a sample or its calibration is only a guess.
     pub piece: Option<PieceRow>,
+    /// The length, width and thickness to which the blank is to be cut and planed.
+    pub piece_mm: Option<[f64; 3]>,
     /// Each piece that was designed again.
     pub notes: Vec<NoteReport>,
     /// What the user should know.
@@ -95,10 +97,13 @@ impl BlankRequest {
         let plan = set.plan.clone().unwrap_or_default();
         if self
             .member
+            .or((set.members.len() == 1).then_some(0))
             .and_then(|member| set.members[member].piece.as_ref())
-            .is_some_and(|piece| !piece.rounds.is_empty())
+            .is_some_and(|piece| {
+                !self.is_sample && (piece.blank.is_some() || !piece.rounds.is_empty())
+            })
         {
-            return Err(Error::Unsuited("that piece has been cut and tapped; take its rounds back before it gets another blank".into()));
+            return Err(Error::Unsuited("that piece already has a blank or taps; take those back before it gets another blank".into()));
         }
         let (design, size_mm) = self.design(ensemble)?;
         let warming_cents =
@@ -114,6 +119,7 @@ impl BlankRequest {
             warnings: calibration_report.warnings.clone(),
             calibration: calibration_report,
             piece: None,
+            piece_mm: None,
             notes: Vec::new(),
         };
         if report.calibration.is_ambiguous {
@@ -170,28 +176,43 @@ impl BlankRequest {
             return Ok(());
         }
         let plan = set.plan.clone().unwrap_or_default();
-        let (member, Redesigned { design, report: note }) =
-            match self.member.or((set.members.len() == 1).then_some(0)) {
-                Some(member) => (
-                    member,
+        let (member, Redesigned { design, report: note, size_mm }) = match self.member.or((set
+            .members
+            .len()
+            == 1)
+            .then_some(0))
+        {
+            Some(member) => {
+                let redesign = |margin_cents| {
                     bench::redesign(
                         set.members[member].planned(),
                         &blank.material,
                         Some(blank.size_mm),
-                        self.margin_cents,
+                        margin_cents,
                         &plan,
                         job,
-                    )?,
-                ),
-                None => {
-                    bench::match_blank(set, &blank.material, blank.size_mm, self.margin_cents, job)?
+                    )
+                };
+                // A blank that was sawn to the plan has no length to spare for a margin.
+                let piece = match redesign(self.margin_cents)? {
+                    piece if piece.report.longer_than_blank => redesign(Some(0.0))?,
+                    piece => piece,
+                };
+                if piece.report.longer_than_blank {
+                    return Err(Error::Unsuited(format!("the blank is too short, since {} needs {:.1} mm of it; keep it for a higher note", piece.report.note, piece.size_mm[0]).into()));
                 }
-            };
+                (member, piece)
+            }
+            None => {
+                bench::match_blank(set, &blank.material, blank.size_mm, self.margin_cents, job)?
+            }
+        };
         let id = PieceId { set: self.set, member };
         adopt(id.member_mut(ensemble), design);
         id.member_mut(ensemble).piece_mut().blank = Some(blank);
         report.piece = Some(PieceRow::of(ensemble, id));
         report.notes.push(note);
+        report.piece_mm = Some(size_mm);
         Ok(())
     }
 }
@@ -241,7 +262,7 @@ fn redesign_unbegun(
         )
     };
     let mut notes = Vec::new();
-    for (Redesigned { design, report }, index) in
+    for (Redesigned { design, report, .. }, index) in
         job.map_parallel("Tuning", &unbegun, redesign)?.into_iter().zip(&unbegun)
     {
         adopt(&mut set.members[*index], design);

@@ -6,7 +6,7 @@ use eigentone_instrument::{Setting, Warnings};
 use eigentone_model::{Document, Ensemble, limits};
 use eigentone_music::Clip;
 use eigentone_tuning::advice::Limits;
-use eigentone_tuning::bench::{Needle, Station, needles};
+use eigentone_tuning::bench::{Needle, Station, Tapping, needles};
 use eigentone_tuning::calibration::Measured;
 use serde::Serialize;
 
@@ -25,6 +25,8 @@ pub struct ListenRequest {
     pub microphone: Option<String>,
     /// The piece's temperature; the plan's when absent.
     pub temperature_c: Option<f64>,
+    /// Whether the piece has been changed otherwise than as advised.
+    pub is_recut: bool,
     /// The number of taps after which to stop. When absent, it stops when its job is cancelled.
     pub max_taps: Option<usize>,
     /// What the advice may ask for.
@@ -117,7 +119,10 @@ impl<'a> Subject<'a> {
         let Some(tap) = self.station.read(
             member,
             partials,
-            self.request.temperature_c.unwrap_or(plan.temperature_c),
+            Tapping {
+                temperature_c: self.request.temperature_c.unwrap_or(plan.temperature_c),
+                is_recut: self.request.is_recut,
+            },
         )?
         else {
             if is_whole {

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use eigentone_geometry::Part;
 use eigentone_instrument::voicing::resonators;
-use eigentone_instrument::{Setting, Warnings};
+use eigentone_instrument::{Setting, Warnings, message};
 use eigentone_model::{
-    Blank, Design, Ensemble, ResonatorKind, State, cents, in_figures, length, signed,
+    Blank, Design, Ensemble, Note, Pitch, ResonatorKind, State, cents, in_figures, length, limits,
+    signed,
 };
 use eigentone_tuning::advice::{AdviseReport, Limits};
-use eigentone_tuning::bench::{self, Needle, RoundReport, Station};
+use eigentone_tuning::bench::{self, Needle, RoundReport, Station, Tapping};
+use eigentone_tuning::calibration::Measured;
 use serde::Serialize;
 
 use super::{PieceId, PieceRow};
@@ -134,28 +136,44 @@ pub fn report(ensemble: &Ensemble, id: PieceId, temperature_c: Option<f64>) -> P
     }
 }
 
-/// Adds recorded or typed taps to a piece, and returns any warnings. The piece was at the plan's temperature unless
-/// another is given.
+/// Adds recorded or typed taps to a piece, and returns any warnings. On a body with several notes, a typed reading is
+/// for the note that it names, and a single frequency is for any `note` that is given.
 pub fn add_taps(
     ensemble: &mut Ensemble,
     id: PieceId,
     measurement: &Measurement,
-    temperature_c: Option<f64>,
+    note: Option<Note>,
+    tapping: Tapping,
     host: &Host,
     job: Job<'_>,
 ) -> Result<Vec<String>, Error> {
+    Setting::TemperatureC.check(tapping.temperature_c, limits::TEMPERATURE_C)?;
     let plan = id.plan(ensemble);
     let member = id.member_mut(ensemble);
     let mut warnings = Vec::new();
     let taps = measurement.taps(plan.a4_hz, &mut warnings, host)?;
+    if let Measurement::Typed(pitches) = measurement {
+        let named = |(pitch, measured): (&Pitch, &Measured)| match *pitch {
+            Pitch::Reading(named, _) => Some((named, measured.clone())),
+            _ => Some((note.filter(|_| pitches.len() == 1)?, measured.clone())),
+        };
+        let notes: Option<Vec<_>> = pitches.iter().zip(&taps[0]).map(named).collect();
+        if let Some(tap) =
+            notes.and_then(|notes| Station::read_notes(member, &notes, tapping.temperature_c))
+        {
+            Station::keep(member, tap)?;
+            return Ok(warnings);
+        }
+    }
     let station = Station::new(member, &plan, job)?;
     for (index, partials) in taps.iter().enumerate() {
-        let Some(tap) =
-            station.read(member, partials, temperature_c.unwrap_or(plan.temperature_c))?
-        else {
-            let cause = "holds no partial near this piece's note; is it another piece's?";
+        let Some(tap) = station.read(member, partials, tapping)? else {
+            let cause = message![
+                "holds no partial near where this piece's note should be. Is it another piece's? If this one has really changed so much, use ",
+                Setting::Recut
+            ];
             return Err(match measurement {
-                Measurement::Recordings(paths) => Error::in_file(&paths[index], cause),
+                Measurement::Recordings(paths) => Error::File { path: paths[index].clone(), cause },
                 Measurement::Typed(_) => Setting::Hz.fault(cause).into(),
             });
         };

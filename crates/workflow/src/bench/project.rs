@@ -66,7 +66,12 @@ impl Choice {
             [] if named.is_empty() => Err(Setting::Only
                 .fault(format!("names no set (known: {})", names.join(", ")))
                 .into()),
-            [] => Err(Setting::Note.fault("is not a note of this project").into()),
+            [] => Err(Setting::Note
+                .fault(format!(
+                    "{} is not a note of this project",
+                    self.note.map_or("it".into(), |note| note.to_string())
+                ))
+                .into()),
             _ => Err(Error::Unsuited(message![
                 format!("has several sets ({}); name one with ", names.join(", ")),
                 Setting::Only

@@ -6,9 +6,7 @@ use eigentone_instrument::ensemble::{
     PlaySettings, SolvedNotes, TuningStatus, bodies, other_tuning, playable, unequal_steps,
 };
 use eigentone_instrument::{Error, Setting, Technique};
-use eigentone_model::{
-    Design, Ensemble, Fit, Member, Note, Pitch, State, Temperament, limits, ratio_of,
-};
+use eigentone_model::{Design, Ensemble, Fit, Member, Note, Pitch, Temperament, limits, ratio_of};
 use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_tuning::{BodyTuning, TuneOptions};
 use serde::Serialize;
@@ -53,11 +51,7 @@ pub fn retune(ensemble: &mut Ensemble, job: Job<'_>) -> Result<Vec<RemadeNote>, 
         .filter(|(_, note)| note.status == TuningStatus::Off)
         .map(|(source, _)| source)
         // A piece that has been cut is tuned at the bench, and its design must stay true to it.
-        .filter(|source| {
-            source
-                .member_in(ensemble)
-                .is_some_and(|member| matches!(member.state(), State::Planned | State::Measured))
-        });
+        .filter(|source| source.member_in(ensemble).is_some_and(|member| !member.is_cut()));
     let parts = bodies(ensemble, off);
     let members: Vec<_> =
         parts.chunk_by(|a, b| (a[0].set, a[0].member) == (b[0].set, b[0].member)).collect();
@@ -119,7 +113,9 @@ pub fn solve_missing(
     // A scale gives the finished pitch, so the new body takes its lender's margin on top.
     for route in routes.iter_mut().filter(|_| settings.temperament.is_some()) {
         let lender = playable(ensemble, route.source);
-        route.ratio *= lender.hz() / lender.finished_hz();
+        if route.source.member_in(ensemble).is_some_and(|member| member.piece.is_none()) {
+            route.ratio *= lender.hz() / lender.finished_hz();
+        }
     }
     let lending: BTreeSet<_> = routes.iter().map(|route| route.source.set).collect();
     let warning = |set: usize| match &settings.temperament {
@@ -149,9 +145,16 @@ pub(crate) fn design_borrowed(
     }
     let outcomes = job.map_parallel("Designing", &routes, |route| {
         let lender = playable(ensemble, route.source);
-        let mut design = lender.design.clone();
-        design.contacts.retain(|contact| lender.contact.is_none_or(|lent| lent == contact));
-        tune_part(design, lender.part(), vec![(route.note, lender.hz() * route.ratio)], job.quiet())
+        // A new body is like its lender's plan, and has neither that one's wood nor its margin.
+        let member = &ensemble.sets[route.source.set].members[route.source.member];
+        let mut design = member.planned().clone();
+        design.contacts.retain(|contact| {
+            lender.contact.is_none_or(|lent| {
+                lent.note == contact.note && lent.strike.part == contact.strike.part
+            })
+        });
+        let hz = if member.piece.is_some() { lender.finished_hz() } else { lender.hz() };
+        tune_part(design, lender.part(), vec![(route.note, hz * route.ratio)], job.quiet())
     })?;
     let mut remade = Vec::new();
     for (Route { note, source, .. }, outcome) in routes.into_iter().zip(outcomes) {

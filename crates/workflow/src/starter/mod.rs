@@ -9,8 +9,8 @@ use eigentone_geometry::Part;
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{
     Body, Circle, Contour, Design, Document, Flat, Grip, Material, Order, PipeSize, Pitch, Place,
-    Rectangle, Resonator, ResonatorKind, Section, Sheet, SquareTube, Support, Tube, library,
-    limits,
+    Rectangle, Resonator, ResonatorKind, Section, Sheet, SquareTube, Support, Theory, Tube,
+    library, limits,
 };
 use eigentone_sketch::{ContourId, hold_rim};
 use serde::Serialize;
@@ -47,7 +47,6 @@ pub enum Starter {
     Disc,
     Drum,
     TongueDrum,
-    RoundTongueDrum,
 }
 
 impl Starter {
@@ -67,7 +66,6 @@ impl Starter {
             Self::Disc => &[(Diameter, 200.0), (Thickness, 3.0)],
             Self::Drum => &[(Diameter, 355.0), (Thickness, 0.25)],
             Self::TongueDrum => &[(Length, 300.0), (Width, 130.0), (Thickness, 2.5)],
-            Self::RoundTongueDrum => &[(Diameter, 320.0), (Thickness, 2.0)],
         }
     }
 
@@ -79,9 +77,7 @@ impl Starter {
             Self::Rod | Self::SquareTube | Self::Plate | Self::Disc => &[Setting::Resonator],
             Self::Tine => &[],
             Self::Drum => &[Setting::Tension, Setting::Depth],
-            Self::TongueDrum | Self::RoundTongueDrum => {
-                &[Setting::Notes, Setting::Order, Setting::KerfMm]
-            }
+            Self::TongueDrum => &[Setting::Notes, Setting::Order, Setting::KerfMm],
         }
     }
 
@@ -90,7 +86,7 @@ impl Starter {
         match self {
             Self::Bar => "padauk",
             Self::Drum => "mylar",
-            Self::Tine | Self::TongueDrum | Self::RoundTongueDrum => "steel",
+            Self::Tine | Self::TongueDrum => "steel",
             _ => "aluminium",
         }
     }
@@ -151,8 +147,14 @@ impl StartRequest {
                 at_mm: Some(Place::Along(0.0)),
                 radius_mm: None,
             }),
+            // In 3-D, the modes of its flat walls take a minute to refine.
+            Starter::SquareTube => design
+                .body
+                .theory_mut()
+                .into_iter()
+                .for_each(|theory| *theory = Some(Theory::Thick)),
             Starter::Drum => _ = hold_rim(&mut design, ContourId::outline(0), Grip::Pinned),
-            Starter::TongueDrum | Starter::RoundTongueDrum => {
+            Starter::TongueDrum => {
                 hold_rim(&mut design, ContourId::outline(0), Grip::Clamped);
             }
             _ => {}
@@ -273,7 +275,7 @@ impl StartRequest {
                 tension_n_m: Some(self.given(Setting::Tension).unwrap_or(DRUM_TENSION_N_M)),
                 ..sheet
             }),
-            Starter::TongueDrum | Starter::RoundTongueDrum => {
+            Starter::TongueDrum => {
                 Body::plate(Sheet { holes: tongue_drum::slits(self, material)?, ..sheet })
             }
         })

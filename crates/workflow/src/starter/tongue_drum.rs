@@ -1,7 +1,5 @@
 //! The slits of a new tongue drum, each near the length that its note will need.
 
-use std::f64::consts::{PI, TAU};
-
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Contour, DEFAULT_A4_HZ, Material, Order, Polygon, SortByValue};
 use eigentone_sketch::{Mm, rounded};
@@ -9,13 +7,14 @@ use eigentone_sketch::{Mm, rounded};
 use super::StartRequest;
 
 const KERF_MM: f64 = 1.5;
+const FACE_RATIO: f64 = 1.25;
 /// A tongue's root gives a little, so it sounds as a clamped one would that is longer by this share of its width.
 const ROOT_SHARE: f64 = 0.15;
 /// The share of its room that a tongue's slit takes across, and that the longest may take along.
 const WIDTH_SHARE: f64 = 0.75;
 const LENGTH_SHARE: f64 = 0.84;
 
-/// A slit round each note's tongue: side by side on a rectangle, or pointing at the middle of a disc.
+/// A slit round each note's tongue, side by side.
 pub(super) fn slits(
     request: &StartRequest,
     material: &Material,
@@ -30,21 +29,22 @@ pub(super) fn slits(
     // A clamped strip sounds 0.1615·c·h/L².
     let clamped_mm = |hz: f64| (0.1615 * speed_mm_s * size_mm(Setting::Thickness) / hz).sqrt();
     let longest_mm = clamped_mm(notes_hz[0]);
-    let radius_mm = size_mm(Setting::Diameter) / 2.0;
-    let is_round = radius_mm > 0.0;
-    let (room_setting, least_room_mm) = match is_round {
-        true => (Setting::Diameter, 2.0 * longest_mm / (0.65 * LENGTH_SHARE)),
-        false => (Setting::Width, longest_mm / LENGTH_SHARE),
-    };
-    if size_mm(room_setting) < least_room_mm {
-        return Err(room_setting.fault(format!("must be at least {least_room_mm:.0} mm for the lowest note's tongue, or else the sheet must be thinner")));
+    let [length_mm, width_mm] = [Setting::Length, Setting::Width].map(size_mm);
+    if width_mm < longest_mm / LENGTH_SHARE {
+        return Err(Setting::Width.fault(format!("must be at least {:.0} mm for the lowest note's tongue, or else the sheet must be thinner", longest_mm / LENGTH_SHARE)));
     }
-    let root_radius_mm = 0.9 * radius_mm;
-    let pitch_mm = if is_round {
-        2.0 * (root_radius_mm - longest_mm) * (PI / count.max(3.0)).tan()
-    } else {
-        size_mm(Setting::Length) / (count + 0.3)
-    };
+    // Warburton's formula for a clamped rectangle. The whole face must ring above every tongue.
+    let face_hz = 0.475
+        * speed_mm_s
+        * size_mm(Setting::Thickness)
+        * (5.14 / length_mm.powi(4)
+            + 3.13 / (length_mm * width_mm).powi(2)
+            + 5.14 / width_mm.powi(4))
+        .sqrt();
+    if face_hz < FACE_RATIO * notes_hz[notes_hz.len() - 1] {
+        return Err(Setting::Width.fault(format!("lets the whole face ring near {face_hz:.0} Hz, among the notes; make it narrower, or the range smaller")));
+    }
+    let pitch_mm = length_mm / (count + 0.3);
     // A tongue that is much wider than half its length twists near its note.
     let half_mm =
         (WIDTH_SHARE * pitch_mm).min(0.6 * clamped_mm(notes_hz[notes_hz.len() - 1])) / 2.0;
@@ -53,20 +53,7 @@ pub(super) fn slits(
     }
     let slit = |(slot, note): (usize, usize)| {
         let length_mm = clamped_mm(notes_hz[note]) - ROOT_SHARE * 2.0 * half_mm;
-        let (root, way) = if is_round {
-            // The middle slot is nearest to the player, and the slots run from left to right past it.
-            let angle = TAU * (slot as f64 - (count / 2.0).floor()) / count;
-            let outward = Mm::new(angle.sin(), -angle.cos());
-            (outward * root_radius_mm, -outward)
-        } else {
-            (
-                Mm::new(
-                    (slot as f64 + 0.65) * pitch_mm,
-                    (size_mm(Setting::Width) - longest_mm) / 2.0,
-                ),
-                Mm::y(),
-            )
-        };
+        let root = Mm::new((slot as f64 + 0.65) * pitch_mm, (width_mm - longest_mm) / 2.0);
         let [inner_mm, outer_mm] = [half_mm - kerf_mm, half_mm];
         let corners = [
             [-outer_mm, 0.0],
@@ -78,9 +65,8 @@ pub(super) fn slits(
             [outer_mm, length_mm + kerf_mm],
             [-outer_mm, length_mm + kerf_mm],
         ];
-        let placed = |[across, along]: [f64; 2]| {
-            (root + Mm::new(way.y, -way.x) * across + way * along).map(rounded).into()
-        };
+        let placed =
+            |[across, along]: [f64; 2]| (root + Mm::new(across, along)).map(rounded).into();
         Contour::Polygon(Polygon { points_mm: corners.map(placed).into() })
     };
     Ok(request
