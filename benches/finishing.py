@@ -12,10 +12,10 @@ from product import ONE_THREAD, Json, cents, run
 from uneven_bar import SHARES, Floats, UnevenBar
 
 # Each maker finishes one bar for each of these notes, in a project of their own.
-NOTES = "C3..C5"
-MAKERS = 4
+NOTES = "A2..C7"
+MAKERS = 2
 ROUNDS = 6
-SEED = 1
+SEED = 2
 TOLERANCES_CENTS = [2, 5, 5]
 # Standard deviations: of the wood between blanks, of the wood along one blank, of the sawn arch,
 # of the place of a cut, and of a reading.
@@ -122,7 +122,7 @@ def finish(project: Path, index: int, random: np.random.Generator) -> Finished:
 def finishing(folder: Path) -> bool:
     stock, plan = folder / "stock.json", folder / "plan.json"
     run("new", "bar", "--length", 450, "--width", 55, "--thickness", 22, "-o", stock)
-    grades = ("--widths", "60..45", "--ratios", "1:4:10")
+    grades = ("--widths", "70..40", "--ratios", "1:4:10")
     count = len(run("plan", stock, "--notes", NOTES, *grades, "-o", plan).report["notes"])
 
     def make(maker: int) -> list[Finished]:

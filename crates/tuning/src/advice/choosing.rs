@@ -176,9 +176,14 @@ pub(super) fn choose(
 fn safe_share<'a>(amounts: impl Iterator<Item = (&'a Place, f64)> + Clone, aims: &[Aim]) -> f64 {
     let of_partial = |(partial, aim): (usize, &Aim)| {
         let effects = amounts.clone().map(|(place, amount)| place.effects[partial] * amount);
-        let change: f64 = effects.clone().sum();
+        let change: f64 = effects.sum();
         let doubts = amounts.clone().map(|(place, amount)| place.doubts[partial] * amount.abs());
-        let error = (WORST_ERROR * effects.map(f64::abs).sum::<f64>()).hypot(doubts.sum());
+        // The deeper a hollow is, the less surely its effect follows the map.
+        let worst = |(place, amount): (&Place, f64)| {
+            (WORST_ERROR + amount.abs() / place.bending_mm)
+                * (place.effects[partial] * amount).abs()
+        };
+        let error = amounts.clone().map(worst).sum::<f64>().hypot(doubts.sum());
         let [fall, rise] =
             [error - change, error + change].map(|cents| cents.max(f64::MIN_POSITIVE));
         (aim.room_cents[0] / fall).min(aim.room_cents[1] / rise)

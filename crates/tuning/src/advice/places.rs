@@ -13,8 +13,9 @@ use super::recutting;
 /// A hollow fades out this many zones from its middle: along a line, round an outline, and across a face.
 pub(super) const LINE_REACH: f64 = 3.0;
 const FACE_REACH: f64 = 5.0;
-/// A hand may miss a hollow's middle by this share of its reach.
+/// A hand may miss a hollow's middle by this share of its reach. On a small piece it is this far instead, up to a zone.
 const MISPLACED: f64 = 0.12;
+const MISPLACED_MM: f64 = 3.0;
 /// One cut takes at most this share of the thickness, of a slit's or a bar's length, or of a tension.
 const DEEPEST: f64 = 0.2;
 const LONGEST: f64 = 0.06;
@@ -46,7 +47,7 @@ pub(crate) struct Place {
     pub(super) thickness_mm: f64,
     pub(super) zone_shares: Vec<(usize, f64)>,
     /// The thickness from which a hollow takes stiffness. Beside a steep arch, that is less than at its middle.
-    bending_mm: f64,
+    pub(super) bending_mm: f64,
 }
 
 impl Place {
@@ -174,7 +175,9 @@ impl CutMap {
             let depth_share =
                 |pair: &(usize, f64)| fall(pair) * pair.1 / (1e3 * zones[pair.0].thickness_m);
             Place {
-                doubts: steepest * MISPLACED * reach(&zones[middle]),
+                doubts: steepest
+                    * (MISPLACED * reach(&zones[middle]))
+                        .max((1e-3 * MISPLACED_MM / zones[middle].size_m).min(1.0)),
                 // The mean share of the depth, weighted by itself, is 0.7.
                 bending_mm: 0.7 * shares.iter().map(fall).sum::<f64>().max(f64::MIN_POSITIVE)
                     / shares.iter().map(depth_share).sum::<f64>(),

@@ -154,8 +154,8 @@ pub fn add_taps(
     let taps = measurement.taps(plan.a4_hz, &mut warnings, host)?;
     if let Measurement::Typed(pitches) = measurement {
         let named = |(pitch, measured): (&Pitch, &Measured)| match *pitch {
-            Pitch::Reading(named, _) => Some((named, measured.clone())),
-            _ => Some((note.filter(|_| pitches.len() == 1)?, measured.clone())),
+            Pitch::Reading(named, _) => Some((named, *measured)),
+            _ => Some((note.filter(|_| pitches.len() == 1)?, *measured)),
         };
         let notes: Option<Vec<_>> = pitches.iter().zip(&taps[0]).map(named).collect();
         if let Some(tap) =
