@@ -30,7 +30,7 @@ fn commands(page: &str) -> impl Iterator<Item = Vec<&str>> {
         let line = starts.iter().find_map(|start| line.trim().strip_prefix(start))?;
         let words =
             line.split_whitespace().take_while(|word| !["#", ">", "|", "[FILE]"].contains(word));
-        (!line.contains('$')).then(|| words.collect())
+        (!line.contains('$') && !line.contains("[OPTIONS]")).then(|| words.collect())
     })
 }
 

@@ -80,8 +80,7 @@ fn a_wire_is_voiced_loaded_and_tuned() {
     let (_folder, mut person) = start();
     person.choose("Type", "wire");
     person.fill(Role::SpinButton, "Pitch", "300");
-    person.wait_until(|person| person.hz(0) == 300.0);
-    assert!(person.sees("Waveguide"));
+    person.wait_until(|person| person.hz(0) == 300.0 && person.sees("Waveguide"));
     person.click("Bridge");
     person.choose("Stands on", "A resonance");
     person.wait_until(|person| person.hz(0) < 299.9);

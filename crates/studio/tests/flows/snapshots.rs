@@ -74,7 +74,6 @@ fn bench() {
     );
     person.click("Pieces");
     person.click("Taps");
-    person.click("Next cut");
-    person.wait_until(|person| person.sees("after the cut"));
+    person.click("History");
     person.assert_looks_like("bench");
 }
