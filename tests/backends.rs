@@ -103,9 +103,14 @@ fn cuda_solves_the_answer_key_as_the_cpu_does_and_says_which_did() {
             continue;
         }
         folder.save("design.json", case["design"].to_string());
-        let output = folder.run("solve design.json --backend cuda --json");
+        // A case may not converge beyond the modes that it lists.
+        let line = format!(
+            "solve design.json --modes {}",
+            case["expected_hz"].as_array().unwrap().len().min(12)
+        );
+        let output = folder.run(&format!("{line} --backend cuda --json"));
         let (report, said) = finished(&output);
-        assert_same_modes(&report, &folder.report("solve design.json --backend cpu"));
+        assert_same_modes(&report, &folder.report(&format!("{line} --backend cpu")));
         assert!(said.iter().all(|line| line.contains("over 512 unknowns")), "{file:?}: {said:?}");
         assert!(report["backend"] == "cuda" || said.len() == 1, "{file:?}");
         on_gpu += usize::from(report["backend"] == "cuda");
