@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use eigentone_model::{State, ratio_of};
+use eigentone_model::{Document, State, ratio_of};
+use eigentone_tuning::calibration::CalibrateOptions;
 use eigentone_workflow::bench::{ListenReport, ListenRequest, Update, listen};
-use eigentone_workflow::{Error, Host};
+use eigentone_workflow::{CalibrateRequest, Error, Host, Prompt, TapSource};
 
 use crate::folder::Folder;
 use crate::making::planned;
@@ -147,4 +148,37 @@ fn listen_hears_a_sound_device_and_says_so_when_there_is_none() {
         "{said}"
     );
     assert!(text(&output.stdout).contains("off the underside"));
+}
+
+/// The blank's long and twisting modes lie close, and the microphone stops after the first place, which cannot tell them apart.
+#[test]
+fn a_calibration_asks_for_a_further_place_while_its_pairing_is_in_doubt() {
+    let blank = include_bytes!("faults/taps/treble-blank.json");
+    let Ok(Document::Design(design)) = Document::parse(blank) else { panic!() };
+    let folder = Folder::new();
+    folder.save("tap.wav", include_bytes!("faults/taps/treble-blank-tap.wav"));
+    let partials = folder.report("analyze tap.wav")["partials"].take();
+    let heard_hz: Vec<_> =
+        [0, 1, 4].into_iter().map(|index| partials[index]["hz"].as_f64().unwrap()).collect();
+
+    let microphone = Microphone::default();
+    microphone.queue(tap_frames(&heard_hz, 0.4).repeat(3));
+    microphone.unplug();
+    let host = Host { microphones: Arc::new(microphone), ..eigentone_host::on_cpu() };
+    let asked = RefCell::new(Vec::new());
+    let prompt = |prompt: Prompt| {
+        if let Prompt::Tap(tap, [1, _]) = prompt {
+            asked.borrow_mut().push(tap.name);
+        }
+    };
+    let options = CalibrateOptions { modes: None, pairing: None, mass_g: None, medium: None };
+    let request = CalibrateRequest { source: TapSource::Microphone(None), options };
+    let (_, report) = request.calibrate(*design, &prompt, &host, host.plain_job()).unwrap();
+    assert!(
+        !report.rivals.is_empty()
+            && serde_json::to_string(&report.warnings)
+                .unwrap()
+                .contains("only the taps until then")
+    );
+    assert_eq!(asked.take(), ["long", "long-2", "twist", "doubtful"]);
 }
