@@ -3,6 +3,8 @@
 //! Where a source gives a range, the entry takes a value near its middle. Woods are quartersawn:
 //! x is along the grain, y radial and z tangential.
 
+use std::sync::LazyLock;
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -86,8 +88,10 @@ pub fn find(typed: &str) -> Result<Material, String> {
 }
 
 /// The entry that is most like a material in grain, density and stiffness.
-pub fn nearest(material: &Material) -> Entry {
-    let unlikeness = |entry: &Entry| {
+pub fn nearest(material: &Material) -> &'static Entry {
+    // The Bench asks for every round of every piece, at each frame.
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(entries);
+    let unlikeness = |entry: &&Entry| {
         let [density, young] = [
             entry.material.density_kg_m3 / material.density_kg_m3,
             entry.material.young_gpa.each()[0] / material.young_gpa.each()[0],
@@ -95,7 +99,7 @@ pub fn nearest(material: &Material) -> Entry {
         10.0 * f64::from(entry.material.has_grain() != material.has_grain())
             + density.ln().hypot(young.ln())
     };
-    entries().into_iter().min_by_value(unlikeness).expect("the library is not empty")
+    ENTRIES.iter().min_by_value(unlikeness).expect("the library is not empty")
 }
 
 /// The whole library.

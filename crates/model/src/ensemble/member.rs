@@ -128,6 +128,11 @@ impl Member {
         matches!(self.state(), State::Roughed | State::Finished)
     }
 
+    /// The rounds of taps on the member's real piece, the earliest first.
+    pub fn rounds(&self) -> &[crate::Round] {
+        self.piece.as_ref().map_or(&[], |piece| &piece.rounds)
+    }
+
     /// The design that the plan had for the member.
     pub fn planned(&self) -> &Design {
         self.piece.as_ref().map_or(&self.design, |piece| &piece.planned)

@@ -147,10 +147,10 @@ impl BenchWorkspace {
         let mut size_mm = form.size_mm;
         let planned = project.sets[self.id.set].members[self.id.member].planned();
         // The sizes that are shown are this note's, which a blank for any note must be given.
-        if let (Ok((_, shown_mm)), true) = (
-            blank_design(planned, size_mm),
-            form.purpose != Purpose::ThisNote && project.sets[self.id.set].members.len() > 1,
-        ) {
+        if form.purpose != Purpose::ThisNote
+            && project.sets[self.id.set].members.len() > 1
+            && let Ok((_, shown_mm)) = blank_design(planned, size_mm)
+        {
             size_mm = shown_mm.map(Some);
         }
         BlankRequest {

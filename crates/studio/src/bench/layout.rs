@@ -2,7 +2,7 @@
 
 use eframe::egui::{CentralPanel, Frame, RichText, Ui};
 use eigentone_model::{Design, Ensemble};
-use eigentone_tuning::bench::{Station, needles};
+use eigentone_tuning::bench::Station;
 use eigentone_workflow::bench::{self, PieceReport};
 
 use super::results::history_ui;
@@ -110,11 +110,7 @@ impl BenchWorkspace {
         });
         let Some((piece, member)) = piece.zip(self.id.get(project)) else { return };
         let shown = match &self.listening.ringing_tap(member, self.tapping(project)) {
-            Some(tap) => needles(
-                &member.design,
-                &self.id.plan(project),
-                &[Station::open_taps(member), std::slice::from_ref(tap)].concat(),
-            ),
+            Some(tap) => Station::needles_with(member, &self.id.plan(project), tap),
             None => piece.needles,
         };
         if shown.is_empty() {

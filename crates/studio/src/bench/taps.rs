@@ -114,11 +114,7 @@ impl BenchWorkspace {
         section_ui(ui, "Cutting");
         select_ui(ui, "Tune it by", &mut self.taps.action, &ACTIONS);
         let member = self.id.member_mut(project);
-        let is_tapped = member
-            .piece
-            .as_ref()
-            .and_then(|piece| piece.rounds.last())
-            .is_some_and(|round| !round.taps.is_empty());
+        let is_tapped = member.rounds().last().is_some_and(|round| !round.taps.is_empty());
         let is_begun = member.state() != State::Planned;
         if wide_button_ui(ui, "Next cut", true, is_tapped)
             .on_disabled_hover_text("Tap it first")

@@ -36,7 +36,7 @@ pub struct RoundReport {
 
 /// Every round of a member's piece, the earliest first.
 pub fn history(member: &Member, plan: &Plan) -> Vec<RoundReport> {
-    let rounds = member.piece.as_ref().map_or(&[][..], |piece| &piece.rounds);
+    let rounds = member.rounds();
     let cents: Vec<_> =
         rounds.iter().map(|round| round_cents(&member.design, plan, round)).collect();
     let report = |index: usize| {

@@ -78,7 +78,7 @@ impl Station {
         Setting::TemperatureC.check(temperature_c, limits::TEMPERATURE_C)?;
         let design = &member.design;
         let warming = ratio_of(warming_cents(design, &self.plan, temperature_c));
-        let last = member.piece.as_ref().and_then(|piece| piece.rounds.last());
+        let last = member.rounds().last();
         let known = needles(design, &self.plan, last.map_or(&[], |round| &round.taps));
         let cut = last.and_then(|round| round.cut.as_deref()).unwrap_or_default();
         let change_cents = |partial: usize| {
@@ -159,20 +159,25 @@ impl Station {
         }
     }
 
+    /// What a member's needles would show if a tap were kept.
+    pub fn needles_with(member: &Member, plan: &Plan, tap: &TapRecord) -> Vec<Needle> {
+        needles(
+            &member.design,
+            plan,
+            &[Self::open_taps(member), std::slice::from_ref(tap)].concat(),
+        )
+    }
+
     /// The taps since a member's last advice.
-    pub fn open_taps(member: &Member) -> &[TapRecord] {
-        let last = member.piece.as_ref().and_then(|piece| piece.rounds.last());
+    fn open_taps(member: &Member) -> &[TapRecord] {
+        let last = member.rounds().last();
         last.filter(|round| round.cut.is_none()).map_or(&[], |round| &round.taps)
     }
 
     /// Adds a tap to a member's piece. The first after any advice opens a new round.
     pub fn keep(member: &mut Member, tap: TapRecord) -> Result<(), Error> {
         let is_full = Self::open_taps(member).len() >= limits::TAPS;
-        let template = member
-            .piece
-            .as_ref()
-            .is_none_or(|piece| piece.rounds.is_empty())
-            .then(|| member.design.clone());
+        let template = member.rounds().is_empty().then(|| member.design.clone());
         let piece = member.piece_mut();
         if is_full || piece.rounds.last().is_none_or(|round| round.cut.is_some()) {
             if piece.rounds.len() >= limits::ROUNDS {
@@ -277,7 +282,7 @@ fn join_uncut_rounds(member: &mut Member, plan: &Plan) {
 
 /// A member's last template with every cut since drawn in, and its last round, if that has taps.
 fn as_cut(member: &Member, plan: &Plan) -> Option<(Design, Round)> {
-    let rounds = &member.piece.as_ref()?.rounds;
+    let rounds = member.rounds();
     let last = rounds.last().filter(|round| !round.taps.is_empty())?;
     let first = rounds.iter().rposition(|round| round.template.is_some());
     let mut design = first

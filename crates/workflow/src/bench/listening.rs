@@ -6,7 +6,7 @@ use eigentone_instrument::{Setting, Warnings};
 use eigentone_model::{Document, Ensemble, limits};
 use eigentone_music::Clip;
 use eigentone_tuning::advice::Limits;
-use eigentone_tuning::bench::{Needle, Station, Tapping, needles};
+use eigentone_tuning::bench::{Needle, Station, Tapping};
 use eigentone_tuning::calibration::Measured;
 use serde::Serialize;
 
@@ -130,14 +130,7 @@ impl<'a> Subject<'a> {
             }
             return Ok(None);
         };
-        show(Update::Needles(
-            &needles(
-                &member.design,
-                &plan,
-                &[Station::open_taps(member), std::slice::from_ref(&tap)].concat(),
-            ),
-            is_whole,
-        ));
+        show(Update::Needles(&Station::needles_with(member, &plan, &tap), is_whole));
         if !is_whole {
             return Ok(None);
         }

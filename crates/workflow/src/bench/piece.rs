@@ -98,11 +98,7 @@ format!(" Its blank was {length} × {width} × {thickness}, at {:.0} kg/m³ and 
 pub fn report(ensemble: &Ensemble, id: PieceId, temperature_c: Option<f64>) -> PieceReport {
     let member = &ensemble.sets[id.set].members[id.member];
     let plan = id.plan(ensemble);
-    let taps = member
-        .piece
-        .as_ref()
-        .and_then(|piece| piece.rounds.last())
-        .map_or(&[][..], |round| &round.taps);
+    let taps = member.rounds().last().map_or(&[][..], |round| &round.taps);
     let temperature_c =
         temperature_c.or(taps.last().map(|tap| tap.temperature_c)).unwrap_or(plan.temperature_c);
     let needles = bench::needles(&member.design, &plan, taps);

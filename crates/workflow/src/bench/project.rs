@@ -126,7 +126,7 @@ pub struct PieceRow {
 impl PieceRow {
     pub(super) fn of(ensemble: &Ensemble, id: PieceId) -> Self {
         let member = &ensemble.sets[id.set].members[id.member];
-        let rounds = member.piece.as_ref().map_or(&[][..], |piece| &piece.rounds);
+        let rounds = member.rounds();
         let heard =
             rounds.last().map(|round| needles(&member.design, &id.plan(ensemble), &round.taps));
         Self {
