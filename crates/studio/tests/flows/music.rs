@@ -17,6 +17,7 @@ fn with_a_tine() -> (tempfile::TempDir, Person) {
     person.click("A preset…");
     person.activate("Kalimba tine");
     person.wait_until(|person| person.sees("A4: Kalimba tine, exact"));
+    person.wait_until(|person| person.sees("The body for A4 in Kalimba tine"));
     person.click("The body for A4 in Kalimba tine");
     person.wait_until(|person| person.sees("In tune"));
     (folder, person)
