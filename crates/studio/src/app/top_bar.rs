@@ -166,16 +166,17 @@ impl Studio {
         };
         let mut chosen = self.settings.device.clone();
         let menu = ui.menu_button(label, |ui| {
-            ui.set_max_width(340.0);
+            ui.set_width(340.0);
             let listing = self.device_lists.get_or_insert_with(|| sound.speaker.list());
             listing.try_iter().for_each(|devices| self.devices = devices);
-            theme::remark_ui(ui, about);
-            ui.separator();
             ui.radio_value(&mut chosen, None, "The system's default");
             for Device { id, name } in &self.devices {
                 ui.radio_value(&mut chosen, Some(id.clone()), short(name))
                     .on_hover_text(format!("{name}\n{id}"));
             }
+            // This grows once the priority is known, and must not move the devices from under the pointer.
+            ui.separator();
+            theme::remark_ui(ui, about);
         });
         self.device_lists.take_if(|_| menu.inner.is_none());
         if chosen != self.settings.device {
