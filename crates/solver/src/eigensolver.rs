@@ -175,6 +175,42 @@ impl Eigensolver {
         Ok((0..coarser.len()).map(of_model).collect())
     }
 
+    /// The motion nearest in energy to each of some eigenvectors, among those of the unknowns that are kept. It is
+    /// what the mode's own inertia does to the smaller model.
+    pub fn projections(
+        &self,
+        is_kept: &[bool],
+        values: &[f64],
+        vectors: DMatrixView<'_, f64>,
+        shift: f64,
+        job: Job<'_>,
+    ) -> Result<DMatrix<f64>, Error> {
+        let Pencil { stiffness, mass, .. } = &*self.pencil;
+        // The rows of springs come after those of the unknowns, and all are kept.
+        let rows = is_kept.iter().copied().chain(std::iter::repeat(true)).take(stiffness.size());
+        let mut next = 0..;
+        let places: Vec<_> = rows.map(|is_kept| is_kept.then(|| next.next()).flatten()).collect();
+        let smaller = Self::new(stiffness.restricted(&places), mass.restricted(&places))?;
+        let factor = smaller.definite_factor(shift, job)?;
+        let mut projections = DMatrix::zeros(self.size(), vectors.ncols());
+        for (index, block) in block::split(vectors).iter().enumerate() {
+            let inertia = block::multiply(mass, block)
+                .into_iter()
+                .zip(is_kept)
+                .filter(|row| *row.1)
+                .map(|row| row.0);
+            let moved = factor.solve(inertia.collect(), job)?;
+            for (column, value) in values.iter().enumerate().skip(index * LANES).take(LANES) {
+                for (entry, place) in projections.column_mut(column).iter_mut().zip(&places) {
+                    *entry = place.map_or(0.0, |place| {
+                        moved[place as usize].0[column % LANES] * (value - shift)
+                    });
+                }
+            }
+        }
+        Ok(projections)
+    }
+
     /// The number of eigenvalues below a positive `ceiling`, by Sylvester's law of inertia.
     pub fn count_below<'a>(&self, ceiling: f64, job: impl Into<Job<'a>>) -> Result<usize, Error> {
         self.factor_near(ceiling, Purpose::Counting, job.into())?.values_below()

@@ -91,6 +91,39 @@ impl SymmetricMatrix {
         }
     }
 
+    /// The rows and columns that have a place, each at that place. The places must rise.
+    pub(crate) fn restricted(&self, places: &[Option<u32>]) -> Self {
+        let mut kept = Self::default();
+        // Which entries of a node's columns are kept, counted from their common end.
+        let mut from_ends = Vec::new();
+        let mut first_row = 0;
+        let mut skipped = 0;
+        for (index, place) in places.iter().enumerate().take(self.size()) {
+            let (rows, values) = self.column(index);
+            if !self.continues(index) {
+                (first_row, skipped) = (kept.rows.len(), 0);
+                from_ends.clear();
+                for (at, place) in rows
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(at, &row)| Some((at, places[row as usize]?)))
+                {
+                    kept.rows.push(place);
+                    from_ends.push(rows.len() - at);
+                }
+            }
+            if place.is_some() {
+                let start = kept.values.len();
+                kept.values.extend(
+                    from_ends[skipped..].iter().map(|from_end| values[values.len() - from_end]),
+                );
+                kept.columns.push((first_row + skipped, start..kept.values.len()));
+            }
+            skipped += usize::from(from_ends.get(skipped) == Some(&rows.len()));
+        }
+        kept
+    }
+
     /// The lower triangle as a dense matrix, with zeros above.
     pub fn to_dense(&self) -> DMatrix<f64> {
         let mut dense = DMatrix::zeros(self.size(), self.size());
