@@ -11,9 +11,14 @@ pub struct Stl(Vec<[[f32; 3]; 3]>);
 
 impl Stl {
     /// Adds a body's triangles, which are anticlockwise from outside. It returns false, and adds
-    /// nothing, if they are no longer watertight in single precision.
+    /// nothing, if they are no longer watertight in single precision. Four faces may meet at an edge only if the
+    /// body `may_touch_itself`, as a scan can.
     #[must_use]
-    pub fn add(&mut self, triangles_mm: impl Iterator<Item = [[f64; 3]; 3]>) -> bool {
+    pub fn add(
+        &mut self,
+        triangles_mm: impl Iterator<Item = [[f64; 3]; 3]>,
+        may_touch_itself: bool,
+    ) -> bool {
         let rounded =
             triangles_mm.map(|triangle| triangle.map(|corner| corner.map(|mm| mm as f32 + 0.0)));
         let kept: Vec<_> = rounded.filter(|[a, b, c]| a != b && b != c && c != a).collect();
@@ -24,8 +29,9 @@ impl Stl {
         };
         // Each edge is passed once each way.
         let forward = edges(false);
-        let is_watertight =
-            !kept.is_empty() && forward.is_sorted_by(|a, b| a < b) && forward == edges(true);
+        let is_watertight = !kept.is_empty()
+            && (may_touch_itself || forward.is_sorted_by(|a, b| a < b))
+            && forward == edges(true);
         self.0.extend(kept.iter().filter(|_| is_watertight));
         is_watertight
     }

@@ -11,6 +11,9 @@ pub enum MeshError {
     /// The mesh would need more than this many points.
     #[error("the outline is so intricate or narrow that its mesh is over the limit of {0} points")]
     TooIntricate(usize),
+    /// The material of one part is in several pieces.
+    #[error("a part's material hangs together only at an edge or a point, or not at all")]
+    Loose,
     /// The caller cancelled the job.
     #[error("cancelled")]
     Cancelled,

@@ -9,11 +9,13 @@
 //! | `surface` | panels, skins to draw, castings to print, hulls for the air, and zones to thin |
 //! | `eigenproblem` | what a body hands to the solve, and the sizing of a first mesh |
 //! | `bodies` | the table of shapes, and a folder for each |
+//! | `boundary` | a closed mesh that a body hands to the finite cells |
 //! | `nonlinear` | how a large motion stretches a body |
 //! | `part` | a shape with what is fixed to it |
 
 mod block;
 mod bodies;
+mod boundary;
 mod eigenproblem;
 mod error;
 mod fem;
@@ -32,7 +34,9 @@ pub use bodies::bar::meshing::BarMeshing;
 pub use bodies::bar::shape::BarShape;
 pub use bodies::bar::space::Space;
 pub use bodies::bar::sweep::Sweep;
+pub use bodies::formed::relief::Relief;
 pub use bodies::line::shape::LineShape;
+pub use bodies::mesh::shape::MeshShape;
 pub use bodies::revolved::shape::RevolvedShape;
 pub use bodies::sheet::shape::SheetShape;
 pub use bodies::solid::shape::SolidShape;
@@ -47,7 +51,7 @@ pub use error::{MeshError, SolveError};
 pub use fem::assembly::Connectivity;
 pub use fem::basis::MAX_ORDER;
 pub use fem::elasticity::Elasticity;
-pub use fem::elements::Elements;
+pub use fem::elements::{Elements, LocalErrors};
 pub use fem::loads::Load;
 pub use fem::mirror::Parity;
 pub use fem::morph::Morph;

@@ -70,6 +70,11 @@ pub trait Geometry: Surface + Any {
         None
     }
 
+    /// The share of the air's load that the body's hull may miss, if that hull is rougher than most.
+    fn hull_doubt(&self) -> Option<f64> {
+        None
+    }
+
     /// The names that the body's modes take.
     fn naming(&self) -> Naming {
         Naming::Unnamed

@@ -6,6 +6,7 @@
 
 mod aftertouch;
 mod cache;
+pub mod cautions;
 pub mod cord_holes;
 pub mod ensemble;
 mod error;

@@ -113,6 +113,7 @@ pub enum Setting {
     Track,
     TurnsPerSecond,
     UnevennessCents,
+    Units,
     Variation,
     Vary,
     Velocity,

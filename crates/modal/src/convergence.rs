@@ -26,6 +26,12 @@ const TURNS_RATIO: f64 = 0.12;
 /// falls slowly. A fork's prong has twisted lower by 1.1, 0.82 and 0.08 cent, with 0.4 still to come. A step is
 /// then taken to have at least this share of the earlier ratio.
 const EARLIER_RATIO_SHARE: f64 = 0.7;
+/// The most by which an adaptive model's estimate is taken to understate its error.
+const MAX_UNDERSTATEMENT: f64 = 4.0;
+/// A refinement aims for this share of the tolerance, since a near miss costs a whole solve.
+const AIM_SHARE: f64 = 0.75;
+/// One refinement aims to divide the error by no more than this, beyond which its forecasts are wasteful.
+const MAX_STEP: f64 = 8.0;
 /// The eigensolver's residual.
 const MIN_CENTS: f64 = 0.001;
 /// The margin on the solver's estimate of rounding. On plates with needle-like spikes, rounding has
@@ -37,6 +43,26 @@ const ROUNDING_MARGIN: f64 = 3.0;
 /// It grows with the order and wanders from step to step, so the falls do not show it.
 pub(crate) fn rounding_cents(share: f64) -> f64 {
     cents((1.0 + ROUNDING_MARGIN * share).sqrt(), 1.0)
+}
+
+/// The error bar from the sum of an adaptive model's local errors. `last_step` has how far the pitch fell at the
+/// last refinement, and that sum before it.
+///
+/// A refinement splits cells as well as raising orders. If it gained more than the sums foretold, they understate
+/// what is left by as much.
+pub(crate) fn adaptive_cents(estimate: f64, last_step: Option<[f64; 2]>) -> f64 {
+    let Some([fall, before]) = last_step else { return estimate.max(MIN_CENTS) };
+    let understatement =
+        (fall / (before - estimate).max(0.5 * before)).clamp(1.0, MAX_UNDERSTATEMENT);
+    (estimate * understatement).max(MIN_CENTS)
+}
+
+/// The sum of local errors that the next refinement should aim for, when that sum gives an error bar of `bar`.
+pub(crate) fn adaptive_goal_cents(estimate: f64, bar: f64, tolerance: f64) -> f64 {
+    let needed = bar / (AIM_SHARE * tolerance);
+    // The last step is the dearest, so the ones before it share out the way evenly.
+    let steps = (needed.ln() / MAX_STEP.ln()).ceil().max(1.0);
+    estimate / needed.powf(steps.recip())
 }
 
 /// The least share of a mode's fall before the last that its last is taken to be.

@@ -112,7 +112,7 @@ pub(crate) fn refine(
                 // One spare mode shows that a class has no more to give. Frequencies move as the
                 // order rises, so long lists carry more, to have their history if they come in.
                 track.count = wanted(class) + 1 + if is_counted { 0 } else { wanted(class) / 6 };
-                track.refine(excess(class, track), request, job)
+                track.refine(excess(class, track), wanted(class), request, job)
             })?;
         } else if tracks.iter().all(|track| track.current.is_proven) {
             return Ok((tracks, chosen));

@@ -19,19 +19,30 @@ const MAX_NUMBERS: usize = 16_000_000;
 /// good for the build that made it.
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
-    /// Each class's level, its rigid and wanted vectors, and the material's loss factors for those.
-    classes: Vec<(Level, [Vec<f64>; 2], Vec<f64>)>,
+    classes: Vec<ClassSnapshot>,
     chosen: Vec<ModeIndex>,
     modes: Vec<Mode>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ClassSnapshot {
+    level: Level,
+    /// How an adaptive model was divided.
+    division: Option<Vec<u8>>,
+    /// The rigid vectors and the wanted ones.
+    numbers: [Vec<f64>; 2],
+    material_losses: Vec<f64>,
 }
 
 impl Solved {
     /// The solve as plain numbers, from which [`Self::restore`] makes it again, unless there are more
     /// than `MAX_NUMBERS` of them.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        let numbers = |class: &SolvedClass| {
-            let numbers = [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec());
-            (class.level, numbers, class.material_losses.clone())
+        let numbers = |class: &SolvedClass| ClassSnapshot {
+            level: class.level,
+            division: class.model.as_adaptive().map(|model| model.division()),
+            numbers: [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec()),
+            material_losses: class.material_losses.clone(),
         };
         let count: usize = self.classes.iter().map(|class| class.vectors.len()).sum();
         (count <= MAX_NUMBERS).then(|| Snapshot {
@@ -50,11 +61,12 @@ impl Solved {
     ) -> Option<Self> {
         let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
         let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
-        let restore = |(class, (level, numbers, material_losses)): (
-            SymmetryClass,
-            (Level, [Vec<f64>; 2], _),
-        )| {
-            let model = (class.discretise)(level).ok()?;
+        let restore = |(class, kept): (SymmetryClass, ClassSnapshot)| {
+            let ClassSnapshot { level, division, numbers, material_losses } = kept;
+            let mut model = (class.discretise)(level).ok()?;
+            if let Some(division) = division {
+                model = model.as_adaptive()?.with_division(&division).ok()?;
+            }
             let unknowns = model.unknowns().count().max(1);
             let [rigid, vectors] = numbers.map(|numbers| {
                 (numbers.len() % unknowns == 0)

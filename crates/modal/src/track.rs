@@ -1,10 +1,11 @@
 //! One class, followed from level to level.
 
+use std::cmp::Ordering;
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use eigentone_geometry::{
-    Level, MAX_ORDER, MESHES, Model, Request, SolveError, SymmetryClass, hz_of,
+    Level, LocalErrors, MAX_ORDER, MESHES, Model, Request, SolveError, SymmetryClass, hz_of,
 };
 use eigentone_solver::{Eigenpairs, Eigensolver, Job, MAX_GUESSES, Search};
 use nalgebra::DMatrix;
@@ -25,6 +26,9 @@ const RESIDUAL: f64 = 1e-4;
 /// A model of no more unknowns solves in a fraction of a second.
 const QUICK_UNKNOWNS: usize = 10_000;
 
+/// The most steps of an adaptive model.
+const MAX_ADAPTIVE_STEPS: usize = 12;
+
 /// A class at one level, with what has been found there.
 pub(crate) struct State {
     pub(crate) level: Level,
@@ -36,6 +40,10 @@ pub(crate) struct State {
     pub(crate) modes: Vec<RankedMode>,
     /// Each rank's steps before this one.
     earlier: Vec<Vec<Step>>,
+    /// Where an adaptive model's errors lie, once that has been found for these modes.
+    errors: Option<LocalErrors>,
+    /// The sums of those at the step before.
+    earlier_cents: Vec<f64>,
     /// Whether an inertia count has shown that no mode was skipped.
     pub(crate) is_proven: bool,
 }
@@ -80,6 +88,11 @@ impl State {
                 .flat_map(|before| &before.modes)
                 .map(|mode| mode.steps.clone())
                 .collect(),
+            errors: None,
+            earlier_cents: before
+                .and_then(|before| before.errors.as_ref())
+                .map(LocalErrors::totals_cents)
+                .unwrap_or_default(),
             is_proven: false,
         })
     }
@@ -128,6 +141,9 @@ impl ClassRefinement {
         {
             class.model(Level { order: second, ..level }, count)?;
         }
+        if model.as_adaptive().is_some() {
+            level.order = model.terms();
+        }
         let current = State::new(model, level, None, job)?;
         Ok(Self { current, count, is_final: !class.is_refined, best: None, class, previous: None })
     }
@@ -137,9 +153,12 @@ impl ClassRefinement {
         State::new(self.class.model(level, self.count)?, level, Some(&self.current), job)
     }
 
-    /// Whether the modes were first solved above the lowest order, and so have no error bars yet.
+    /// Whether the modes need lower orders for their error bars, since they were first solved above the lowest.
     pub(crate) fn has_skipped_orders(&self) -> bool {
-        let State { level, earlier, modes, .. } = &self.current;
+        let State { level, earlier, modes, model, errors, .. } = &self.current;
+        if model.as_adaptive().is_some() {
+            return errors.is_none() && !modes.is_empty();
+        }
         self.class.is_refined
             && level.order > *ORDERS.start()
             && earlier.is_empty()
@@ -157,6 +176,25 @@ impl ClassRefinement {
         let State { level, ref model, ref solver, ref pairs, ref modes, .. } = self.current;
         let orders = level.order.saturating_sub(2).max(*ORDERS.start())..level.order;
         let elastic = pairs.vectors.columns(self.class.rigid_modes, modes.len());
+        if let Some(adaptive) = model.as_adaptive() {
+            let errors = adaptive.errors(
+                solver,
+                (&pairs.values[self.class.rigid_modes..], elastic),
+                self.class.shift,
+                job,
+            )?;
+            let State { modes, model, earlier_cents, .. } = &mut self.current;
+            for (rank, (mode, cents)) in modes.iter_mut().zip(errors.totals_cents()).enumerate() {
+                let earlier = mode.steps.iter().rev().nth(1).zip(earlier_cents.get(rank));
+                let last_step =
+                    earlier.map(|(step, &cents)| [eigentone_model::cents(step.hz, mode.hz), cents]);
+                mode.error_cents = convergence::adaptive_cents(cents, last_step)
+                    + model.hidden_cents()
+                    + mode.rounding_cents;
+            }
+            self.current.errors = Some(errors);
+            return Ok(());
+        }
         let at_order = |order: usize| {
             let coarse = self.class.model(Level { order, ..level }, 0)?;
             Ok((coarse.eigensolver(job.quiet())?, coarse.unknowns().places_in(model.unknowns())))
@@ -230,10 +268,11 @@ impl ClassRefinement {
     }
 
     /// Moves to the next level or, if there is none, settles on the best. `excess` is its worst
-    /// error bar over the tolerance.
+    /// error bar over the tolerance, among its `wanted` lowest modes.
     pub(crate) fn refine(
         &mut self,
         excess: f64,
+        wanted: usize,
         request: &Request,
         job: Job<'_>,
     ) -> Result<(), SolveError> {
@@ -243,6 +282,9 @@ impl ClassRefinement {
             let pairs = self.take_pairs();
             self.keep(pairs, request);
             return Ok(());
+        }
+        if self.current.model.as_adaptive().is_some() {
+            return self.adapt(wanted, request, job);
         }
         let Level { mesh, order } = self.current.level;
         let has_gained = self.best.as_ref().is_none_or(|best| excess < best.1);
@@ -268,6 +310,52 @@ impl ClassRefinement {
         }
         if let Some((best, _)) = self.best.take().filter(|_| !has_gained) {
             self.current = best;
+        }
+        Ok(())
+    }
+
+    /// Refines an adaptive model where the errors of its `wanted` modes lie, or settles on it.
+    fn adapt(&mut self, wanted: usize, request: &Request, job: Job<'_>) -> Result<(), SolveError> {
+        let State { level, model, modes, errors, .. } = &self.current;
+        let Some((adaptive, errors)) =
+            model.as_adaptive().zip(errors.as_ref()).filter(|_| level.mesh < MAX_ADAPTIVE_STEPS)
+        else {
+            self.is_final = true;
+            return Ok(());
+        };
+        let goal = |(rank, (mode, cents)): (usize, (&RankedMode, f64))| {
+            let fixed_cents = model.hidden_cents() + mode.rounding_cents;
+            // The next mode need only be known to stay above those that are wanted.
+            let ease = match rank.cmp(&wanted) {
+                Ordering::Less => 1.0,
+                Ordering::Equal => 3.0,
+                Ordering::Greater => f64::INFINITY,
+            };
+            let is_only_next = rank == wanted
+                && modes[..wanted]
+                    .iter()
+                    .all(|mode| mode.error_cents <= request.cents_at(mode.hz, false));
+            let tolerance =
+                request.cents_at(mode.hz, false) * if is_only_next { 1.0 } else { ease };
+            convergence::adaptive_goal_cents(
+                cents,
+                mode.error_cents - fixed_cents,
+                (tolerance - fixed_cents).max(tolerance / 3.0),
+            )
+        };
+        let goals_cents: Vec<_> =
+            modes.iter().zip(errors.totals_cents()).enumerate().map(goal).collect();
+        let next = |model: Box<dyn Model>| {
+            let level = Level { mesh: level.mesh + 1, order: model.terms() };
+            State::new(model, level, Some(&self.current), job)
+        };
+        match adaptive
+            .refined(errors, &goals_cents, job)
+            .and_then(|model| model.map(next).transpose())
+        {
+            Ok(Some(state)) => self.current = state,
+            Err(error) if error.is_cancelled() => return Err(error),
+            _ => self.is_final = true,
         }
         Ok(())
     }
@@ -332,6 +420,7 @@ impl ClassRefinement {
             last.level.order != order || !last.extrapolate(&mut modes, model.hidden_cents())
         });
         self.current.modes = modes;
+        self.current.errors = None;
         self.current.pairs = pairs;
         self.current.is_proven = false;
     }

@@ -28,6 +28,16 @@ pub const CONTOUR_POINTS: usize = 100_000;
 pub const HOLES: usize = 2000;
 /// Parts in one design.
 pub const PARTS: usize = 256;
+/// Triangles in a file that is imported.
+pub const TRIANGLES: usize = 1_000_000;
+/// Triangles in a design, which mending may have added to.
+pub const MENDED_TRIANGLES: usize = 1_200_000;
+/// A mesh's or a formed sheet's largest dimension over its mean thickness.
+pub const MESH_SLENDERNESS: f64 = 2000.0;
+/// Points in a formed sheet's profile, taper, arching or graduation.
+pub const FORM_POINTS: usize = 200;
+/// Note fields, or braces, on a formed sheet.
+pub const FORM_FEATURES: usize = 64;
 /// Tunnels in one block.
 pub const TUNNELS: usize = 64;
 /// Supports, masses, or mounts on one design.

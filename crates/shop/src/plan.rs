@@ -121,10 +121,3 @@ fn blanks_mm(body: &Body, parts: &[Part]) -> Vec<[f64; 3]> {
         None => parts.iter().map(|part| size_mm(&part.shape)).collect(),
     }
 }
-
-/// Whether any two parts of a sheet were drawn on top of each other.
-pub(crate) fn overlap(parts: &[Part]) -> bool {
-    let region = |index: usize| parts[index].shape.plan().map(|plan| plan.region);
-    let pairs = (0..parts.len()).flat_map(|first| (0..first).map(move |second| (first, second)));
-    pairs.filter_map(|(first, second)| region(first).zip(region(second))).any(|(a, b)| a.meets(b))
-}

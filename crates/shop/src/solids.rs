@@ -11,7 +11,7 @@ use eigentone_solver::Job;
 use nalgebra::Vector3;
 
 use crate::part_solve::{PartSolve, Purpose};
-use crate::plan::overlap;
+
 use crate::{Selection, ShopReport};
 
 const GAP_MM: f64 = 10.0;
@@ -38,8 +38,12 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
     let mut groups = Vec::new();
     for (piece, parts, warnings) in &checked {
         report.warnings.extend(warnings.clone());
-        // Parts that were drawn apart keep their places among each other.
-        let size = if overlap(parts) { 1 } else { parts.len() };
+        // Parts that were drawn apart keep their places among each other. A mesh's may lie one above another.
+        let size = if Part::first_overlap(parts).is_some() || piece.design.body.facets().is_some() {
+            1
+        } else {
+            parts.len()
+        };
         groups.extend(parts.chunks(size).map(|group| (piece, group)));
     }
     let plan_box = |(_, parts): &(_, &[Part])| {
@@ -71,7 +75,7 @@ pub fn solids(selection: &Selection, report: &mut ShopReport, job: Job<'_>) -> R
                 .map(|triangle| triangle.map(|corner| (corner * 1e3 + shift).into()));
             let cause = if stl.count() + triangles.len() > MAX_TRIANGLES {
                 &too_many
-            } else if !stl.add(moved) {
+            } else if !stl.add(moved, piece.design.body.facets().is_some()) {
                 "it has a feature too fine for STL to keep watertight"
             } else {
                 continue;

@@ -104,6 +104,9 @@ fn move_handle(design: &mut Design, plan: &Plan, handle: Handle, from: Mm, to: M
             points[index] = [rounded(to.x).max(min_x).min(max_x), left_mm];
             design.body.set_undercut(points);
         }
+        (Handle::Form(handle), _) => {
+            design.body.form_mut().into_iter().for_each(|form| handle.drag(form, from, to))
+        }
         (Handle::Scale, _) => {
             let arm = from - plan.bounds[0];
             scaling::scale(

@@ -169,6 +169,9 @@ pub fn draw(
     part: usize,
     is_mirrored: bool,
 ) -> Result<ContourId, &'static str> {
+    if design.body.form().is_some() && plan.facing != Facing::Top {
+        return Err("A sheet's outline and holes are drawn in the view from the top.");
+    }
     let mut edited = design.clone();
     let mut made = None;
     for contour in stroke.contours(role, plan.mirror_x(part).filter(|_| is_mirrored)) {
@@ -278,7 +281,11 @@ fn replace_outline(
 }
 
 fn add_part(design: &mut Design, outline: Contour) -> Result<ContourId, &'static str> {
-    let sheet = design.body.sheet_mut().ok_or("Only a sheet has several parts.")?;
+    let sheet = design
+        .body
+        .sheet_mut()
+        .filter(|sheet| sheet.form.is_none())
+        .ok_or("Only a flat sheet or a dome has several parts.")?;
     if let Some(outline) = sheet.outline.take() {
         sheet.parts.push(Part {
             thickness_mm: None,

@@ -2,7 +2,7 @@
 
 use eigentone_model::{Body, Layout};
 
-use crate::ContourId;
+use crate::{ContourId, FormHandle};
 
 /// The side from which a body is seen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,9 @@ impl Facing {
     pub fn all_for(body: &Body) -> &'static [Self] {
         match body.layout() {
             Layout::Box(_) if body.undercut().is_some() => &[Self::Front, Self::Top],
+            Layout::Box(_) if body.facets().is_some() => &[Self::Top, Self::Front, Self::End],
             Layout::Box(_) => &[Self::Front, Self::Top, Self::End],
+            Layout::Plan if body.form().is_some() => &[Self::Top, Self::Front],
             Layout::Line { .. } | Layout::Profile => &[Self::Front],
             Layout::Plan | Layout::Unshaped => &[Self::Top],
         }
@@ -56,6 +58,8 @@ pub enum Handle {
     Extent(usize),
     /// A point of a bar's undercut, in order of x.
     Undercut(usize),
+    /// A point or a feature of a formed sheet.
+    Form(FormHandle),
     /// The size of the whole drawing.
     Scale,
     /// One of the design's supports.

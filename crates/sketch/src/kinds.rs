@@ -16,11 +16,20 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
     design.body = kind.example();
     if let (Some(sheet), Some(kept)) = (design.body.sheet_mut(), kept.clone()) {
         let Sheet { theory, tension_n_m, dome, .. } = *sheet;
-        *sheet = Sheet { theory, tension_n_m, dome, ..kept };
+        let form = sheet.form.as_ref().map(|_| crate::forming::plain_form(&kept));
+        *sheet = Sheet { theory, tension_n_m, dome, form, ..kept };
     }
     design.contacts.clear();
     design.bridge = None;
     design.nonlinear &= design.body.can_stretch();
+    // A formed sheet's rims can only be clamped.
+    if design.body.form().is_some() {
+        design
+            .supports
+            .iter_mut()
+            .filter(|support| support.at_mm.is_none())
+            .for_each(|support| support.grip = Grip::Clamped);
+    }
     if kept.is_none() || design.body.sheet().is_none() {
         design.supports.clear();
         design.masses.clear();

@@ -59,7 +59,7 @@ impl Plan {
         let share = |share: f64| crate::rounded(share.clamp(0.0, 1.0));
         let [across, up] = (point - low).component_div(&(high - low)).map(share).into();
         let at = match self.facing {
-            Facing::Front if self.has_tunnels => vec![across, 0.0, up],
+            Facing::Front if self.is_struck_all_over => vec![across, 0.0, up],
             Facing::End => vec![1.0, across, up],
             Facing::Front if !self.is_profile => vec![across, 0.5],
             Facing::Front | Facing::Top => vec![across, up],
@@ -78,7 +78,10 @@ impl Plan {
     pub(crate) fn mirror_image(&self, handle: Handle) -> Option<(Handle, f64)> {
         if matches!(
             handle,
-            Handle::Extent(_) | Handle::Scale | Handle::Whole(ContourId { hole: None, .. })
+            Handle::Extent(_)
+                | Handle::Scale
+                | Handle::Form(_)
+                | Handle::Whole(ContourId { hole: None, .. })
         ) {
             return None;
         }

@@ -1,10 +1,11 @@
 //! A design seen from one side.
 
+use eigentone_mesh::TriangleMesh;
 use eigentone_model::{Body, Contour, Design, Grip, Layout, Patch};
 use eigentone_outline::{bounds, triangles_within};
 use nalgebra::Vector3;
 
-use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, figures};
+use crate::{Bend, Chain, ContourId, Facing, Handle, Mm, figures, forming};
 
 /// A contour with more points than this shows none of them; it is moved and scaled as a whole.
 const MAX_POINTS: usize = 400;
@@ -42,6 +43,10 @@ pub struct Plan {
     pub facing: Facing,
     /// Each outline, followed by its holes. A table has none.
     pub figures: Vec<Figure>,
+    /// Further rings of a mesh's outline, such as those of its openings, each with its part.
+    pub openings: Vec<(usize, Vec<Mm>)>,
+    /// Rings that show a form's features.
+    pub guides: Vec<Vec<Mm>>,
     /// Each handle, with its position.
     pub handles: Vec<(Handle, Mm)>,
     /// The supports and masses.
@@ -52,17 +57,19 @@ pub struct Plan {
     origin: Mm,
     /// Whether the body is a profile turned about an axis.
     pub(crate) is_profile: bool,
-    /// Whether the body can be drilled, and so is struck on whichever face is seen.
-    pub(crate) has_tunnels: bool,
+    /// Whether the body is struck on whichever face is seen, as a block or a mesh is.
+    pub(crate) is_struck_all_over: bool,
 }
 
 impl Plan {
     /// The plan of any design, valid or not.
     pub fn of(design: &Design, facing: Facing) -> Self {
+        let of_mesh = mesh_silhouettes(&design.body, facing);
         let figure = |id: ContourId| {
             let contour = id.contour(design).filter(|_| is_contour_in_view(design, id, facing));
             let chain = match &contour {
                 Some(contour) => Chain::of(contour),
+                None if let Some(rings) = of_mesh.get(id.part) => Chain::through(rings.first()?),
                 None => {
                     Chain::through(&silhouette(&design.body, facing).filter(|_| id.hole.is_none())?)
                 }
@@ -77,6 +84,17 @@ impl Plan {
             facing,
             figures,
             handles: Vec::new(),
+            openings: of_mesh
+                .into_iter()
+                .enumerate()
+                .flat_map(|(part, rings)| rings.into_iter().skip(1).map(move |ring| (part, ring)))
+                .collect(),
+            guides: design
+                .body
+                .form()
+                .filter(|_| facing == Facing::Top)
+                .map(forming::guides)
+                .unwrap_or_default(),
             marks: Vec::new(),
             bounds: if corners.is_empty() { [Mm::zeros(); 2] } else { bounds(&corners) },
             origin: match (design.body.undercut(), facing) {
@@ -84,7 +102,7 @@ impl Plan {
                 _ => Mm::zeros(),
             },
             is_profile: design.body.profile().is_some(),
-            has_tunnels: design.body.tunnels().is_some(),
+            is_struck_all_over: design.body.tunnels().is_some() || design.body.facets().is_some(),
         };
         if facing == Facing::of_fixtures(&design.body) {
             plan.marks = plan.marks_of(design);
@@ -96,8 +114,14 @@ impl Plan {
     /// Triangles that cover the body's material.
     pub fn triangles(&self) -> Vec<[Mm; 3]> {
         let parts = self.figures.chunk_by(|a, b| a.id.part == b.id.part);
-        let rings =
-            |part: &[Figure]| part.iter().map(|figure| figure.points.clone()).collect::<Vec<_>>();
+        let rings = |part: &[Figure]| {
+            let openings = self
+                .openings
+                .iter()
+                .filter(|opening| opening.0 == part[0].id.part)
+                .map(|opening| &opening.1);
+            part.iter().map(|figure| &figure.points).chain(openings).cloned().collect::<Vec<_>>()
+        };
         parts.flat_map(|part| triangles_within(&rings(part))).collect()
     }
 
@@ -152,10 +176,14 @@ impl Plan {
             Layout::Box(_) => {
                 handles.extend([length, (Handle::Extent(up), Mm::new(low.x, high.y))])
             }
+            Layout::Plan if self.facing == Facing::Front => {}
             // Clear of a rectangle's own corner.
             Layout::Plan | Layout::Profile => {
                 handles.push((Handle::Scale, low + (high - low) * 1.07))
             }
+        }
+        if let Some((sheet, form)) = design.body.sheet().zip(design.body.form()) {
+            handles.extend(forming::handles(sheet, form, self.facing));
         }
         handles.extend(self.marks.iter().map(|mark| match mark.points[..] {
             [from, to] => (mark.handle, (from + to) / 2.0),
@@ -195,8 +223,26 @@ impl Plan {
     }
 }
 
-/// Whether a contour is seen from a side. A tunnel is seen only end on.
+/// The rings round each part of a mesh, the largest first.
+fn mesh_silhouettes(body: &Body, facing: Facing) -> Vec<Vec<Vec<Mm>>> {
+    let Some(facets) = body.facets() else { return Vec::new() };
+    let place = facets.placement();
+    let of_part = |part| {
+        let mesh = TriangleMesh::from(part).mapped(|point| place(point.into()).into());
+        // The middle of a wall covers nothing where it is seen edge on.
+        facets
+            .thickness_mm
+            .map_or_else(|| mesh.clone(), |mm| mesh.thickened(mm))
+            .silhouette(facing.axes())
+    };
+    facets.parts.iter().map(of_part).collect()
+}
+
+/// Whether a contour is seen from a side. A tunnel is seen only end on, and a sheet's from above.
 fn is_contour_in_view(design: &Design, id: ContourId, facing: Facing) -> bool {
+    if design.body.form().is_some() {
+        return facing == Facing::Top;
+    }
     let (Some(tunnels), Some(index)) = (design.body.tunnels(), id.hole) else { return true };
     tunnels[index].axis.others() == facing.axes()
 }
@@ -226,6 +272,7 @@ fn silhouette(body: &Body, facing: Facing) -> Option<Vec<Mm>> {
         Layout::Box(size_mm) => {
             rectangle(size_mm[facing.axes()[0]], size_mm[facing.axes()[1]], 0.0)
         }
+        Layout::Plan if body.form().is_some() => forming::section(body.sheet()?),
         Layout::Plan | Layout::Profile | Layout::Unshaped => return None,
     })
 }

@@ -116,6 +116,9 @@ pub fn delete(
                 }
                 edited.body.set_undercut(points);
             }
+            (Handle::Form(handle), _) => {
+                edited.body.form_mut().into_iter().for_each(|form| handle.delete(form))
+            }
             (Handle::Support(index), _) => drop(edited.supports.remove(index)),
             (Handle::Mass(index), _) => drop(edited.masses.remove(index)),
             _ => return Err("That handle cannot be deleted."),

@@ -74,6 +74,12 @@ impl Transform {
                 id.replace(design, self.of_contour(&contour));
             }
         }
+        if let Some(form) = design.body.form_mut() {
+            form.transform(
+                |point| stored(self.of(point.into())),
+                self.linear.determinant().abs().sqrt(),
+            );
+        }
         self.apply_to_fixtures(design, part);
     }
 
@@ -138,7 +144,7 @@ pub fn set_extent(design: &mut Design, axis: usize, mm: f64) {
     }
     let factors = Mm::from_fn(|row, _| if row == axis { factor } else { 1.0 });
     let transform = Transform::stretch(Mm::zeros(), factors);
-    transform.apply_to_fixtures(design, 0);
+    (0..design.body.part_count()).for_each(|part| transform.apply_to_fixtures(design, part));
     if let Some(anchors) = anchors {
         anchors.restore(design, &before, 0, |point| transform.of(point));
     }

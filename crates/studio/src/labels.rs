@@ -58,6 +58,7 @@ pub(crate) fn label(setting: Setting) -> String {
         Setting::Backend => "Compute",
         Setting::Only => "Sets",
         Setting::Resize => "To a width of",
+        Setting::Units => "Drawn in",
         Setting::ThicknessMm => "Sheet thickness",
         // A key is a flag's name, whose last word may be a unit.
         other => {

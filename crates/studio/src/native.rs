@@ -37,8 +37,10 @@ impl Launch<'_> {
         home: Option<Box<dyn Home>>,
         start_backend: BackendStarter,
     ) -> Result<(), Error> {
-        let drawing =
-            self.source.filter(|&source| editing::is_drawing(source) && self.screenshot.is_none());
+        let drawing = self.source.filter(|&source| {
+            (editing::is_drawing(source) || eigentone_workflow::import::is_mesh(source))
+                && self.screenshot.is_none()
+        });
         if let Some(missing) = drawing.filter(|&drawing| !host.is_file(drawing)) {
             return Err(Error::in_file(missing, "no such file"));
         }

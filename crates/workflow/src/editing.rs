@@ -52,9 +52,9 @@ impl OpenedDocument {
     }
 }
 
-/// Opens a document, a preset, or an SVG or DXF drawing as a plate.
+/// Opens a document, a preset, a mesh, or an SVG or DXF drawing as a plate.
 pub fn open_document(source: &Path, host: &Host) -> Result<OpenedDocument, Error> {
-    if is_drawing(source) {
+    if is_drawing(source) || import::is_mesh(source) {
         return Ok(OpenedDocument::Design(import::open(source, host)?.into()));
     }
     // This is read first, so that a change made meanwhile counts as a later one.

@@ -6,7 +6,8 @@ use eigentone_geometry::{OrientedMaterial, Part};
 use eigentone_instrument::in_air::AirReport;
 use eigentone_instrument::voicing::{default_pick, unsolved};
 use eigentone_instrument::{
-    Setting, SettingFault, Warnings, in_air, message, mounts, numbering, staleness, striking,
+    Setting, SettingFault, Warnings, cautions, in_air, message, mounts, numbering, staleness,
+    striking,
 };
 use eigentone_modal::{CENTS, MAX_MODES, Mode, Request, Solved, Step};
 use eigentone_model::{Design, Medium, ModeName, Strike, limits};
@@ -72,6 +73,10 @@ pub struct ModeReport {
     /// elasticity. It is not in the error bar.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theory_cents_estimate: Option<f64>,
+    /// For a mesh, an estimate of how far its flat facets put the mode above that of the smooth surface through their
+    /// corners. It is not in the error bar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facet_cents_estimate: Option<f64>,
     /// The time to fall by 60 dB, by the losses in the material and the mounts.
     pub t60_s: f64,
     /// The pitch and the decay in air, unless the solve was in vacuum.
@@ -142,6 +147,8 @@ pub fn solve(
         ..SolveReport::new(name, &design, solved.modes(), cents)
     };
     report.add_theory(&design, &parts);
+    report.warnings.extend(cautions::of(&design, &parts));
+    report.add_facets(&design, &parts, &solved);
     let notes =
         (0..parts.len()).filter_map(|part| numbering::pitch_mode(&design, solved.modes(), part));
     report.warnings.extend(
@@ -185,9 +192,28 @@ impl SolveReport {
             .is_some_and(|material| parts[0].shape.lists_pairs_once(material));
     }
 
+    /// Says what a mesh's facets do to each mode. Going from the smooth surface to them takes off a thin layer.
+    fn add_facets(&mut self, design: &Design, parts: &[Part], solved: &Solved) {
+        for (index, zone) in parts
+            .iter()
+            .enumerate()
+            .filter_map(|(index, part)| Some((index, part.shape.facet_zone()?)))
+        {
+            let on_part: Vec<_> =
+                (0..self.modes.len()).filter(|&mode| self.modes[mode].part == index).collect();
+            for (&mode, rise) in
+                on_part.iter().zip(&solved.thinning_sensitivities(design, index, &on_part, &[zone]))
+            {
+                self.modes[mode].facet_cents_estimate =
+                    Some(eigentone_model::cents(rise.exp(), 1.0));
+            }
+        }
+    }
+
     fn new(name: String, design: &Design, modes: &[Mode], cents: f64) -> Self {
         let row = |&Mode { hz, error_cents, t60_s, kind, name, part, .. }| ModeReport {
             theory_cents_estimate: None,
+            facet_cents_estimate: None,
             name,
             hz,
             error_cents,

@@ -143,7 +143,7 @@ pub fn sound(
         has_path: technique.needs_path(),
         ..VoiceRequest::default()
     };
-    let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, .. } =
+    let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, vibration, .. } =
         voicing::of_design(&design, request, job).in_file(path)?.remove(0);
     let rate_hz = output.rate_hz;
     let solved = design.body.has_shape();
@@ -168,6 +168,11 @@ pub fn sound(
 
     let mut warnings = warnings(&design, options, &modes, &exciter);
     warnings.extend(output.warnings.clone());
+    warnings.extend(
+        vibration
+            .iter()
+            .flat_map(|vibration| eigentone_instrument::cautions::of(&design, &vibration.parts)),
+    );
     let provenance = serde_json::json!({
         "technique": Technique { tool: Some(exciter.tool), ..technique },
         "strike": strike,

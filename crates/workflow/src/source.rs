@@ -25,6 +25,12 @@ pub(crate) fn body_of(source: &Path, ensemble: &Ensemble, note: Note) -> Result<
 }
 
 fn whole_document(source: &Path, host: &Host) -> Result<Document, Error> {
+    if crate::import::is_mesh(source) && host.is_file(source) {
+        return Err(Error::in_file(
+            source,
+            "is a mesh, which has no material; import it to make a design",
+        ));
+    }
     let bytes = bytes(
         source,
         &[&presets::INSTRUMENTS[..], &presets::ENSEMBLES, &presets::SCENES].concat(),

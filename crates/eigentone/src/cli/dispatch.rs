@@ -47,10 +47,7 @@ pub(super) fn run(
                 workflow::solve(design, source::design(design, host, job)?, &options, host, job)?;
             mode_table::Solved { report, a4_hz: *a4 }.outcome(style, plot.as_deref())
         }
-        Command::Import(flags) => {
-            workflow::import::import(&flags.drawing, &flags.options(), &flags.output, host, job)?
-                .outcome(style, Some(&flags.output))
-        }
+        Command::Import(flags) => flags.run(style, host, job)?,
         Command::Export { source: path, output, exporting } => {
             let options = exporting.options(inches);
             let document = source::document(path, host, job)?;

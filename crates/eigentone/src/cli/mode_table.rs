@@ -28,6 +28,7 @@ impl Solved {
         let further = [
             ("Name", modes.iter().any(|mode| mode.name.is_some())),
             (">From 3-D, cents", modes.iter().any(|mode| mode.theory_cents_estimate.is_some())),
+            (">Facets, cents", modes.iter().any(|mode| mode.facet_cents_estimate.is_some())),
             (">Part", *parts > 1),
             (">In vacuum, Hz", is_in_air),
             ("Air", modes.iter().any(|mode| mode.in_air.is_some_and(|air| !air.is_solved()))),
@@ -56,6 +57,7 @@ impl Solved {
             let cells = [
                 mode.name.map(|name| name.to_string()).unwrap_or_default(),
                 mode.theory_cents_estimate.map(|cents| format!("{cents:.1}")).unwrap_or_default(),
+                mode.facet_cents_estimate.map(|cents| signed(cents, 1)).unwrap_or_default(),
                 mode.part.to_string(),
                 format!("{:.2}", mode.hz),
                 mode.in_air.map(|air| air.radiation.into()).unwrap_or_default(),
@@ -115,6 +117,10 @@ impl Report for Solved {
             );
         }
 
+        if self.report.modes.iter().any(|mode| mode.facet_cents_estimate.is_some()) {
+            paragraphs.push("The pitches and their errors are those of the mesh as it is. The facets' column is an estimate of how far \
+                 that puts each above the smooth shape that it stands for.".into());
+        }
         if let Some(strike) = strike {
             paragraphs.push(self.steps());
             paragraphs.push(format!(

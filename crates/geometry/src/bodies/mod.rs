@@ -1,7 +1,9 @@
 //! The table of shapes. Each has a folder here, and no other code in this crate names one.
 
 pub(crate) mod bar;
+pub(crate) mod formed;
 pub(crate) mod line;
+pub(crate) mod mesh;
 pub(crate) mod revolved;
 pub(crate) mod sheet;
 pub(crate) mod solid;
@@ -11,6 +13,7 @@ use std::ops::{Deref, DerefMut};
 use bar::shape::BarShape;
 use eigentone_model::{Body, Invalid};
 use line::shape::LineShape;
+use mesh::shape::MeshShape;
 use revolved::shape::RevolvedShape;
 use sheet::shape::SheetShape;
 use solid::shape::SolidShape;
@@ -46,6 +49,7 @@ shapes! {
     Sheet(SheetShape),
     Revolved(RevolvedShape),
     Solid(SolidShape),
+    Mesh(MeshShape),
 }
 
 impl Shape {
@@ -61,8 +65,13 @@ impl Shape {
             | Body::Shell(sheet) => {
                 SheetShape::all_of(body, sheet)?.into_iter().map(Self::Sheet).collect()
             }
+            Body::Formed(sheet) => vec![Self::Mesh(
+                MeshShape::new(formed::boundary(sheet)?)
+                    .map_err(|cause| Invalid::new("thickness_mm", cause))?,
+            )],
             Body::Revolved(revolved) => vec![Self::Revolved(RevolvedShape::new(revolved)?)],
             Body::Solid(solid) => vec![Self::Solid(SolidShape::new(solid))],
+            Body::Mesh(facets) => MeshShape::all_of(facets)?.into_iter().map(Self::Mesh).collect(),
             Body::Table(_) | Body::Wire(_) | Body::Pipe(_) => Vec::new(),
         })
     }

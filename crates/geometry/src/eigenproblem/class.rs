@@ -6,6 +6,7 @@ use eigentone_model::Thermal;
 use eigentone_solver::{Eigensolver, Job};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
+use super::adaptive::Adaptive;
 use super::kind::Kind;
 use super::material::Change;
 use crate::error::SolveError;
@@ -145,6 +146,11 @@ pub trait Model: Send + Sync {
     /// For each point, a column of the motion of each row of `vectors` along x, then along y, and then
     /// along z. On a revolved body these are (r, z, 0) and amplitudes.
     fn displacements(&self, vectors: &DMatrix<f64>, points_m: &[Vector3<f64>]) -> DMatrix<f64>;
+
+    /// The model as an [`Adaptive`] one, if it is refined cell by cell.
+    fn as_adaptive(&self) -> Option<&dyn Adaptive> {
+        None
+    }
 
     /// Straight pieces of the elements' edges, over the whole body.
     fn edges(&self) -> Vec<[Vector3<f64>; 2]>;

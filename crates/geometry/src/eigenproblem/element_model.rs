@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use eigentone_model::{Material, OneOrThree, Thermal};
 use eigentone_solver::{self as solver, Eigensolver, Job, MAX_FACTOR_ENTRIES};
-use nalgebra::{DMatrix, DVectorView, Vector3};
+use nalgebra::{DMatrix, DMatrixView, DVectorView, Vector3};
 
+use super::adaptive::{Adaptive, energy_shares};
 use super::class::{Model, check_size};
 use super::kind::Kind;
 use super::material::{Change, OrientedMaterial};
@@ -15,9 +16,16 @@ use crate::error::SolveError;
 use crate::fem::assembly::{Connectivity, energies};
 use crate::fem::dense::add_scaled;
 use crate::fem::elasticity::Elasticity;
-use crate::fem::elements::{BasisFunction, Elements};
+use crate::fem::elements::{AdaptiveElements, BasisFunction, Elements, LocalErrors};
 use crate::fem::loads::Load;
 use crate::fem::unknowns::Unknowns;
+
+/// The memory that each entry of K takes, with its share of M.
+const BYTES_AN_ENTRY: usize = 14;
+/// The least and the most that one refinement multiplies the matrices by. Less is not worth its solve.
+const GROWTH: [f64; 2] = [1.3, 12.0];
+/// The memory goes as about this power of the matrices' entries.
+const FILL_POWER: f64 = 1.25;
 
 /// What the model of a part needs to know besides its elements.
 pub(crate) struct Physics {
@@ -41,6 +49,8 @@ pub(super) struct ElementModel {
     physics: Arc<Physics>,
     kind: Kind,
     order: usize,
+    /// Roughly the memory of the matrices and of any large factor.
+    bytes: usize,
 }
 
 impl ElementModel {
@@ -50,25 +60,37 @@ impl ElementModel {
         kind: Kind,
         order: usize,
     ) -> Result<Box<dyn Model>, SolveError> {
-        let connectivity = Connectivity::new(&*elements);
-        check_size(connectivity.entries())?;
-        let unknowns = connectivity.unknowns(&Self::elimination_order(&*elements, &connectivity)?);
-        let physics = physics.clone();
-        Ok(Box::new(Self { elements, connectivity, unknowns, physics, kind, order }))
+        Ok(Box::new(Self::new(elements, physics, kind, order)?))
     }
 
-    /// Whichever gives the smaller factor, so long as that is within the limit.
+    fn new(
+        elements: Box<dyn Elements>,
+        physics: &Arc<Physics>,
+        kind: Kind,
+        order: usize,
+    ) -> Result<Self, SolveError> {
+        let connectivity = Connectivity::new(&*elements);
+        check_size(connectivity.entries())?;
+        let (nodes, factor_entries) = Self::elimination_order(&*elements, &connectivity)?;
+        let unknowns = connectivity.unknowns(&nodes);
+        let order = elements.as_adaptive().map_or(order, AdaptiveElements::max_order);
+        let bytes = BYTES_AN_ENTRY * connectivity.entries() + size_of::<f64>() * factor_entries;
+
+        Ok(Self { elements, connectivity, unknowns, physics: physics.clone(), kind, order, bytes })
+    }
+
+    /// Whichever gives the smaller factor, so long as that is within the limit, and the entries of that factor.
     fn elimination_order(
         elements: &dyn Elements,
         connectivity: &Connectivity,
-    ) -> Result<Vec<usize>, SolveError> {
+    ) -> Result<(Vec<usize>, usize), SolveError> {
         let graph = connectivity.node_graph();
         let sizes = connectivity.sizes();
         let mut orders = vec![solver::elimination_order(&graph)?];
         orders.extend(elements.dissection());
         // Even a dense factor of so few would fit.
         if orders.len() == 1 && sizes.iter().sum::<usize>().pow(2) < MAX_FACTOR_ENTRIES {
-            return Ok(orders.remove(0));
+            return Ok((orders.remove(0), 0));
         }
         let measured = |mut order: Vec<usize>| {
             order.retain(|&node| node < sizes.len());
@@ -76,7 +98,12 @@ impl ElementModel {
         };
         let best =
             orders.into_iter().map(measured).min().filter(|best| best.0 < MAX_FACTOR_ENTRIES);
-        Ok(best.ok_or(solver::Error::TooLarge)?.1)
+        let (entries, order) = best.ok_or(solver::Error::TooLarge)?;
+        Ok((order, entries))
+    }
+
+    fn adaptive_elements(&self) -> &dyn AdaptiveElements {
+        self.elements.as_adaptive().expect("only a model of adaptive elements is adaptive")
     }
 
     fn placed(&self, motions: Vec<(BasisFunction, Vector3<f64>)>) -> Vec<(usize, Vector3<f64>)> {
@@ -97,6 +124,10 @@ impl Model for ElementModel {
         let motions = |line: &[_]| self.placed(elements.line_motions(line));
         let [stiffness, mass] = Load::add_all(&self.physics.loads, bare, motions, job)?;
         Ok(Eigensolver::new(stiffness, mass)?)
+    }
+
+    fn as_adaptive(&self) -> Option<&dyn Adaptive> {
+        self.elements.as_adaptive().and(Some(self))
     }
 
     fn terms(&self) -> usize {
@@ -223,5 +254,59 @@ impl Model for ElementModel {
             alike[1..].iter().for_each(|_| all.extend_from_within(first..first + 3 * count));
         }
         DMatrix::from_vec(3 * count, points_m.len(), all)
+    }
+}
+
+impl Adaptive for ElementModel {
+    fn errors(
+        &self,
+        solver: &Eigensolver,
+        pairs: (&[f64], DMatrixView<'_, f64>),
+        shift: f64,
+        job: Job<'_>,
+    ) -> Result<LocalErrors, SolveError> {
+        let material = &self.physics.oriented.elasticity;
+        let shares =
+            energy_shares(&*self.elements, (&self.unknowns, material), solver, pairs, shift, job)?;
+        Ok(self.adaptive_elements().errors(shares))
+    }
+
+    fn refined(
+        &self,
+        errors: &LocalErrors,
+        goals_cents: &[f64],
+        job: Job<'_>,
+    ) -> Result<Option<Box<dyn Model>>, SolveError> {
+        let elements = self.adaptive_elements();
+        let room = elements.max_bytes() as f64 / self.bytes as f64;
+        let mut growth = room.powf(FILL_POWER.recip()).min(GROWTH[1]);
+        while growth >= GROWTH[0] {
+            job.check_cancelled()?;
+            match Self::new(
+                elements.refined(errors, goals_cents, growth)?,
+                &self.physics,
+                self.kind,
+                self.order,
+            ) {
+                Ok(model) if model.bytes <= elements.max_bytes() => {
+                    return Ok(Some(Box::new(model)));
+                }
+                _ => growth = growth.powf(0.6),
+            }
+        }
+        Ok(None)
+    }
+
+    fn division(&self) -> Vec<u8> {
+        self.adaptive_elements().division()
+    }
+
+    fn with_division(&self, division: &[u8]) -> Result<Box<dyn Model>, SolveError> {
+        Self::discretise(
+            self.adaptive_elements().with_division(division)?,
+            &self.physics,
+            self.kind,
+            self.order,
+        )
     }
 }

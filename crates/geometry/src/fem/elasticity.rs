@@ -58,7 +58,12 @@ impl Elasticity {
     /// those along and across the grain.
     #[must_use]
     pub fn turned(self, angle: f64) -> Self {
-        let axes = Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner();
+        self.along(&Rotation3::from_axis_angle(&Vector3::z_axis(), angle).into_inner())
+    }
+
+    /// The material with its x, y and z laid along the columns of a rotation.
+    #[must_use]
+    pub(crate) fn along(self, axes: &Matrix3<f64>) -> Self {
         // Each strain along the grain's axes, for a unit of each along x, y and z.
         let to_grain = Matrix6::from_fn(|row, column| {
             let (a, b) = PAIRS[row];
@@ -78,6 +83,13 @@ impl Elasticity {
         let strains = Matrix6::from_diagonal(&powers.map(|power| factor.powi(-power)));
         let stiffness_pa = strains * self.stiffness_pa * strains;
         self.with_stiffness(stiffness_pa)
+    }
+
+    /// Whether the material is the same as its mirror image across an axis.
+    pub(crate) fn is_mirrored(&self, axis: usize) -> bool {
+        let is_reversed = |strain: usize| (PAIRS[strain].0 == axis) != (PAIRS[strain].1 == axis);
+        let mut mixed = (0..36).filter(|entry| is_reversed(entry / 6) != is_reversed(entry % 6));
+        mixed.all(|entry| self.stiffness_pa[entry].abs() <= 1e-5 * self.stiffness_pa.amax())
     }
 
     /// Strain per stress among some components, when the other stresses are zero.

@@ -210,6 +210,29 @@ impl Load {
         Self::new(patch, effect, points)
     }
 
+    /// Whether each of some loads has a twin across a plane, to within a distance.
+    pub(crate) fn are_mirrored(
+        loads: &[Self],
+        origin_m: Vector3<f64>,
+        normal: Vector3<f64>,
+        reach_m: f64,
+    ) -> bool {
+        let mirror = Matrix3::identity() - normal * normal.transpose() * 2.0;
+        loads.iter().all(|load| {
+            let image_m = origin_m + mirror * (load.centre_m() - origin_m);
+            let inertia = mirror * inertia_m2(&load.points) * mirror;
+            let twins = |centre_m: Vector3<f64>| {
+                loads.iter().filter(move |other| {
+                    other.effect == load.effect && (other.centre_m() - centre_m).norm() <= reach_m
+                })
+            };
+            twins(image_m).count() == twins(load.centre_m()).count()
+                && twins(image_m).any(|other| {
+                    (inertia_m2(&other.points) - inertia).norm() <= 0.01 * inertia.norm()
+                })
+        })
+    }
+
     /// The points that the pins among some loads keep still, or `None` if any load is a clamp.
     pub(crate) fn pivots_m(loads: &[Self]) -> Option<Vec<Vector3<f64>>> {
         let supports = loads.iter().filter(|load| !load.is_mass());

@@ -2,6 +2,8 @@
 
 pub(crate) mod assembly;
 pub(crate) mod basis;
+pub(crate) mod brick;
+pub(crate) mod cells;
 pub(crate) mod corners;
 pub(crate) mod dense;
 pub(crate) mod elasticity;

@@ -75,7 +75,8 @@ impl Unknowns {
         DMatrix::from_vec(self.count(), vectors.ncols(), entries)
     }
 
-    fn functions(&self) -> impl Iterator<Item = BasisFunction> {
+    /// The function of each unknown.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = BasisFunction> {
         let nodes = self.order.iter().enumerate();
         nodes.flat_map(|(rank, &node)| self.at_rank(rank).1.iter().map(move |&slot| (node, slot)))
     }

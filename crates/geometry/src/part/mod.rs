@@ -92,6 +92,16 @@ impl Part {
         Ok(Some((outline, plan)))
     }
 
+    /// The first two of a sheet's parts that were drawn on top of each other, if any were.
+    pub fn first_overlap(parts: &[Self]) -> Option<[usize; 2]> {
+        let region = |index: usize| parts[index].shape.plan().map(|plan| plan.region);
+        let mut pairs =
+            (0..parts.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        pairs.find(|&[first, second]| {
+            region(first).zip(region(second)).is_some_and(|(a, b)| a.meets(b))
+        })
+    }
+
     /// Whether the part is a [`crate::Block`] that, with all that is fixed to it, mirrors across the
     /// middle of an axis.
     pub fn is_mirrored(&self, axis: usize) -> bool {

@@ -9,6 +9,7 @@ pub(crate) mod turned_hull;
 pub(crate) mod zones;
 
 use casting::Triangles;
+use eigentone_mesh::TriangleMesh;
 use eigentone_outline::{Fineness, Point};
 use hull::Hull;
 use nalgebra::Vector3;
@@ -63,6 +64,11 @@ pub trait Surface: Sync {
     /// The material as it was drawn, whatever holds it, as one closed surface.
     fn casting_m(&self) -> Triangles;
 
+    /// The rings round all that the body covers, in the plane of two axes. The largest comes first.
+    fn silhouette(&self, axes: [usize; 2]) -> Vec<Vec<Point>> {
+        TriangleMesh::of_corners(self.casting_m()).silhouette(axes)
+    }
+
     /// A lower bound on the triangles of [`Self::casting_m`], known without making them.
     fn min_casting_triangles(&self) -> usize {
         0
@@ -71,9 +77,21 @@ pub trait Surface: Sync {
     /// The places from which a maker can take material; none if the body is not finished that way.
     fn thinning_zones(&self) -> Vec<Zone>;
 
+    /// Whether [`Self::thinning_zones`] are patches on every side of the body. Each is then known by its first spot,
+    /// which is its middle.
+    fn has_zones_all_over(&self) -> bool {
+        false
+    }
+
     /// Stretches of a flat body's outline that can be filed back, for modes that are or are not in its plane.
     fn edge_zones(&self, _is_in_plane: bool) -> Vec<Zone> {
         Vec::new()
+    }
+
+    /// The layer between a mesh's facets and the smooth surface that they seem to stand for, if the body has facets.
+    /// Each spot's area is the volume that its facets lack.
+    fn facet_zone(&self) -> Option<Zone> {
+        None
     }
 
     /// Adds the faces of [`Self::skin`], whose budget of `vertices` has given the `fineness`.

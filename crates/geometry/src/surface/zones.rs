@@ -39,6 +39,13 @@ pub struct Spot {
     pub area_m2: f64,
 }
 
+impl Spot {
+    /// The unit normal, which points out of a body whose zones are all over it.
+    pub fn normal(&self) -> Vector3<f64> {
+        self.tangents[0].cross(&self.tangents[1])
+    }
+}
+
 /// Zones across the underside of a body that lies along x.
 pub(crate) fn strips(
     kinematics: Kinematics,

@@ -56,6 +56,8 @@ pub struct SolvedDesign {
     pub capped_at_hz: Option<f64>,
     /// Whether the refined modes were scaled from an earlier design's, by an exact law.
     pub is_scaled: bool,
+    /// What the model leaves out of this design.
+    pub cautions: Vec<String>,
     /// The modes' motion at any point, or `None` for a body with no shape.
     pub(super) vibration: Option<Vibration>,
     /// The radiation and the couplings of each part, or of a whole drum.
@@ -151,6 +153,7 @@ impl SolvedDesign {
             modes,
             is_scaled: false,
             vibration: None,
+            cautions: Vec::new(),
             radiations: Vec::new(),
             strike: design.default_strike().unwrap_or_else(default_pick),
         })
@@ -199,6 +202,7 @@ impl SolvedDesign {
                 .filter(|&hz| is_capped && hz < AUDIBLE_HZ),
             is_scaled: false,
             vibration: Some(vibration),
+            cautions: crate::cautions::of(design, parts),
             radiations,
             strike,
         })

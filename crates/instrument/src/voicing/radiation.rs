@@ -181,7 +181,8 @@ impl Radiation {
             let plan = vibration.parts[self.part].shape.plan();
             let is_pierced =
                 vibration.drum.is_none() && plan.is_some_and(|plan| plan.region.rings.len() > 1);
-            let share = if is_pierced { PIERCED_HULL_DOUBT } else { HULL_DOUBT };
+            let usual = if is_pierced { PIERCED_HULL_DOUBT } else { HULL_DOUBT };
+            let share = vibration.parts[self.part].shape.hull_doubt().unwrap_or(usual);
             let load = |&Field { hz, added_mass, decay, .. }: &Field| AirLoad {
                 added_mass,
                 doubt: share * added_mass.hypot(decay / (PI * hz)),

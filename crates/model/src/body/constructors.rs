@@ -6,6 +6,11 @@ use crate::{
 };
 
 impl Body {
+    /// The body that is given by some triangles.
+    pub fn of_facets(facets: crate::Facets) -> Self {
+        Self::Mesh(facets)
+    }
+
     /// A beam in the default theory.
     pub fn beam(length_mm: f64, section: Section) -> Self {
         Self::Beam(Beam { length_mm, section, theory: None })

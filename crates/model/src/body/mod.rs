@@ -5,6 +5,7 @@ pub(crate) mod beam;
 pub(crate) mod capabilities;
 mod constructors;
 pub(crate) mod features;
+mod mesh;
 pub(crate) mod parametric;
 pub(crate) mod pipe;
 pub(crate) mod revolved;
@@ -22,8 +23,8 @@ use sheet::SheetKind;
 
 use crate::json::{Entries, named_enum};
 use crate::{
-    Bar, Beam, Capabilities, Contour, Invalid, Layout, Parameter, Parametric, Pipe, Revolved, Role,
-    Sheet, Solid, StiffString, Table, WireGuide, within,
+    Bar, Beam, Capabilities, Contour, Facets, Form, Invalid, Layout, Parameter, Parametric, Pipe,
+    Revolved, Role, Sheet, Solid, StiffString, Table, WireGuide, within,
 };
 
 /// Defines [`Body`] and [`BodyKind`]. Each line gives a variant, its document type with any argument
@@ -115,11 +116,15 @@ bodies! {
     /// A spherical dome that bends, stretches and shears.
     Shell(Sheet, SheetKind::Shell) "shell"
         => menu(2, "A shallow dome, such as a gong"),
+    /// A sheet whose height and thickness vary, by 3-D elasticity.
+    Formed(Sheet, SheetKind::Formed) "formed" => menu(2, "A spun, hammered or carved sheet, such as a cymbal, a handpan or a violin's top"),
     /// A bell, tube or bowl, by 3-D elasticity.
     Revolved(Revolved) "revolved"
         => menu(8, "A bell or bowl, turned from its profile"),
     /// A block with tunnels, by 3-D elasticity.
     Solid(Solid) "solid" => menu(9, "A block with tunnels"),
+    /// Any shape, as triangles from CAD or a scanner, by 3-D elasticity.
+    Mesh(Facets) "mesh" => None,
     /// Measured or typed modes.
     Table(Table) "table" => None,
     /// A plucked wire, modelled as a waveguide.
@@ -199,9 +204,20 @@ impl Body {
         }
     }
 
+    /// The heights and thicknesses of a formed sheet.
+    pub fn form(&self) -> Option<&Form> {
+        self.sheet()?.form.as_ref()
+    }
+
+    /// The heights and thicknesses of a formed sheet, to change.
+    pub fn form_mut(&mut self) -> Option<&mut Form> {
+        self.sheet_mut()?.form.as_mut()
+    }
+
     /// The number of the body's separate pieces.
     pub fn part_count(&self) -> usize {
-        self.sheet().map_or(1, |sheet| sheet.parts.len().max(1))
+        let of_sheet = self.sheet().map(|sheet| sheet.parts.len());
+        of_sheet.or(self.facets().map(|facets| facets.parts.len())).unwrap_or(1).max(1)
     }
 
     pub(crate) fn check_part(&self, part: Option<usize>) -> Result<(), Invalid> {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Contour, Guide, Section, Sheet, TableMode, Theory, Tunnel, Undercut, limits};
+use crate::{Contour, Facets, Guide, Section, Sheet, TableMode, Theory, Tunnel, Undercut, limits};
 
 /// What can be read and changed of a body: its numbers, and whichever features it has. A body that
 /// lacks a feature gives `None` for it.
@@ -74,6 +74,16 @@ pub trait Parametric {
     /// Replaces the points of the body's undercut, if it can have one.
     fn set_undercut(&mut self, _points_mm: Vec<[f64; 2]>) {}
 
+    /// The triangles of a body that is given by them.
+    fn facets(&self) -> Option<&Facets> {
+        None
+    }
+
+    /// The triangles of a body that is given by them, to change.
+    fn facets_mut(&mut self) -> Option<&mut Facets> {
+        None
+    }
+
     /// The modes of a body that is given by them, in any order.
     fn typed_modes(&self) -> Option<&[TableMode]> {
         None
@@ -107,7 +117,7 @@ pub struct Parameter<'a> {
 pub enum Role {
     /// The body's size along this axis, which its features and fixtures follow.
     Extent(usize),
-    /// The thickness of a line, the same every way across it.
+    /// The thickness of a wall, or of a line that is the same every way across.
     Thickness,
     /// A radius of curvature, which follows the scale of the whole body.
     Radius,

@@ -1,16 +1,19 @@
-//! Bodies that are cut from a sheet: membranes, planar bodies, plates and shells.
+//! Bodies that are cut from a sheet: membranes, planar bodies, plates, shells and formed sheets.
 
 use super::capabilities::{Capabilities, Grain, Layout, Stiffness};
 use crate::invalid::{Invalid, check_count, within, within_if_given};
-use crate::{Contour, Dome, Parameter, Parametric, Part, Rectangle, Role, Sheet, Theory, limits};
+use crate::{
+    Contour, Dome, Form, Parameter, Parametric, Part, Rectangle, Role, Sheet, Theory, limits,
+};
 
-/// Which of the four bodies a sheet is.
+/// Which of the five bodies a sheet is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum SheetKind {
     Membrane,
     Planar,
     Plate,
     Shell,
+    Formed,
 }
 
 impl SheetKind {
@@ -20,6 +23,7 @@ impl SheetKind {
             Self::Planar => "planar",
             Self::Plate => "plate",
             Self::Shell => "shell",
+            Self::Formed => "formed sheet",
         }
     }
 }
@@ -31,6 +35,7 @@ impl Sheet {
             ("theory", SheetKind::Plate, self.theory.is_some(), false),
             ("tension_n_m", SheetKind::Membrane, self.tension_n_m.is_some(), true),
             ("dome", SheetKind::Shell, self.dome.is_some(), true),
+            ("form", SheetKind::Formed, self.form.is_some(), true),
         ];
         for (field, owner, is_given, is_required) in particular {
             if is_given && kind != owner {
@@ -54,6 +59,15 @@ impl Sheet {
             return Err(Invalid::new("parts", "replace outline and holes; give one or the other"));
         }
         check_count("parts", self.parts.len(), limits::PARTS)?;
+        if let Some(form) = &self.form {
+            form.validate().map_err(|fault| fault.under("form"))?;
+            if !self.parts.is_empty() {
+                return Err(Invalid::new(
+                    "parts",
+                    "are for flat sheets and domes; a formed sheet has one outline",
+                ));
+            }
+        }
         let mut parts = self.each_part().into_iter().enumerate();
         parts.try_for_each(|(index, part)| {
             part.validate().map_err(|fault| self.fault_in_part(index, fault))
@@ -66,6 +80,11 @@ impl Sheet {
             thickness_mm: Some(2.0),
             tension_n_m: (kind == SheetKind::Membrane).then_some(3000.0),
             dome: (kind == SheetKind::Shell).then_some(Dome { radius_mm: 733.0 }),
+            form: (kind == SheetKind::Formed).then(|| Form {
+                center_mm: [100.0, 70.0],
+                arching_mm: vec![[100.0, 70.0, 10.0]],
+                ..Form::default()
+            }),
             outline: Some(Contour::Rectangle(outline)),
             ..Self::default()
         }
@@ -79,8 +98,9 @@ impl Sheet {
             SheetKind::Plate if self.theory == Some(Theory::Thick) => "a Mindlin plate",
             SheetKind::Plate => "a plate in 3-D elasticity",
             SheetKind::Shell => "a shear-deformable shell",
+            SheetKind::Formed => "a formed sheet in 3-D elasticity",
         };
-        let deflects = kind != SheetKind::Planar;
+        let has_deflection_theory = ![SheetKind::Planar, SheetKind::Formed].contains(&kind);
         Capabilities {
             stiffness: if kind == SheetKind::Membrane {
                 Stiffness::Tension
@@ -88,8 +108,8 @@ impl Sheet {
                 Stiffness::Elastic
             },
             can_be_thin: kind == SheetKind::Plate,
-            can_stretch: deflects,
-            can_seal_cavity: deflects,
+            can_stretch: has_deflection_theory,
+            can_seal_cavity: has_deflection_theory,
             grain: Grain::Turnable,
             ..Capabilities::solved(theory, Layout::Plan)
         }

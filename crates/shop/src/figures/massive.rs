@@ -1,7 +1,7 @@
-//! Bells and blocks.
+//! Bells, blocks and meshes.
 
 use eigentone_export::{Figure, Layer};
-use eigentone_model::{Axis, Contour, Tunnel};
+use eigentone_model::{Axis, Contour, Polygon, Tunnel};
 
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
 
@@ -21,6 +21,31 @@ impl FigureBuilder<'_> {
         self.remarks.push(format!("A section through the axis; {across} across and {high} high"));
         let fixtures = self.fixtures(0);
         self.figure.add(fixtures);
+    }
+
+    /// Draws a mesh's outlines from above, from the front and from the right. No cutter can make it from those, so they
+    /// are notes.
+    pub(crate) fn silhouettes(&mut self, size: [f64; 3]) {
+        let front = -GAP_MM - size[2];
+        for (axis, corner) in
+            [(Axis::Z, [0.0; 2]), (Axis::Y, [0.0, front]), (Axis::X, [size[0] + GAP_MM, front])]
+        {
+            let mut view = Figure::default();
+            for ring in self.plan.parts.iter().flat_map(|part| part.shape.silhouette(axis.others()))
+            {
+                let points_mm = ring.into_iter().map(|point_m| (point_m * 1e3).into()).collect();
+                view.contour(Layer::Notes, &Contour::Polygon(Polygon { points_mm }));
+            }
+            self.figure.add(view.moved(corner));
+        }
+        self.remarks.push(format!(
+            "{}, from above, the front and the right; export an STL to make it",
+            self.lengths(&size, " × ")
+        ));
+        for part in 0..self.plan.parts.len() {
+            let notes = self.fixtures(part);
+            self.figure.add(notes);
+        }
     }
 
     /// Draws a block from above, from the front and from the right.

@@ -39,6 +39,7 @@ pub(crate) fn of(
     match body.layout() {
         Layout::Line { .. } if body.section().is_some() => builder.slender(key),
         Layout::Box(_) if body.undercut().is_some() => builder.slender(key),
+        Layout::Box(size_mm) if body.facets().is_some() => builder.silhouettes(size_mm),
         Layout::Box(size_mm) => builder.block(size_mm, body.tunnels().unwrap_or_default()),
         Layout::Profile => body.profile().into_iter().for_each(|profile| builder.revolved(profile)),
         Layout::Plan => body.sheet().into_iter().try_for_each(|sheet| builder.sheet(sheet))?,

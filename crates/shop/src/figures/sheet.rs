@@ -1,12 +1,13 @@
 //! Plates, domes and membranes.
 
 use eigentone_export::{Figure, PointMm, in_columns};
+
 use eigentone_instrument::SettingFault;
 use eigentone_model::{Part, Sheet};
 
 use super::darts::darts;
 use super::{FigureBuilder, GAP_MM, SMALL_MM};
-use crate::plan::overlap;
+
 use crate::unwrapping::Unwrapping;
 
 /// The height of a note's name on a tongue that has room for it.
@@ -46,7 +47,9 @@ impl FigureBuilder<'_> {
         // Cut lines that have grown may meet where the parts themselves do not.
         let have_grown = sheet.dome.is_some() || self.options.cutter_kerf_mm() > 0.0;
         let boxes: Vec<_> = figures.iter().map(Figure::bounds).collect();
-        let shifts = if overlap(&self.plan.parts) || (have_grown && any_meet(&cut_boxes)) {
+        let shifts = if eigentone_geometry::Part::first_overlap(&self.plan.parts).is_some()
+            || (have_grown && any_meet(&cut_boxes))
+        {
             in_columns(&boxes, GAP_MM)
         } else {
             vec![[0.0; 2]; boxes.len()]
@@ -57,6 +60,7 @@ impl FigureBuilder<'_> {
 
         let grain = design.grain_deg.unwrap_or(0.0);
         let remarks = [
+sheet.form.as_ref().map(|_| "This is the formed sheet seen from above, and not its flat blank; export an STL for its form".into()),
             sheet.dome.map(|dome| {
                 let radius = self.lengths(&[dome.radius_mm], "");
                 format!("Unwrapped: lengths are along the outside of a dome of radius {radius}")

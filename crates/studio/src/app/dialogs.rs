@@ -74,6 +74,21 @@ impl Studio {
             Dialog::Path(prompt, purpose) => return self.path_ui(ui, prompt, purpose),
             Dialog::Export(prompt, subject) => return self.export_ui(ui, prompt, subject),
             Dialog::Import(importing) => return self.import_ui(ui, importing),
+            Dialog::ImportMesh(mut importing) => {
+                importing.ui(ui, self.settings.inches);
+                let labels: &[_] = if importing.imported().is_some() {
+                    &["Import", "Cancel"]
+                } else {
+                    &["Cancel"]
+                };
+                match buttons_ui(ui, labels) {
+                    Some("Import") => self.request_intent(
+                        &context,
+                        Intent::Open(OpenedDocument::Design(importing.imported()?.opened().into())),
+                    ),
+                    answer => return answer.is_none().then_some(Dialog::ImportMesh(importing)),
+                }
+            }
             Dialog::Start(mut starting) => {
                 starting.ui(ui, &mut self.settings.inches);
                 match buttons_ui(ui, &["Start", "Cancel"]).map(|answer| (answer, starting.design()))
@@ -187,11 +202,14 @@ impl Studio {
         mut prompt: PathPrompt,
         purpose: PathPurpose,
     ) -> Option<Dialog> {
+        let openable: Vec<_> = ["json", "svg", "dxf", "mid", "midi"]
+            .into_iter()
+            .chain(eigentone_workflow::import::mesh_extensions())
+            .collect();
         let (heading, extensions): (_, &[_]) = match purpose {
-            PathPurpose::Open => (
-                "Open a design, a drawing, an ensemble, a scene or a score",
-                &["json", "svg", "dxf", "mid", "midi"],
-            ),
+            PathPurpose::Open => {
+                ("Open a design, a drawing, a mesh, an ensemble, a scene or a score", &openable)
+            }
             PathPurpose::AddSet => {
                 ("Add a design or an ensemble as a set", &["json", "svg", "dxf"])
             }

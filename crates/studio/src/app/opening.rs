@@ -13,6 +13,7 @@ use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose
 use super::setup::Workspace;
 use super::state::Studio;
 use crate::dialogs::importing::ImportDialog;
+use crate::dialogs::importing_mesh::MeshDialog;
 use crate::dialogs::path_prompt::PathPrompt;
 use crate::document::{Saveable, Undoable};
 use crate::gallery;
@@ -123,7 +124,7 @@ impl Studio {
     }
 
     /// Opens any file or preset. The file is read first, so that one which cannot be opened costs
-    /// nothing. A recording calibrates, a drawing is previewed, a score is played where the user is, an
+    /// nothing. A recording calibrates, a drawing or a mesh is previewed, a score is played where the user is, an
     /// ensemble goes to Music, and a scene to Scene.
     pub(crate) fn open(&mut self, context: &Context, source: &Path) -> Result<(), String> {
         if editing::is_recording(source) && self.workspace == Workspace::Bench {
@@ -134,6 +135,11 @@ impl Studio {
         } else if editing::is_drawing(source) {
             self.dialog = Some(Dialog::Import(
                 ImportDialog::new(context, self.session.host(), source).into(),
+            ));
+            return Ok(());
+        } else if eigentone_workflow::import::is_mesh(source) {
+            self.dialog = Some(Dialog::ImportMesh(
+                MeshDialog::new(context, self.session.host(), source).into(),
             ));
             return Ok(());
         } else if editing::is_score(source) {

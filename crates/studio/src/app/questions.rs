@@ -13,6 +13,7 @@ use eigentone_workflow::output::Kind;
 use super::setup::Workspace;
 use crate::design::tune::BuildRequest;
 use crate::dialogs::importing::ImportDialog;
+use crate::dialogs::importing_mesh::MeshDialog;
 use crate::dialogs::path_prompt::PathPrompt;
 use crate::dialogs::starting::StartDialog;
 
@@ -49,6 +50,7 @@ pub(crate) enum Dialog {
     Path(PathPrompt, PathPurpose),
     Export(PathPrompt, Box<ExportSource>),
     Import(Box<ImportDialog>),
+    ImportMesh(Box<MeshDialog>),
     Start(Box<StartDialog>),
     /// A file that was dropped on an ensemble.
     Dropped(PathBuf),

@@ -2,6 +2,7 @@
 
 pub(crate) mod export_choices;
 pub(crate) mod importing;
+pub(crate) mod importing_mesh;
 mod listing;
 pub(crate) mod path_prompt;
 pub(crate) mod starting;

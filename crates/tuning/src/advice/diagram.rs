@@ -19,6 +19,7 @@ pub(crate) fn unmarked(design: &Design, part: usize, shape: &Shape, is_from_side
             ("in section, with its axis on the left", contours.iter().map(points).collect())
         }
         _ if !contours.is_empty() => ("from above", contours.iter().map(points).collect()),
+        _ if shape.has_zones_all_over() => return silhouette(shape, 2),
         _ if !is_from_side => ("from above", vec![rectangle(low.y, high.y)]),
         Some(underside) => (
             "from the side",
@@ -29,6 +30,22 @@ pub(crate) fn unmarked(design: &Design, part: usize, shape: &Shape, is_from_side
     Diagram { view, outlines_mm, marks: Vec::new() }
 }
 
+/// The axes across and up in a view along an axis.
+const VIEW_AXES: [[usize; 2]; 3] = [[1, 2], [0, 2], [0, 1]];
+
+/// A body's outlines, seen along an axis.
+fn silhouette(shape: &Shape, axis: usize) -> Diagram {
+    let rings = shape.silhouette(VIEW_AXES[axis]).into_iter();
+    let outlines_mm = rings
+        .map(|ring| ring.into_iter().map(|point_m| (point_m * 1e3).into()).collect())
+        .collect();
+    Diagram {
+        view: ["from the right", "from the front", "from above"][axis],
+        outlines_mm,
+        marks: Vec::new(),
+    }
+}
+
 /// One part of a design, with the steps of a cut.
 pub(super) fn of_cut(
     design: &Design,
@@ -37,7 +54,15 @@ pub(super) fn of_cut(
     steps: &[Step],
     inches: bool,
 ) -> Diagram {
-    let mut diagram = unmarked(design, part, shape, true);
+    // A body that is ground all over is seen along the axis that its steps face most.
+    let facing: nalgebra::Vector3<f64> = steps
+        .iter()
+        .filter_map(|step| step.on_surface)
+        .map(|place| nalgebra::Vector3::from(place.normal).abs())
+        .sum();
+    let axis = (facing.sum() > 0.0).then(|| facing.imax());
+    let mut diagram =
+        axis.map_or_else(|| unmarked(design, part, shape, true), |axis| silhouette(shape, axis));
     let [low, high] = diagram.bounds_mm();
     let is_line = design.body.contours(part).is_empty();
     for (step, number) in steps.iter().zip(1..) {
@@ -46,6 +71,10 @@ pub(super) fn of_cut(
         let under_mm =
             shape.underside().map_or(low[1], |underside| -1e3 * underside.depth_m(x / 1e3));
         let places = match step.action {
+            _ if let Some((place, axis)) = step.on_surface.zip(axis) => vec![(
+                VIEW_AXES[axis].map(|axis| place.position_mm[axis]),
+                [if step.action == Action::Weight { 0.0 } else { radius_mm }; 2],
+            )],
             Action::Tighten | Action::Slacken => {
                 vec![([0, 1].map(|axis| f64::midpoint(low[axis], high[axis])), [0.0; 2])]
             }

@@ -24,7 +24,7 @@ pub use places::usual_actions;
 pub use report::{AdviseReport, GapReport, ZoneReport};
 pub use situation::Limits;
 pub(crate) use situation::{PartialState, Situation, partial_name, tolerance_cents};
-pub use steps::Step;
+pub use steps::{OnSurface, Step};
 pub use targets::AdviseOptions;
 
 use crate::calibration::Measured;

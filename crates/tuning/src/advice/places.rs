@@ -1,6 +1,6 @@
 //! The places where a hand can change a piece, each with its effect on the tuned partials.
 
-use eigentone_geometry::{Morph, Zone};
+use eigentone_geometry::{Morph, Spot, Zone};
 use eigentone_instrument::Error;
 use eigentone_modal::{Change, Kind};
 use eigentone_model::{Action, Design, Layout, SortByValue};
@@ -13,6 +13,8 @@ use super::recutting;
 /// A hollow fades out this many zones from its middle: along a line, round an outline, and across a face.
 pub(super) const LINE_REACH: f64 = 3.0;
 const FACE_REACH: f64 = 5.0;
+/// The same on a body that is ground all over, whose zones are larger.
+const PATCH_REACH: f64 = 1.8;
 /// A hand may miss a hollow's middle by this share of its reach. On a small piece it is this far instead, up to a zone.
 const MISPLACED: f64 = 0.12;
 const MISPLACED_MM: f64 = 3.0;
@@ -32,6 +34,8 @@ pub(crate) struct Place {
     pub(crate) action: Action,
     /// The middle, in the design's own coordinates.
     pub(crate) at_mm: Mm,
+    /// The middle as a point in space, on a body that can be ground all over.
+    pub(super) spot: Option<Spot>,
     /// The breadth of a hollow, or the diameter of a pocket.
     pub(super) size_mm: f64,
     /// What a unit of the amount does to each partial, in cents.
@@ -61,6 +65,7 @@ impl Place {
         Self {
             action,
             at_mm,
+            spot: None,
             size_mm: 0.0,
             doubts: &effects * 0.0,
             effects,
@@ -83,7 +88,11 @@ impl Place {
     /// Whether two hollows would run into each other, or two changes undo each other.
     pub(super) fn conflicts(&self, other: &Self) -> bool {
         let pair = |a: Action, b: Action| [[a, b], [b, a]].contains(&[self.action, other.action]);
-        (self.action == other.action && (self.at_mm - other.at_mm).norm() < 0.45 * self.size_mm)
+        let apart_mm =
+            self.spot.zip(other.spot).map_or((self.at_mm - other.at_mm).norm(), |(a, b)| {
+                1e3 * (a.position_m - b.position_m).norm()
+            });
+        (self.action == other.action && apart_mm < 0.45 * self.size_mm)
             || pair(Action::Shorten, Action::Lengthen)
             || pair(Action::Tighten, Action::Slacken)
     }
@@ -141,11 +150,30 @@ impl CutMap {
         floor_mm: f64,
     ) -> Vec<Place> {
         let shape = &self.parts[self.part].shape;
-        let is_face = action == Action::Thin && shape.plan().is_some();
+        let is_all_over = shape.has_zones_all_over();
+        let is_face = action == Action::Thin && (shape.plan().is_some() || is_all_over);
         let is_loop = action == Action::Edge || self.design.body.profile().is_some();
         let face_reach = |zone: &Zone| FACE_REACH.min(shape.breadth_m()[0] / zone.size_m).max(1.5);
-        let reach = |zone: &Zone| if is_face { face_reach(zone) } else { LINE_REACH };
+        let reach = |zone: &Zone| {
+            if is_all_over {
+                PATCH_REACH
+            } else if is_face {
+                face_reach(zone)
+            } else {
+                LINE_REACH
+            }
+        };
         let zones_apart = |a: usize, b: usize| match a.abs_diff(b) {
+            // The two sides of a wall are near each other, but no one hollow takes in both.
+            _ if is_all_over
+                && zones[a].spots[0].normal().dot(&zones[b].spots[0].normal()) < 0.3 =>
+            {
+                f64::INFINITY
+            }
+            _ if is_all_over => {
+                (zones[a].spots[0].position_m - zones[b].spots[0].position_m).norm()
+                    / zones[a].size_m
+            }
             _ if is_face => (zones[a].at_m - zones[b].at_m).norm() / zones[a].size_m,
             apart if is_loop => apart.min(zones.len() - apart) as f64,
             apart => apart as f64,
@@ -189,6 +217,7 @@ impl CutMap {
                         .sum(),
                 ),
                 thickness_mm: 1e3 * zones[middle].thickness_m,
+                spot: is_all_over.then(|| zones[middle].spots[0]),
                 zone_shares: if action == Action::Thin { shares } else { Vec::new() },
                 ..Place::new(
                     action,
@@ -239,6 +268,7 @@ impl CutMap {
             * bit_mm
             * bit_mm;
         let is_solid = self.design.body.profile().is_none()
+            && !shape.has_zones_all_over()
             && self.design.body.section().is_none_or(|section| section.wall_mm().is_none());
         let pocket = |hollow: &Place| {
             let per_gram = self.mass_effects(hollow)?;
@@ -278,18 +308,30 @@ impl CutMap {
     }
 
     fn weights(&self, places: &[Place]) -> Vec<Place> {
+        // A design's masses are placed from above.
+        let shape = &self.parts[self.part].shape;
+        let [low, high] = shape.bounds_m();
+        let is_on_top = |spot: &Spot| {
+            let fractions = (spot.position_m - low).component_div(&(high - low));
+            spot.normal().z > 0.5
+                && (shape.nearest([fractions.x, fractions.y, 1.0]).position_m - spot.position_m)
+                    .norm()
+                    < 1e-3 * shape.size_m()
+        };
         let weight = |hollow: &Place| {
             let effects = -self.mass_effects(hollow)?;
             let max_g =
                 (MAX_WEIGHT_CENTS / effects.amax()).min(20.0 * hollow.grams? * hollow.thickness_mm);
             Some(Place {
                 size_mm: hollow.size_mm,
+                spot: hollow.spot,
                 ..Place::new(Action::Weight, hollow.at_mm, effects, max_g, 0.005 * max_g)
             })
         };
         let mut weights: Vec<_> = places
             .iter()
             .filter(|_| self.design.body.profile().is_none())
+            .filter(|hollow| hollow.spot.is_none_or(|spot| is_on_top(&spot)))
             .filter_map(weight)
             .collect();
         weights.sort_falling(|weight| weight.effects.amax());

@@ -27,7 +27,9 @@ pub(crate) fn draw(design: &mut Design, part: usize, action: Action, at_mm: Mm, 
         Action::Weight => {
             let at_mm = match design.body.layout() {
                 Layout::Line { length_mm, .. } => Place::Along(at_mm.x.min(length_mm)),
-                Layout::Box([_, width_mm, _]) => Place::Point([at_mm.x, width_mm / 2.0]),
+                Layout::Box([_, width_mm, _]) if design.body.facets().is_none() => {
+                    Place::Point([at_mm.x, width_mm / 2.0])
+                }
                 _ => Place::Point(at_mm.into()),
             };
             design.masses.push(Mass {

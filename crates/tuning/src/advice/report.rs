@@ -5,14 +5,14 @@ use eigentone_instrument::Warnings;
 use serde::Serialize;
 
 use super::ends::TrimReport;
-use super::{Diagram, Step};
+use super::{Diagram, OnSurface, Step};
 
 /// A map, and a cut.
 #[derive(Debug, Clone, Serialize)]
 pub struct AdviseReport {
     /// The part of the design that is cut, from 0.
     pub part: usize,
-    /// `strip`, `square` or `ring`.
+    /// `strip`, `square`, `ring` or `patch`.
     pub zone: &'static str,
     /// Each partial against its target, in the order of the targets.
     pub partials: Vec<GapReport>,
@@ -58,6 +58,9 @@ pub struct GapReport {
 pub struct ZoneReport {
     /// The zone's middle: x along a bar or a beam, (x, y) on a plate, or (r, z) on a profile.
     pub at_mm: [f64; 2],
+    /// On a mesh or a formed sheet, the middle in space and the way that the surface faces there.
+    #[serde(flatten)]
+    pub on_surface: Option<OnSurface>,
     /// The zone's extent.
     pub size_mm: f64,
     /// What 0.1 mm off the zone does to each partial.

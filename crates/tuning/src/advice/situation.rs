@@ -156,9 +156,11 @@ impl Situation<'_> {
                 .iter()
                 .for_each(|&(zone, share)| depths_mm[zone] += share * place.true_amount(amount));
         }
+        let is_all_over = map.parts[map.part].shape.has_zones_all_over();
         let zone = |(index, cut_mm): (usize, f64)| ZoneReport {
             at_mm: (map.zones[index].at_m * 1e3).into(),
             size_mm: map.zones[index].size_m * 1e3,
+            on_surface: is_all_over.then(|| map.zones[index].spots[0].into()),
             cents_per_tenth_mm: map
                 .effects
                 .column(index)
@@ -172,6 +174,7 @@ impl Situation<'_> {
         Ok(AdviseReport {
             part: map.part,
             zone: match map.design.body.layout() {
+                _ if is_all_over => "patch",
                 Layout::Plan => "square",
                 Layout::Profile => "ring",
                 Layout::Line { .. } | Layout::Box(_) | Layout::Unshaped => "strip",

@@ -1,6 +1,6 @@
 //! The advised cut as steps that a hand can follow, in figures and in words.
 
-use eigentone_geometry::Zone;
+use eigentone_geometry::{Spot, Zone};
 use eigentone_model::length::{MM_PER_INCH, on_rule, text};
 use eigentone_model::{Action, CutRecord, Layout, Section, SortByValue, in_figures, signed};
 use eigentone_sketch::{Mm, Tongues};
@@ -20,6 +20,9 @@ pub struct Step {
     pub action: Action,
     /// The place's middle: x along a bar or a beam, (x, y) on a sheet, or (r, z) on a profile.
     pub at_mm: [f64; 2],
+    /// On a mesh or a formed sheet, the middle in space and the way that the surface faces there.
+    #[serde(flatten)]
+    pub on_surface: Option<OnSurface>,
     /// The breadth of a hollow, or the diameter of a pocket, and otherwise 0.
     pub size_mm: f64,
     /// How much: a depth or a length in millimetres, a weight in grams, or a tension in percent.
@@ -41,6 +44,24 @@ pub struct Step {
     pub(crate) record: CutRecord,
 }
 
+/// A place on a body that can be ground all over.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct OnSurface {
+    /// The place's x, y and z.
+    pub position_mm: [f64; 3],
+    /// The unit normal, out of the material.
+    pub normal: [f64; 3],
+}
+
+impl From<Spot> for OnSurface {
+    fn from(spot: Spot) -> Self {
+        Self {
+            position_mm: (spot.position_m * 1e3).map(eigentone_sketch::rounded).into(),
+            normal: spot.normal().map(eigentone_sketch::rounded).into(),
+        }
+    }
+}
+
 /// How a step's place is told.
 #[derive(Debug, Clone)]
 enum Site {
@@ -50,6 +71,8 @@ enum Site {
     Sheet { corner_mm: Mm, is_domed: bool },
     /// On a profile whose lowest point is at this height, and which is outside or inside there.
     Profile { foot_mm: f64, is_outside: bool },
+    /// This far from the left, the front and the foot of a body's box, on the side that faces some way.
+    Surface { from_corner_mm: [f64; 3], facing: &'static str },
     /// At the root of a tongue with this name.
     Tongue(String),
 }
@@ -82,6 +105,7 @@ impl CutMap {
             Step {
                 action: place.action,
                 at_mm,
+                on_surface: place.spot.map(OnSurface::from),
                 size_mm: place.size_mm,
                 amount,
                 max_amount: in_figures(MAX_SHARE * amount, 2),
@@ -115,6 +139,14 @@ impl CutMap {
                 let note =
                     contact.map(|contact| format!(" ({})", contact.note)).unwrap_or_default();
                 Site::Tongue(format!("tongue {}{note}", index.unwrap_or(0) + 1))
+            }
+            _ if let Some(spot) = place.spot => {
+                let axis = spot.normal().iamax();
+                let ways = [["left", "right"], ["the front", "the back"], ["down", "up"]];
+                Site::Surface {
+                    from_corner_mm: (spot.position_m * 1e3 - low).into(),
+                    facing: ways[axis][usize::from(spot.normal()[axis] > 0.0)],
+                }
             }
             Layout::Plan => Site::Sheet {
                 corner_mm: low.xy(),
@@ -171,6 +203,12 @@ impl Step {
                 rule(y - foot_mm),
                 rule(x)
             ),
+            Site::Surface { from_corner_mm: [x, y, z], .. } => format!(
+                "{} from the left, {} from the front and {} up",
+                rule(*x),
+                rule(*y),
+                rule(*z)
+            ),
             Site::Tongue(name) => name.clone(),
         }
     }
@@ -193,6 +231,9 @@ impl Step {
                 hollow("the outside, all the way round")
             }
             (Action::Thin, Site::Profile { .. }) => hollow("the inside, all the way round"),
+            (Action::Thin, Site::Surface { facing, .. }) => {
+                hollow(&format!("the side that faces {facing}"))
+            }
             (Action::Thin, _) => hollow("the underside"),
             (Action::Edge, _) => hollow("the edge"),
             (Action::Shorten, Site::Line { is_held: true, .. }) => {

@@ -111,7 +111,11 @@ impl<'a> TuningRun<'a> {
             return Err(Setting::FloorMm.fault(cause).into());
         }
         let dropped_overtones = inherited.and_then(|earlier| earlier.dropped_overtones);
-        let warnings = dropped_overtones.into_iter().chain(restated_moduli).collect();
+        let warnings = dropped_overtones
+            .into_iter()
+            .chain(restated_moduli)
+            .chain(eigentone_instrument::cautions::of(&design, &blank_parts))
+            .collect();
         let timbre = Timbre::new(&design, &options, problem.partials.len())?;
         if notes > 1 && !(options.levels_db.is_empty() && options.decays_s.is_empty()) {
             return Err(Setting::Note

@@ -23,9 +23,13 @@ pub enum Dimension {
     Profile,
     Outline,
     Masses,
+    Arching,
+    Graduation,
+    Fields,
+    Braces,
 }
 
-pub(super) const NAMED: [(Dimension, &str); 14] = [
+pub(super) const NAMED: [(Dimension, &str); 18] = [
     (Dimension::Length, "length"),
     (Dimension::Width, "width"),
     (Dimension::Height, "height"),
@@ -40,6 +44,10 @@ pub(super) const NAMED: [(Dimension, &str); 14] = [
     (Dimension::Profile, "profile"),
     (Dimension::Outline, "outline"),
     (Dimension::Masses, "masses"),
+    (Dimension::Arching, "arching"),
+    (Dimension::Graduation, "graduation"),
+    (Dimension::Fields, "fields"),
+    (Dimension::Braces, "braces"),
 ];
 
 /// A dimension, and how far it may go.

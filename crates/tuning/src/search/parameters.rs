@@ -2,7 +2,7 @@
 //! zero on the blank.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{Contour, Design, Layout, Section, Stiffness};
+use eigentone_model::{Contour, Design, FormGroup, Layout, Section, Stiffness};
 use eigentone_sketch::{Anchors, Chain, is_slit};
 
 use super::slits::{is_branched, length_mm, notch_ends, tips};
@@ -21,7 +21,7 @@ pub(super) enum Quantity {
     /// Along x, y or z; on a profile, r or z.
     Stretch(usize),
     Scale,
-    /// Of a sheet, a wire or a tube's wall.
+    /// Of a sheet, a wire, or the wall of a tube or a mesh.
     Thickness,
     Tension,
     /// One, or all.
@@ -39,6 +39,8 @@ pub(super) enum Quantity {
     Wall(usize),
     Flare(usize),
     Arch(usize),
+    /// One of the numbers of a formed sheet.
+    Form(FormGroup, usize),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -64,6 +66,17 @@ pub fn default_dimensions(
         (_, true) if design.body.undercut().is_some() => {
             vec![Dimension::Length, Dimension::Undercut]
         }
+        (_, false) if design.body.facets().is_some() => vec![Dimension::Scale],
+        (_, true) if design.body.facets().is_some() => {
+            [Dimension::Length, Dimension::Width, Dimension::Height, Dimension::Thickness]
+                .into_iter()
+                .filter(has)
+                .collect()
+        }
+        (_, true) if has(&Dimension::Fields) => vec![Dimension::Fields],
+        (_, true) if design.body.form().is_some() && !(notes > 1 && has(&Dimension::Slits)) => {
+            vec![Dimension::Graduation]
+        }
         (Layout::Box(_), true) => vec![Dimension::Length, Dimension::Width, Dimension::Height],
         (Layout::Line { .. } | Layout::Box(_), _) => {
             vec![Dimension::Length]
@@ -82,6 +95,7 @@ pub fn default_dimensions(
 /// All that can change, each under one name.
 pub fn possible_dimensions(design: &Design, part: usize) -> Vec<Dimension> {
     let is_alias = |dimension: Dimension| match design.body.layout() {
+        _ if design.body.facets().is_some() => false,
         Layout::Line { .. } | Layout::Box(_) => dimension == Dimension::Height,
         Layout::Plan | Layout::Profile | Layout::Unshaped => dimension == Dimension::Length,
     };
@@ -100,6 +114,10 @@ pub(super) fn of(
     varied: &[Varied],
 ) -> Result<Vec<Parameter>, SettingFault> {
     let mut parameters: Vec<Parameter> = Vec::new();
+    let is_shaped = varied.iter().any(|varied| varied.dimension != Dimension::Masses);
+    if is_shaped && design.body.facets().is_some() && design.body.part_count() > 1 {
+        return Err(Setting::Vary.fault("would change all the parts of this mesh together; import the one to be tuned by itself"));
+    }
     let anchors = Anchors::of(design, part);
     let least_factor = |quantity: Quantity| match (quantity, &anchors) {
         (Quantity::Stretch(axis @ ..2), Some(anchors)) => anchors.least_factor(axis),
@@ -150,7 +168,7 @@ pub(super) fn of(
 }
 
 impl Parameter {
-    /// What it has become in a design, if it is one of several slits or masses.
+    /// What it has become in a design, if it is one of several slits, masses or numbers of a form.
     pub(super) fn part_figure(
         &self,
         design: &Design,
@@ -164,6 +182,14 @@ impl Parameter {
                 let notches = notch_ends(&design.body.sheet()?.part(part)?);
                 ("notch", notch, notches.get(notch)?.depth_mm.norm(), "mm")
             }
+            Quantity::Form(group, index) => {
+                let mut form = design.body.form()?.clone();
+                return form
+                    .numbers(group)
+                    .into_iter()
+                    .nth(index)
+                    .map(|(name, mm)| (name, *mm, "mm"));
+            }
             Quantity::Mass(mass) if self.figure.is_none() => {
                 let mut masses = design.masses.iter().filter(|mass| mass.part.unwrap_or(0) == part);
                 ("mass", mass, masses.nth(mass)?.mass_g, "g")
@@ -172,6 +198,22 @@ impl Parameter {
         };
         Some((format!("{name} no. {}", index + 1), value, unit))
     }
+}
+
+/// The mean thickness of a closed mesh's first part.
+pub(super) fn mean_wall_mm(facets: &eigentone_model::Facets) -> f64 {
+    let place = facets.placement();
+    let mesh = eigentone_mesh::TriangleMesh::from(&facets.parts[0])
+        .mapped(|point| place(point.into()).into());
+    mesh.mean_thickness() + 2.0 * facets.offset_mm.unwrap_or(0.0)
+}
+
+/// Each number of one group of a form. A sheet of even thickness is given a graduation to vary.
+fn of_form(design: &Design, group: FormGroup) -> (Vec<Quantity>, Option<(f64, &'static str)>) {
+    let mut sheet = design.body.sheet().cloned().unwrap_or_default();
+    eigentone_sketch::graduate(&mut sheet);
+    let count = sheet.form.as_mut().map_or(0, |form| form.numbers(group).len());
+    ((0..count).map(|index| Quantity::Form(group, index)).collect(), None)
 }
 
 fn meaning(
@@ -231,6 +273,16 @@ fn meaning(
         (.., Dimension::Undercut) if body.undercut().is_some() => {
             ((0..=ARCH_WAVES).map(Quantity::Arch).collect(), None)
         }
+        (.., Thickness) if let Some(facets) = body.facets() => {
+            size(Quantity::Thickness, facets.thickness_mm.unwrap_or_else(|| mean_wall_mm(facets)))
+        }
+        (Layout::Box(size_mm), _, Length | Width | Height) if size_mm[axis] == 0.0 => {
+            (Vec::new(), None)
+        }
+        (.., Dimension::Arching) => of_form(design, FormGroup::Heights),
+        (.., Dimension::Graduation) => of_form(design, FormGroup::Thicknesses),
+        (.., Dimension::Fields) => of_form(design, FormGroup::Fields),
+        (.., Dimension::Braces) => of_form(design, FormGroup::Braces),
         (Layout::Box(size_mm), _, Length | Width | Height | Thickness) => along(axis, &size_mm),
         (.., Dimension::Holes) if body.tunnels().is_some_and(|tunnels| !tunnels.is_empty()) => {
             (vec![Quantity::Hole(None)], None)

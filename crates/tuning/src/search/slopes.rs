@@ -27,15 +27,21 @@ fn nudged(trial: &Trial, parameter: usize, step: f64) -> DVector<f64> {
 impl BodySearch<'_> {
     /// Where they are costly, a refined trial takes those of a coarse one.
     pub(super) fn slopes(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
-        let is_boxy = matches!(trial.design.body.layout(), Layout::Box(_));
-        let coarse = (trial.is_refined && !is_boxy && self.parameters.len() > 2)
+        let is_boxy = matches!(trial.design.body.layout(), Layout::Box(_))
+            && trial.design.body.facets().is_none();
+        // Finite cells follow a change by its layer on the surface, which is exact to first order on any division.
+        let has_cells = trial.design.body.facets().is_some() || trial.design.body.form().is_some();
+        let coarse = (trial.is_refined && !is_boxy && !has_cells && self.parameters.len() > 2)
             .then(|| self.try_settings(trial.settings.clone(), false, Some(trial)));
         let coarse = coarse.transpose()?.flatten();
         let trial = coarse.as_ref().unwrap_or(trial);
         let parts = Part::all_of(&trial.design).expect("it has been solved");
         let part = &parts[self.part];
-        let mut slopes =
-            if is_boxy { self.by_stretching(trial, part)? } else { self.by_morphing(trial)? };
+        let mut slopes = if is_boxy {
+            self.by_stretching(trial, part)?
+        } else {
+            self.by_morphing(trial, has_cells)?
+        };
         // Only a sheet's mesh can follow supports that stay behind as their body stretches.
         let slides = self.blank.body.sheet().is_none()
             && Anchors::of(self.blank, self.part)
@@ -64,11 +70,11 @@ impl BodySearch<'_> {
     }
 
     /// From the trial's own modes. A step's square is felt in a refined mesh's small elements, so
-    /// there it goes both ways.
-    fn by_morphing(&self, trial: &Trial) -> Result<DMatrix<f64>, Error> {
+    /// there it goes both ways, unless the model `is_linear` in the step.
+    fn by_morphing(&self, trial: &Trial, is_linear: bool) -> Result<DMatrix<f64>, Error> {
         let before = self.design(&trial.settings);
         // A change of shape shears a slender beam in 3-D, and only two ways cancel that energy.
-        let is_two_way = trial.is_refined || trial.design.body.section().is_some();
+        let is_two_way = !is_linear && (trial.is_refined || trial.design.body.section().is_some());
         let (ways, size) = if is_two_way { (2, MORPH_STEP) } else { (1, ONE_WAY_STEP) };
         let morph = |parameter: usize, step: f64| {
             let after = self.design(&nudged(trial, parameter, step));

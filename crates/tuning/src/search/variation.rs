@@ -2,13 +2,13 @@
 
 use std::f64::consts::PI;
 
-use eigentone_model::{Contour, Design, Role, Section, Sheet, Undercut};
+use eigentone_model::{Contour, Design, FormGroup, Role, Section, Sheet, Undercut};
 use eigentone_sketch::{Anchors, Chain, Mm, Piece, bent, holes_of, is_slit};
 use nalgebra::{DVector, Vector3};
 use serde_json::Value;
 
 use super::contours::{has_arcs, moved};
-use super::parameters::{Parameter, Quantity};
+use super::parameters::{Parameter, Quantity, mean_wall_mm};
 use super::slits::{is_branched, lengthened, notch_ends, tips};
 
 /// At a parameter's setting of one, a ripple of n waves moves an outline by this share over n, and a
@@ -49,6 +49,19 @@ impl Variation<'_> {
                 Some(Role::Pitch) | None => continue,
             };
             parameter.set(parameter.value() * factor);
+        }
+        if let Some((facets, before)) = body
+            .facets_mut()
+            .zip(blank.body.facets())
+            .filter(|(facets, _)| facets.thickness_mm.is_none())
+        {
+            // The offset makes up whatever the stretch has not given the wall.
+            let lacking_mm =
+                |facets: &_| (thickness * mean_wall_mm(before) - mean_wall_mm(facets)) / 2.0;
+            facets.offset_mm = match self.has(Quantity::Thickness) {
+                true => Some(facets.offset_mm.unwrap_or(0.0) + lacking_mm(facets)),
+                false => facets.offset_mm.map(|mm| mm * scale),
+            };
         }
         match body.section_mut() {
             Some(Section::Rectangle(flat)) => {
@@ -218,6 +231,24 @@ impl Variation<'_> {
             });
         }
 
+        if self.has(Quantity::Form(FormGroup::Thicknesses, 0)) {
+            eigentone_sketch::graduate(sheet);
+        }
+        if let Some(form) = &mut sheet.form {
+            form.transform(|point| stretched(rippled(point.into())).into(), mean);
+            for group in
+                [FormGroup::Heights, FormGroup::Thicknesses, FormGroup::Fields, FormGroup::Braces]
+            {
+                let stock = if group == FormGroup::Thicknesses {
+                    self.factor(Quantity::Thickness)
+                } else {
+                    1.0
+                };
+                for (index, (_, mm)) in form.numbers(group).into_iter().enumerate() {
+                    *mm *= stock * self.factor(Quantity::Form(group, index));
+                }
+            }
+        }
         // A sheet keeps its stock when it is scaled.
         let thickness_mm = sheet_part.thickness_mm.map(|mm| mm * self.factor(Quantity::Thickness));
         match sheet.parts.get_mut(part) {

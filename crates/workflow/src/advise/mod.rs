@@ -1,6 +1,7 @@
 //! Where to cut a half-finished piece next.
 
 mod choosing;
+mod painted;
 pub(crate) mod picture;
 
 use std::path::Path;

@@ -31,10 +31,23 @@ fn map(report: &AdviseReport, shape: &Shape, inches: bool) -> Picture {
     let effects: Vec<_> = names.zip((0..).map(effect)).collect();
 
     let size = format!("{} of {}", report.zone, length::text(report.zones[0].size_mm, inches, 1));
-    if shape.plan().is_some() {
-        let span = |values: &[f64]| {
-            [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick))
+    let span =
+        |values: &[f64]| [f64::min, f64::max].map(|pick| values.iter().copied().fold(0.0, pick));
+    if shape.has_zones_all_over() {
+        let cut: Vec<_> = report.zones.iter().map(|zone| zone.cut_mm).collect();
+        let deepest = length::text(span(&cut)[1], inches, 3);
+        let of_mode = |(name, values): (String, Vec<f64>)| {
+            let [low, high] = span(&values);
+            ([name, format!("{low:+.2} to {high:+.2} cents for {depth}")], values)
         };
+        let first = (span(&cut)[1] > 0.0)
+            .then(|| (["Grind the red".into(), format!("up to {deepest} deep")], cut));
+        let maps: Vec<_> = first.into_iter().chain(effects.into_iter().map(of_mode)).collect();
+        let caption = format!(
+            "Thinning a {size} where it is blue flattens a partial, and where it is red sharpens it."
+        );
+        return super::painted::picture(report, shape, &maps, caption);
+    } else if shape.plan().is_some() {
         let of_mode = |(name, values): &(String, Vec<f64>)| {
             let [low, high] = span(values);
             tile(

@@ -1,6 +1,7 @@
-//! Making a design from a drawing.
+//! Making a design from a drawing or a mesh.
 
 mod body;
+mod mesh;
 mod plot;
 mod preview;
 mod report;
@@ -13,6 +14,9 @@ use eigentone_model::Document;
 pub use eigentone_outline::drawing::{
     AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
     Repair, Role, Target,
+};
+pub use mesh::{
+    ImportedMesh, MeshFile, MeshOptions, MeshReport, import_mesh, is_mesh, mesh_extensions,
 };
 pub use preview::{DrawingFile, Imported, KERF_MM, Preview};
 pub use report::{ImportReport, UNITS};
@@ -66,8 +70,13 @@ pub fn import(
     }
 }
 
-/// A drawing as a plate to work on, with no choices made.
+/// A drawing as a plate to work on, or a mesh as a solid, with no choices made.
 pub(crate) fn open(path: &Path, host: &Host) -> Result<Opened, Error> {
+    if is_mesh(path) {
+        return Ok(MeshFile::open(path, host, Job::default())?
+            .design(&MeshOptions::default(), Job::default())?
+            .opened());
+    }
     let file = DrawingFile::open(path, plain_remedy, host)?;
     let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::default())?;
     let refusal = |fault: &DrawingFault| with_remedies(&fault.cause, &fault.remedies, plain_remedy);

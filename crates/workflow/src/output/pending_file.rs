@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eigentone_export::Picture;
-use eigentone_model::Document;
+use eigentone_model::{Document, limits};
 
 use super::rule::HOLDS_MEASUREMENTS;
 use super::{Fingerprint, Kind, checksum, objection};
@@ -124,7 +124,15 @@ impl<'a> PendingFile<'a> {
         let invalid = |fault| Error::in_file(&self.path, format!("was not saved: {fault}"));
         document.validate().map_err(invalid)?;
         paths::make_relative(&mut document, &self.path, self.host);
-        self.write(document.to_json().into_bytes())
+        let text = document.to_json();
+        if text.len() as u64 > limits::DOCUMENT_BYTES {
+            let cause = format!(
+                "was not saved: it would be larger than the limit of {} MiB; use a mesh with fewer triangles, or fewer notes",
+                limits::DOCUMENT_BYTES >> 20
+            );
+            return Err(Error::in_file(&self.path, cause));
+        }
+        self.write(text.into_bytes())
     }
 
     pub(crate) fn draw(self, picture: &Picture) -> Result<(), Error> {

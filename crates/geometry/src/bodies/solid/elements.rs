@@ -1,11 +1,6 @@
 //! A block with tunnels, by 3-D elasticity on a grid of bricks that ignores them.
 //!
-//! ```text
-//! uᵀKu = ∫ εᵀCε dV        uᵀMu = ∫ ρ |u|² dV
-//! ```
-//!
-//! u is the displacement, ε its strain, C the material's stiffness and ρ its density.
-//!
+
 //! The tunnels enter through the integrals, which cover only the material in each brick. This is
 //! the finite cell method: it needs no mesher, tunnels may cross, and it converges as fast as
 //! curved elements would. A brick has the products of line functions whose degrees sum to at most
@@ -16,13 +11,14 @@ use std::collections::BTreeMap;
 use nalgebra::{DMatrix, Vector3};
 
 use super::grid::SolidMeshing;
-use super::integrals::{Products, half_steps, triples};
+use super::products::{half_steps, products};
 use super::quadrature::Brick;
 use super::shape::SolidShape;
 use crate::error::MeshError;
-use crate::fem::basis::jet::Jet;
+
 use crate::fem::basis::line;
-use crate::fem::elasticity::{Elasticity, VOIGT};
+use crate::fem::brick::{self, LinePairs, Moments, Product, triples};
+use crate::fem::elasticity::Elasticity;
 use crate::fem::elements::{BasisFunction, Elements};
 use crate::fem::mirror::Mirrors;
 
@@ -39,7 +35,10 @@ pub struct SolidElements {
     lines_m: [Vec<f64>; 3],
     /// The bricks that hold any material, by their index along each axis.
     bricks: Vec<[usize; 3]>,
-    products: Products,
+    products: Vec<Product>,
+    /// Each product's slot at its node.
+    slots: Vec<usize>,
+    pairs: LinePairs,
 }
 
 impl SolidElements {
@@ -50,13 +49,16 @@ impl SolidElements {
         mirrors: Mirrors,
         order: usize,
     ) -> Self {
+        let (products, slots) = products(order);
         let mut elements = Self {
             shape: shape.clone(),
             mirrors,
             order,
             lines_m: [0, 1, 2].map(|axis| meshing.lines_m(shape, axis, mirrors.0[axis].is_some())),
             bricks: Vec::new(),
-            products: Products::new(order),
+            products,
+            slots,
+            pairs: LinePairs::new(order),
         };
         let counts = elements.lines_m.each_ref().map(|lines| lines.len() - 1);
         elements.bricks =
@@ -66,7 +68,7 @@ impl SolidElements {
 
     /// An upper bound on the entries of K, known before anything large is built.
     pub fn max_entries(&self) -> usize {
-        self.bricks.len() * (3 * self.products.each.len()).pow(2) / 2
+        self.bricks.len() * (3 * self.products.len()).pow(2) / 2
     }
 
     fn brick(&self, index: [usize; 3]) -> Brick {
@@ -78,24 +80,24 @@ impl SolidElements {
     }
 
     /// The brick that holds a place along an axis, and the line functions there.
-    fn locate(&self, axis: usize, at_m: f64) -> (usize, Vec<Jet>) {
+    fn locate(&self, axis: usize, at_m: f64) -> (usize, Vec<[f64; 2]>) {
         let (index, s) = line::locate(&self.lines_m[axis], at_m);
-        (index, line::shape_functions(self.order, s))
+        (index, brick::line_functions(self.order, s))
     }
 
     fn functions_of(&self, index: [usize; 3]) -> Vec<BasisFunction> {
         let node = |product: [usize; 3]| {
             (0..3).fold(0, |node, axis| {
-                let step = half_steps(product[axis], self.order);
+                let step = half_steps(product[axis]);
                 node * 2 * self.lines_m[axis].len() + 2 * index[axis] + step
             })
         };
         (0..3)
             .flat_map(|axis| {
                 self.products
-                    .each
                     .iter()
-                    .map(move |&(product, slot)| (node(product), 3 * slot + axis))
+                    .zip(&self.slots)
+                    .map(move |(&product, slot)| (node(product), 3 * slot + axis))
             })
             .collect()
     }
@@ -179,36 +181,21 @@ impl Elements for SolidElements {
         material: &Elasticity,
     ) -> Result<[DMatrix<f64>; 2], MeshError> {
         let brick = self.brick(self.bricks[element]);
-        let count = self.products.each.len();
-        let mut moments = brick.moments();
-        let squares = self.products.integrals(&brick, &moments, [3, 3]) * material.density_kg_m3;
-        if brick.is_cut() {
-            moments[0] +=
-                VOID_STIFFNESS * (0..3).map(|axis| 2.0 * brick.half_m(axis)).product::<f64>();
-        }
-
-        let [mut stiffness, mut mass] = [(); 2].map(|()| DMatrix::zeros(3 * count, 3 * count));
-        let mut add = |[alpha, beta]: [usize; 2], integrals: &DMatrix<f64>| {
-            for (f, g) in (0..9).map(|pair| (pair / 3, pair % 3)) {
-                let modulus = material.stiffness_pa[(VOIGT[f][alpha], VOIGT[g][beta])];
-                if modulus != 0.0 {
-                    stiffness
-                        .view_mut((f * count, g * count), (count, count))
-                        .zip_apply(integrals, |sum, value| *sum += modulus * value);
-                }
-            }
+        let mut moments = Moments {
+            values: brick.moments(),
+            counts: [0, 1, 2].map(|axis| brick.degrees(axis)),
+            half_m: Vector3::from_fn(|axis, _| brick.half_m(axis)),
         };
-        for (alpha, beta) in (0..3).flat_map(|alpha| (0..=alpha).map(move |beta| (alpha, beta))) {
-            let integrals = self.products.integrals(&brick, &moments, [alpha, beta]);
-            add([alpha, beta], &integrals);
-            if alpha != beta {
-                add([beta, alpha], &integrals.transpose());
-            }
+        let mut mass = DMatrix::zeros(3 * self.products.len(), 3 * self.products.len());
+        brick::add_each_way(
+            &mut mass,
+            material.density_kg_m3,
+            &self.pairs.squares(&self.products, &moments),
+        );
+        if brick.is_cut() {
+            moments.values[0] += VOID_STIFFNESS * 8.0 * moments.half_m.product();
         }
-        (0..3).for_each(|axis| {
-            mass.view_mut((axis * count, axis * count), (count, count)).copy_from(&squares)
-        });
-        Ok([stiffness, mass])
+        Ok([brick::stiffness(&self.pairs.slopes(&self.products, &moments), material), mass])
     }
 
     fn motions(&self, point_m: Vector3<f64>) -> Vec<(BasisFunction, Vector3<f64>)> {
@@ -225,16 +212,13 @@ impl Elements for SolidElements {
             let [point_m, factors] = fold(point_m);
             let (layer, values) = self.locate(2, point_m.z);
             let sums = layers.entry(layer).or_insert_with(|| vec![Vector3::zeros(); values.len()]);
-            sums.iter_mut().zip(values).for_each(|(sum, z)| *sum += factors * (weight * z.0[0]));
+            sums.iter_mut().zip(values).for_each(|(sum, z)| *sum += factors * (weight * z[0]));
         }
         let mut all = Vec::new();
         for (layer, z) in layers {
-            let value = |axis: usize, [i, j, k]: [usize; 3]| x[i].0[0] * y[j].0[0] * z[k][axis];
+            let value = |axis: usize, [i, j, k]: [usize; 3]| x[i][0] * y[j][0] * z[k][axis];
             let motions = (0..3).flat_map(|axis| {
-                self.products
-                    .each
-                    .iter()
-                    .map(move |product| Vector3::ith(axis, value(axis, product.0)))
+                self.products.iter().map(move |&product| Vector3::ith(axis, value(axis, product)))
             });
             all.extend(self.functions_of([column, row, layer]).into_iter().zip(motions));
         }

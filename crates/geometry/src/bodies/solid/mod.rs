@@ -2,7 +2,7 @@
 
 pub(crate) mod elements;
 pub(crate) mod grid;
-pub(crate) mod integrals;
+mod products;
 pub(crate) mod quadrature;
 pub(crate) mod shape;
 pub(crate) mod skin;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Contour, Invalid, Theory};
+use crate::{Contour, Form, Invalid, Theory};
 
 /// An outline with holes, or several.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct Sheet {
     /// The dome of a shell. A shell needs it, and no other body may have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dome: Option<Dome>,
+    /// The heights and thicknesses of a formed sheet. A formed sheet needs it, and no other body may have it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<Form>,
     /// The rim. Required, unless there are parts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outline: Option<Contour>,

@@ -3,6 +3,7 @@
 mod air;
 mod body;
 mod bridge;
+mod form;
 mod selection;
 mod touch;
 
@@ -56,6 +57,18 @@ impl Inspector {
                     .on_hover_text("A hard blow stretches it, so that it glides and blooms");
             }
 
+            if design.body.form().is_some() {
+                form::features_ui(ui, design, sketch);
+            }
+            for caution in
+                session.instrument.iter().flat_map(|instrument| &instrument.solved().cautions)
+            {
+                ui.label(
+                    eframe::egui::RichText::new(theme::capitalised(caution) + ".")
+                        .font(theme::SMALL)
+                        .color(theme::AMBER),
+                );
+            }
             let plan = &sketch.plan(design).clone();
             if design.body.has_shape() {
                 let mut selection = Selection { design, sketch, plan, inches: *inches, notice };

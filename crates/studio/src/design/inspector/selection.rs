@@ -2,7 +2,9 @@
 
 use eframe::egui::Ui;
 use eigentone_model::{Contour, Design, Grip, Place, limits};
-use eigentone_sketch::{self as edits, Bend, Chain, ContourId, Handle, Mm, Pattern, Plan};
+use eigentone_sketch::{
+    self as edits, Bend, Chain, ContourId, FormHandle, Handle, Mm, Pattern, Plan,
+};
 
 use crate::design::sketch::{Sketch, Tool};
 use crate::fields::{button_ui, count_ui, either_ui, length_ui, number_ui, section_ui};
@@ -68,6 +70,17 @@ impl Selection<'_> {
                     self.delete_ui(ui, handle, "Delete the point");
                 }
             }
+            Handle::Form(point) if self.plan.place(handle).is_some() => {
+                self.design
+                    .body
+                    .form_mut()
+                    .into_iter()
+                    .for_each(|form| super::form::numbers_ui(ui, form, point, self.inches));
+                if point != FormHandle::Wall {
+                    self.place_ui(ui, handle, true);
+                }
+                self.delete_ui(ui, handle, "Remove");
+            }
             Handle::Side(id, piece) if !is_circle => self.side_ui(ui, id, piece),
             _ => self.figure_ui(ui, handle.figure().unwrap_or_default(), pattern),
         }
@@ -77,6 +90,7 @@ impl Selection<'_> {
         let Some(mut place) = self.plan.place(handle) else { return };
         let (names, sign) = match (handle, self.design.body.profile()) {
             (Handle::Undercut(_), _) => (["From the end", "Thickness left"], -1.0),
+            (Handle::Form(FormHandle::Profile(_)), _) => (["X", "Height"], 1.0),
             (_, Some(_)) => (["Radius", "Height"], 1.0),
             _ => (["X", "Y"], 1.0),
         };
@@ -152,8 +166,11 @@ impl Selection<'_> {
     }
 
     fn figure_ui(&mut self, ui: &mut Ui, id: ContourId, pattern: &mut Pattern) {
-        let Some(contour) = id.contour(self.design) else { return };
+        let is_in_view = self.plan.figure(id).is_some_and(|figure| figure.is_contour)
+            || self.design.body.form().is_none();
+        let Some(contour) = id.contour(self.design).filter(|_| is_in_view) else { return };
         let is_sheet = self.design.body.sheet().is_some();
+        let is_formed = self.design.body.form().is_some();
         let has_parts = self.design.body.part_count() > 1;
         let heading = match id.hole {
             Some(hole) => format!("{} {}", if is_sheet { "Hole" } else { "Tunnel" }, hole + 1),
@@ -176,7 +193,7 @@ impl Selection<'_> {
         ui.horizontal_wrapped(|ui| {
             for (grip, label) in [(Grip::Clamped, "Clamp rim"), (Grip::Pinned, "Pin rim")]
                 .into_iter()
-                .filter(|_| is_sheet)
+                .filter(|&(grip, _)| is_sheet && (grip == Grip::Clamped || !is_formed))
             {
                 if ui.button(label).clicked() {
                     self.sketch.selected = Some(edits::hold_rim(self.design, id, grip));

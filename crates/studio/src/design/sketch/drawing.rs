@@ -43,8 +43,15 @@ impl Drawing {
             });
             mesh.indices = (0..mesh.vertices.len() as u32).collect();
             painter.add(mesh);
-            for figure in &self.plan.figures {
-                let mut points: Vec<_> = figure.points.iter().map(seen).collect();
+            for guide in &self.plan.guides {
+                painter.add(Shape::closed_line(
+                    guide.iter().map(seen).collect(),
+                    Stroke::new(1.0, EDGE.gamma_multiply(0.55)),
+                ));
+            }
+            let openings = self.plan.openings.iter().map(|opening| &opening.1);
+            for ring in self.plan.figures.iter().map(|figure| &figure.points).chain(openings) {
+                let mut points: Vec<_> = ring.iter().map(seen).collect();
                 points.dedup_by(|a, b| a.distance(*b) < 0.3);
                 painter.add(Shape::closed_line(
                     points,

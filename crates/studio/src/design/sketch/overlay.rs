@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 use eigentone_model::Invalid;
-use eigentone_sketch::{Chain, Facing, Handle, Mm, Plan};
+use eigentone_sketch::{Chain, Facing, FormHandle, Handle, Mm, Plan};
 use itertools::Itertools;
 
 use super::drawing::Drawing;
@@ -125,6 +125,25 @@ impl Sketch {
                             "scale",
                         );
                     }
+                }
+                Handle::Form(point)
+                    if let Some(mm) = self
+                        .drawing
+                        .as_ref()
+                        .and_then(|drawing| point.hidden_mm(drawing.design.body.form()?)) =>
+                {
+                    canvas.painter.circle(at, radius, fill, ring);
+                    let word = if matches!(point, FormHandle::Arch(_)) { "high" } else { "thick" };
+                    let text = format!(
+                        "{} {word}",
+                        length_text((mm * 100.0).round() / 100.0, frame.inches)
+                    );
+                    let (shift, align) = if word == "high" {
+                        (-7.0, Align2::CENTER_BOTTOM)
+                    } else {
+                        (7.0, Align2::CENTER_TOP)
+                    };
+                    theme::caption(canvas.painter, at + vec2(0.0, shift), align, text);
                 }
                 Handle::Control(id, piece, end) => {
                     let node =

@@ -96,6 +96,12 @@ impl Sketch {
         plan
     }
 
+    /// Selects a handle, in the view from one side.
+    pub(crate) fn show(&mut self, handle: Handle, facing: Facing) {
+        self.set_facing(facing);
+        self.selected = Some(handle);
+    }
+
     pub(super) fn set_facing(&mut self, facing: Facing) {
         if std::mem::replace(&mut self.facing, facing) != facing {
             self.viewport = None;
