@@ -9,11 +9,12 @@ mod readers;
 pub type Check = fn(&[u8]);
 
 /// Each with its name.
-pub const TARGETS: [(&str, Check); 8] = [
+pub const TARGETS: [(&str, Check); 9] = [
     ("document", readers::document),
     ("scala", readers::scala),
     ("midi", readers::midi),
     ("recording", readers::recording),
+    ("mesh", readers::mesh),
     ("svg", outlines::svg),
     ("dxf", outlines::dxf),
     ("chaining", outlines::chaining),

@@ -1,6 +1,7 @@
-//! Documents, tunings, scores and recordings.
+//! Documents, tunings, scores, recordings and meshes.
 
 use eigentone_geometry::Part;
+use eigentone_mesh::reading::Format;
 use eigentone_model::{Document, Keymap, Note, Pitch, Scale, Temperament};
 use eigentone_music::{Clip, MAX_LENGTH_S, Score, Tap};
 
@@ -56,5 +57,17 @@ pub(crate) fn recording(bytes: &[u8]) {
     let Ok(clip) = Clip::parse(bytes, 1) else { return };
     for heard in Tap::analyze(&clip).partials {
         assert!(heard.hz > 0.0 && heard.level_db <= 0.0 && heard.t60_s > 0.0, "{heard:?}");
+    }
+}
+
+/// The bytes are tried as every format. Whatever is mended holds material.
+pub(crate) fn mesh(bytes: &[u8]) {
+    for (_, format) in Format::EXTENSIONS {
+        let Ok(contents) = format.read(bytes, &|_| Err(String::new())) else { continue };
+        for part in
+            eigentone_mesh::mend(&contents.mesh, false).map_or(Vec::new(), |mended| mended.parts)
+        {
+            assert!(part.volume() > 0.0 && part.open_edges().is_empty());
+        }
     }
 }

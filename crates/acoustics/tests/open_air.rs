@@ -129,3 +129,73 @@ fn a_long_rod_and_a_long_strip_carry_their_cylinders_of_air() {
         );
     }
 }
+
+#[test]
+fn a_formed_sheets_coarse_hull_carries_the_air_of_an_exact_one() {
+    let formed = |mm: f64, form: &str| {
+        hull(&format!(
+            r#"{{"type": "formed", "thickness_mm": {mm}, "outline": {{"shape": "circle", "radius_mm": 100}}, "form": {{{form}}}}}"#
+        ))
+    };
+    let profile = |points: Vec<[f64; 2]>| {
+        hull(&format!(
+            r#"{{"type": "revolved", "profile": {{"shape": "polygon", "points_mm": {points:?}}}}}"#
+        ))
+    };
+    let dome = |offset_mm: f64| {
+        (0..=40).map(move |step| {
+            [2.5 * f64::from(step), 40.0 * (1.0 - (f64::from(step) / 40.0).powi(2)) + offset_mm]
+        })
+    };
+    let cases = [
+        (
+            "disc",
+            formed(0.5, ""),
+            profile(vec![[0.0, 0.0], [100.0, 0.0], [100.0, 0.2], [0.0, 0.2]]),
+        ),
+        (
+            "dome",
+            formed(0.5, r#""profile_mm": [[0, 40], [100, 0]]"#),
+            profile(dome(0.0).chain(dome(0.2).rev()).collect()),
+        ),
+        (
+            "cup",
+            formed(0.5, r#""wall_mm": 60"#),
+            profile(vec![
+                [0.0, 0.0],
+                [100.9, 0.0],
+                [100.9, -60.0],
+                [101.1, -60.0],
+                [101.1, 0.2],
+                [0.0, 0.2],
+            ]),
+        ),
+        (
+            "thick disc",
+            formed(4.0, ""),
+            profile(vec![[0.0, 0.0], [100.0, 0.0], [100.0, 4.0], [0.0, 4.0]]),
+        ),
+        (
+            "thicker disc",
+            formed(6.0, ""),
+            profile(vec![[0.0, 0.0], [100.0, 0.0], [100.0, 6.0], [0.0, 6.0]]),
+        ),
+        (
+            "slab",
+            formed(12.0, ""),
+            profile(vec![[0.0, 0.0], [100.0, 0.0], [100.0, 12.0], [0.0, 12.0]]),
+        ),
+    ];
+    for (name, coarse, exact) in cases {
+        let motions: [fn(&Facet) -> f64; 3] = [
+            |facet| facet.normal.z,
+            |facet| facet.normal.z * (facet.centre_m.x.powi(2) - facet.centre_m.y.powi(2)),
+            |facet| facet.normal.z * (facet.centre_m.xy().norm_squared() - 0.005),
+        ];
+        for motion in motions {
+            let [found, right] =
+                [&coarse, &exact].map(|hull| solved(hull.clone(), 0.05, motion).1.added_mass);
+            assert!((found / right - 1.0).abs() < 0.06, "{name}: {}", found / right);
+        }
+    }
+}

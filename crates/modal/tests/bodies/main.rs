@@ -4,6 +4,7 @@ mod again;
 mod attachments;
 mod elasticity;
 mod many;
+mod meshes;
 mod names;
 
 use std::f64::consts::{PI, TAU};
