@@ -121,6 +121,11 @@ impl TunedPartial {
         self.cents().abs() <= SOLVED_CENTS && self.cents().abs() + error_cents <= TRUE_CENTS
     }
 
+    /// Whether no further step could help: the partial is reached, or on its target with too wide an error bar.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.reached() || self.cents().abs() <= SOLVED_CENTS && self.error_cents > CONFIRMING_CENTS
+    }
+
     /// The error bar of the solve and the air together, which are independent.
     pub fn whole_error_cents(&self) -> f64 {
         self.error_cents.hypot(self.air_error_cents)

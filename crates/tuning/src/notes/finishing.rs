@@ -58,8 +58,10 @@ impl TuningRun<'_> {
         }));
         report.measure(design.body.layout(), &self.blank_parts, &parts, self.problem.part);
         let figure = |PartFigure { name, value, unit, partial }| {
-            // One note has all the partials, and several have one each.
-            let note = Some(keys.get(partial).unwrap_or(&keys[0]).note);
+            // Several notes have one partial each. An overtone of one note goes by the key at its interval.
+            let ratio = stored[partial].target_hz / stored[0].target_hz;
+            let overtone = || eigentone_model::Note::naming(keys[0].note.default_hz() * ratio).0;
+            let note = Some(keys.get(partial).map_or_else(overtone, |key| key.note));
             super::Figure { name, value, unit, note }
         };
         report.figures.extend(tuned.each.iter().cloned().map(figure));

@@ -160,7 +160,7 @@ impl<'a> BodySearch<'a> {
             if goal.misses(&coarse).amax() < 3.0 * NEAR_CENTS * CENT {
                 self.refine(&coarse, &goal, &mut kept)?;
             }
-            Ok::<_, Error>(kept.as_ref().is_some_and(|kept| goal.is_met(kept)))
+            Ok::<_, Error>(kept.as_ref().is_some_and(|kept| goal.is_done(kept)))
         };
 
         let steps = matches!(self.search, Search::Auto | Search::Steps);
@@ -177,7 +177,10 @@ impl<'a> BodySearch<'a> {
             }
         }
         // When not all can be had, the note comes first.
-        if kept.as_ref().is_none_or(|kept| !kept.partials(targets_hz)[0].reached()) {
+        if kept
+            .as_ref()
+            .is_none_or(|kept| !goal.is_done(kept) && !kept.partials(targets_hz)[0].reached())
+        {
             let [mostly, only] =
                 [0.002, 0.0].map(|others_weight| Goal { others_weight, ..Goal::new(targets_hz) });
             self.refine(&self.descend(nearest, &mostly)?, &only, &mut kept)?;

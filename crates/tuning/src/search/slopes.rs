@@ -30,7 +30,7 @@ impl BodySearch<'_> {
         let is_boxy = matches!(trial.design.body.layout(), Layout::Box(_))
             && trial.design.body.facets().is_none();
         // Finite cells follow a change by its layer on the surface, which is exact to first order on any division.
-        let has_cells = trial.design.body.facets().is_some() || trial.design.body.form().is_some();
+        let has_cells = trial.has_cells();
         let coarse = (trial.is_refined && !is_boxy && !has_cells && self.parameters.len() > 2)
             .then(|| self.try_settings(trial.settings.clone(), false, Some(trial)));
         let coarse = coarse.transpose()?.flatten();

@@ -61,6 +61,14 @@ impl Goal {
         self.misses(trial).norm()
     }
 
+    /// Whether a search may stop. Finite cells that have run out of room do no better on another shape, and each
+    /// further solve would take a minute.
+    pub(super) fn is_done(&self, trial: &Trial) -> bool {
+        let is_settled =
+            || trial.partials(&self.targets_hz).iter().all(crate::TunedPartial::is_settled);
+        self.is_met(trial) || trial.is_refined && trial.has_cells() && is_settled()
+    }
+
     /// As near as a trial of its fineness needs to be.
     pub(super) fn is_met(&self, trial: &Trial) -> bool {
         if trial.is_refined {
@@ -79,7 +87,7 @@ impl BodySearch<'_> {
         let mut stalls = 0;
         for _ in 0..if best.is_refined { MAX_REFINED_STEPS } else { MAX_COARSE_STEPS } {
             (self.watch)(&best.design, &best.partials(&goal.targets_hz));
-            if goal.is_met(&best) || stalls == 4 {
+            if goal.is_done(&best) || stalls == 4 {
                 break;
             }
             let known = match slopes.take() {

@@ -41,6 +41,11 @@ pub(super) struct Trial {
 }
 
 impl Trial {
+    /// Whether it was solved by finite cells.
+    pub(super) fn has_cells(&self) -> bool {
+        self.design.body.facets().is_some() || self.design.body.form().is_some()
+    }
+
     pub(super) fn log_hz(&self) -> DVector<f64> {
         DVector::from_iterator(
             self.modes.len(),
