@@ -101,6 +101,9 @@ RECORDED = {
     "wood-block E5": Recorded(
         "wood-block", 659, False, "--velocity 0.8 --seconds 0.3", Figures(0, 0.2, np.nan, -5.7, 0)
     ),
+    "handpan D4": Recorded(
+        "handpan", 294, False, "--velocity 0.8 --seconds 3.3", Figures(20, 2.34, 0.3, -6.6, 0)
+    ),
 }
 OTHERS = [
     "gong",
@@ -117,6 +120,11 @@ OTHERS = [
     "wire",
     "pipe",
     "tunnelled-block",
+    "tank-drum",
+    "cowbell",
+    "handbell",
+    "triangle",
+    "tuning-fork",
 ]
 
 

@@ -26,7 +26,7 @@ macro_rules! preset {
 }
 
 /// The built-in instruments: tuned keyboards, and then single designs.
-pub const INSTRUMENTS: [Preset; 26] = [
+pub const INSTRUMENTS: [Preset; 32] = [
     preset!("instruments", "marimba", ".json", "61 rosewood bars, C2 to C7, tuned 1:4:10"),
     preset!("instruments", "xylophone", ".json", "44 rosewood bars, F4 to C8, tuned 1:3"),
     preset!("instruments", "vibraphone", ".json", "37 aluminium bars, F3 to F6, tuned 1:4:10"),
@@ -56,6 +56,17 @@ pub const INSTRUMENTS: [Preset; 26] = [
     preset!("instruments", "wood-block", ".json", "a maple tongue over its slot, E5"),
     preset!("instruments", "kalimba", ".json", "a plucked tine on a wooden box, A4"),
     preset!("instruments", "sympathy", ".json", "a string with seven that answer, D3"),
+    preset!("instruments", "handpan", ".json", "one note field on its dome, tuned 1:2:3, D4"),
+    preset!(
+        "instruments",
+        "tank-drum",
+        ".json",
+        "a dished steel head with three tongues, C4, E4 and G4"
+    ),
+    preset!("instruments", "cowbell", ".json", "a tapered steel box, E5"),
+    preset!("instruments", "handbell", ".json", "a bronze bell tuned 1:3, G5"),
+    preset!("instruments", "triangle", ".json", "a bent steel rod, C7"),
+    preset!("instruments", "tuning-fork", ".json", "a steel fork held to the ear, A4"),
     preset!("instruments", "wire", ".json", "a plucked waveguide, A3"),
     preset!("instruments", "pipe", ".json", "a blown waveguide, A4"),
 ];
@@ -102,13 +113,30 @@ pub const GROUPS: [(&str, &[&str]); 6] = [
     ),
     (
         "Bells and bowls",
-        &["church-bell", "singing-bowl", "wine-glass", "tubular-bell", "chime-tube"],
+        &[
+            "church-bell",
+            "handbell",
+            "cowbell",
+            "singing-bowl",
+            "wine-glass",
+            "tubular-bell",
+            "chime-tube",
+            "triangle",
+        ],
     ),
     (
         "Drums and blocks",
-        &["drumhead", "kettledrum", "tongue-drum", "wood-block", "tunnelled-block"],
+        &[
+            "drumhead",
+            "kettledrum",
+            "tongue-drum",
+            "tank-drum",
+            "handpan",
+            "wood-block",
+            "tunnelled-block",
+        ],
     ),
-    ("Tines and strings", &["kalimba", "kalimba-tine", "string", "sympathy"]),
+    ("Tines and strings", &["kalimba", "kalimba-tine", "tuning-fork", "string", "sympathy"]),
     ("Waveguides", &["wire", "pipe"]),
 ];
 
