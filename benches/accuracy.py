@@ -1,6 +1,7 @@
 """Whether error bars hold, and whether the presets sound at their pitch. Exits with 1 if not.
 
-Name any of as_cut, key, bars, shapes, presets, objects and recordings to run only those.
+Name any of as_cut, key, bars, shapes, presets, objects, recordings, finishing, solids and
+large_meshes to run only those.
 """
 
 import json
@@ -18,6 +19,7 @@ from as_cut import as_cut
 from finishing import finishing
 from objects import objects, recordings
 from product import ROOT, Json, bar, cents, run
+from solids import large_meshes, solids
 
 ARCH = [[100, 22], [130, 12], [165, 8], [235, 8], [270, 12], [300, 22]]
 # Usual bars, then ones with the corners and edges that slow convergence.
@@ -224,7 +226,7 @@ def presets(folder: Path) -> bool:
 if __name__ == "__main__":
     parts = {"as_cut": as_cut, "key": answer_key, "bars": bars, "shapes": shapes}
     parts |= {"presets": presets, "objects": objects, "recordings": recordings}
-    parts |= {"finishing": finishing}
+    parts |= {"finishing": finishing, "solids": solids, "large_meshes": large_meshes}
     with tempfile.TemporaryDirectory() as scratch:
         held = [parts[name](Path(scratch)) for name in sys.argv[1:] or parts]
     sys.exit(0 if all(held) else 1)
