@@ -1,6 +1,7 @@
 //! The built program, used as a person or a script would use it.
 
 mod air;
+mod any_shape;
 mod as_cut;
 mod at_scale;
 

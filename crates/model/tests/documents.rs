@@ -4,7 +4,7 @@ use eigentone_model::{Body, Document, Invalid};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-const STORED: [&str; 17] = [
+const STORED: [&str; 19] = [
     include_str!("../../../tests/stored/v1-touch.json"),
     include_str!("../../../tests/stored/v1-scene-design.json"),
     include_str!("../../../tests/stored/v1-as-made.json"),
@@ -22,6 +22,8 @@ const STORED: [&str; 17] = [
     include_str!("../../../tests/stored/v1-tuned.json"),
     include_str!("../../../tests/stored/v1-margin.json"),
     include_str!("../../../tests/stored/v1-project.json"),
+    include_str!("../../../tests/stored/v1-mesh.json"),
+    include_str!("../../../tests/stored/v1-formed.json"),
 ];
 
 fn design() -> Value {

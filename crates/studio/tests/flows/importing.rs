@@ -112,3 +112,22 @@ fn a_profile_becomes_a_bell_and_a_bad_file_or_a_tiny_window_costs_nothing() {
     person.click("Import");
     assert_eq!(person.studio().design().body.kind(), BodyKind::Revolved);
 }
+
+#[test]
+fn a_dropped_surface_is_given_a_thickness_and_then_rings_as_a_plate_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut person = start(folder.path());
+    let path = folder.path().join("strip.obj");
+    std::fs::write(&path, "v 0 0 0\nv 200 0 0\nv 200 20 0\nv 0 20 0\nf 1 2 3 4\n").unwrap();
+    person.drop_file(&path);
+    person.wait_to_see("the surface is open");
+    assert!(!person.may_import() && !person.sees("--"));
+    person.click("It is the middle of a wall");
+    person.fill(Role::SpinButton, "Sheet thickness", "4");
+    person.wait_to_see("200 × 20 × 4 mm that weighs 43.2 g");
+    person.click("Import");
+    person.wait_for_the_solve();
+    // Euler and Bernoulli's beam, which is some cents sharp.
+    let beam_hz = 1.028 * 0.004 / 0.04 * (68.9e9_f64 / 2700.0).sqrt();
+    assert!(eigentone_model::cents(person.hz(0), beam_hz).abs() < 5.0, "{}", person.hz(0));
+}

@@ -364,3 +364,29 @@ fn the_tap_after_an_edit_is_repeated_with_every_audible_mode() {
         person.studio().last_blow().is_some_and(|blow| blow.voice.solved().len() == audible)
     });
 }
+
+#[test]
+fn each_feature_of_a_formed_sheet_is_added_and_a_fields_handle_is_dragged() {
+    let (_folder, mut person) = start();
+    person.choose("Type", "formed");
+    let plain = person.studio().design().clone();
+    for feature in ["Profile", "Taper", "Wall", "Arch", "Thickness point", "Brace"] {
+        person.click(feature);
+        person.wait_until(|person| {
+            person.studio().instrument().unwrap().solved().design == *person.studio().design()
+        });
+        assert!(*person.studio().design() != plain, "{feature}");
+        person.press(Modifiers::COMMAND, Key::Z);
+    }
+    person.click("Note field");
+    person.window.run_steps(30);
+    let field = |person: &Person| person.studio().design().body.form().unwrap().fields[0].clone();
+    let before = field(&person);
+    let ([x, y], radius_mm) = (before.center_mm, before.radii_mm[1]);
+    person.draw([x, y + radius_mm], [x, y + radius_mm + 12.0]);
+    let after = field(&person);
+    assert!(
+        (after.radii_mm[1] - radius_mm - 12.0).abs() < 3.0 && after.center_mm == before.center_mm,
+        "{after:?}"
+    );
+}
