@@ -107,13 +107,14 @@ fn triangles(primitive: &Primitive<'_>, buffers: &[Vec<u8>]) -> Result<TriangleM
         None => (0..points.len() as u32).collect(),
     };
     check_count(corners.len() / 3)?;
-    let threes = corners.array_windows().enumerate();
+    let threes = corners.array_windows();
     let faces: Vec<[u32; 3]> = match primitive.mode() {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
         Mode::TriangleStrip => threes
+            .enumerate()
             .map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] })
             .collect(),
-        Mode::TriangleFan => threes.map(|(_, &[_, b, c])| [corners[0], b, c]).collect(),
+        Mode::TriangleFan => threes.map(|&[_, b, c]| [corners[0], b, c]).collect(),
         _ => Vec::new(),
     };
     of_polygons(points, faces)

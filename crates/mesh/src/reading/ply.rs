@@ -1,5 +1,6 @@
 //! PLY files, in binary and in text.
 
+use itertools::Itertools;
 use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 
@@ -46,7 +47,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<TriangleMesh, String> {
     let mut bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let ply = Parser::<Element>::new()
         .read_ply(&mut bytes)
-        .map_err(|error| format!("is not a sound PLY file: {error}"))?;
+        // The message ends with the parser's own state, which means nothing to a user.
+        .map_err(|error| {
+            format!(
+                "is not a sound PLY file: {}",
+                error.to_string().lines().take_while(|line| !line.contains("Error:")).join(" ")
+            )
+        })?;
     let [vertices, faces] =
         ["vertex", "face"].map(|name| ply.payload.get(name).into_iter().flatten());
     of_polygons(vertices.map(|vertex| vertex.place).collect(), faces.map(|face| &face.corners))

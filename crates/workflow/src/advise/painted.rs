@@ -9,6 +9,8 @@ use eigentone_tuning::advice::AdviseReport;
 
 /// The samples along the longer side of a view.
 const SAMPLES: f64 = 90.0;
+/// Each view is coloured to its own scale, so one that shows less than this share of a map's peak is left out.
+const MIN_SHOWN: f64 = 0.5;
 /// Each view's name, the way across it, and the way up it.
 const VIEWS: [(&str, [f64; 3], [f64; 3]); 4] = [
     ("from above", [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]),
@@ -49,7 +51,15 @@ pub(super) fn picture(
         motion: view.zones.iter().map(|&zone| values[zone] - 1e-9).collect(),
         is_signed: true,
     };
-    let tiles = maps.iter().flat_map(|map| views.iter().map(move |view| tile(map, view))).collect();
+    let peak = |values: &[f64], zones: &[usize]| {
+        zones.iter().map(|&zone| values[zone].abs()).fold(0.0, f64::max)
+    };
+    let of_map = |map @ (_, values): &([String; 2], Vec<f64>)| {
+        let least = MIN_SHOWN * values.iter().fold(0.0, |most, value| value.abs().max(most));
+        let shown = views.iter().filter(|view| peak(values, &view.zones) > least);
+        shown.map(|view| tile(map, view)).collect::<Vec<_>>()
+    };
+    let tiles = maps.iter().flat_map(of_map).collect();
     ModeSheet { title: "Where to grind, and why".into(), caption, tiles }.picture()
 }
 

@@ -10,7 +10,7 @@ use eigentone_export::{Diagram, Picture};
 use eigentone_geometry::Part;
 use eigentone_instrument::{Message, Setting, Warnings, guarded, message};
 use eigentone_mesh::reading::{Contents, Format, MAX_BYTES};
-use eigentone_mesh::{Mended, MendingFault, mend};
+use eigentone_mesh::{Mended, MendingFault, Repair, mend};
 use eigentone_model::{
     Body, BodyKind, Design, Document, Facets, in_figures, length, library, limits,
 };
@@ -247,7 +247,10 @@ impl MeshFile {
             .map(|[low, high]| high - low)
             .unwrap_or_default();
         let is_doubtful = given_mm.is_none() && extent.max() < SHORT_MM;
-        let warnings: [Option<Message>; 3] = [
+        let was_open =
+            [Repair::Crack, Repair::Hole].iter().any(|repair| repairs.contains_key(repair));
+        let warnings: [Option<Message>; 4] = [
+            was_open.then(|| message!["the surface was open, and its cracks or small holes were closed; check the mass against the real piece"]),
             is_doubtful.then(|| message![format!("the file has no unit, and is only {} of its units long; if they are not {assumed}, say so with ", in_figures(extent.max(), 3)), Setting::Units]),
             is_closed_wall.then(|| message!["the surface is closed, and was taken as the middle of a hollow wall; to have it solid, leave out ", Setting::ThicknessMm]),
             (parts.len() > 1).then(|| message![format!("its {} pieces are not joined, so each rings alone; take one with ", parts.len()), Setting::Part]),

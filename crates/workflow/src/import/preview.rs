@@ -58,8 +58,8 @@ impl DrawingFile {
             "svg" => Drawing::from_svg,
             "dxf" => Drawing::from_dxf,
             _ => {
-                let cause =
-                    "a drawing's name must end in .svg or .dxf; save it in one of those formats";
+                let cause = "a drawing's name must end in .svg or .dxf, and a solid's in .stl, .obj, .3mf, .ply, .glb, .gltf or .step; \
+                     save it in one of those formats";
                 return Err(Error::in_file(path, cause));
             }
         };

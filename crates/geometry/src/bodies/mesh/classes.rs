@@ -20,8 +20,8 @@ use crate::fem::mirror::Mirrors;
 use crate::surface::Surface;
 use crate::traits::Geometry;
 
-/// The memory that one part's matrices and factors may take, over all its classes.
-const MAX_BYTES: usize = 2_600_000_000;
+/// The memory that one part's matrices and factors may take, over all its classes. The whole process peaks at up to 1.5 times this.
+const MAX_BYTES: usize = 2_400_000_000;
 /// The same for a sound, which must not keep a player waiting for the last cents of a rough scan.
 const MAX_SOUND_BYTES: usize = 700_000_000;
 /// The first grid has at least this many cells along the body's diagonal.

@@ -64,7 +64,8 @@ impl Symmetry {
                 continue;
             }
             let mut found = Self { frame, is_mirrored: [false; 3], cents: 0.0 };
-            let volumes = likely.contains(&true).then(|| volumes(mesh, frame)).unwrap_or_default();
+            let volumes =
+                if likely.contains(&true) { volumes(mesh, frame) } else { Default::default() };
             for axis in (0..3).filter(|&axis| likely[axis]) {
                 let cents = found.cents.hypot(imbalance_cents(&volumes, axis));
 

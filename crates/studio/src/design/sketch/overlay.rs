@@ -133,15 +133,10 @@ impl Sketch {
                         .and_then(|drawing| point.hidden_mm(drawing.design.body.form()?)) =>
                 {
                     canvas.painter.circle(at, radius, fill, ring);
-                    let word = if matches!(point, FormHandle::Arch(_)) { "high" } else { "thick" };
-                    let text = format!(
-                        "{} {word}",
-                        length_text((mm * 100.0).round() / 100.0, frame.inches)
-                    );
-                    let (shift, align) = if word == "high" {
-                        (-7.0, Align2::CENTER_BOTTOM)
-                    } else {
-                        (7.0, Align2::CENTER_TOP)
+                    let figure = eigentone_model::length::number(mm, frame.inches, 1);
+                    let (shift, align, text) = match point {
+                        FormHandle::Arch(_) => (-7.0, Align2::CENTER_BOTTOM, figure + " high"),
+                        _ => (7.0, Align2::CENTER_TOP, figure),
                     };
                     theme::caption(canvas.painter, at + vec2(0.0, shift), align, text);
                 }
