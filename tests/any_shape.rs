@@ -81,7 +81,8 @@ fn a_mesh_is_struck_bowed_played_calibrated_and_advised_on() {
     let (folder, _) = with_meshed_bar();
     let hz = number(&modes(&folder, "bar.json --modes 1")[0]["hz_in_air"]);
     folder.report("ensemble mesh.json -o set.json");
-    folder.save_score("note.mid", &[(0, 0, 91)]);
+    // The bar is nearest to key 91, so key 96 borrows it a fourth higher.
+    folder.save_score("note.mid", &[(0, 0, 96)]);
     let mesh: Value = serde_json::from_slice(&folder.read("mesh.json")).unwrap();
     let things = json!([{ "type": "ball", "at_mm": [200, 400] }, { "type": "design", "at_mm": [200, 300], "fixed": true, "design": mesh }]);
     folder.save(
@@ -93,7 +94,7 @@ fn a_mesh_is_struck_bowed_played_calibrated_and_advised_on() {
         ("sound mesh.json --at 0.5,0.5 --seconds 1", hz),
         ("sound mesh.json --at 0.5,0.5 --tool bow --seconds 1", hz),
         ("scene scene.json --seconds 1", hz),
-        ("play note.mid --ensemble set.json", 1567.98),
+        ("play note.mid --ensemble set.json", hz * eigentone_model::ratio_of(500.0)),
     ] {
         let (sound, _) = folder.record(line);
         let [on_db, off_db] = [1.0, 1.1].map(|ratio| sound.level_db(ratio * heard_hz, 0.3..0.8));
@@ -108,7 +109,7 @@ fn a_mesh_is_struck_bowed_played_calibrated_and_advised_on() {
     // A sharp bar is ground at its middle, on its top or its underside.
     let advice = folder
         .report(&format!("advise mesh.json --hz {hz} --note {}hz --plot grind.svg", 0.99 * hz));
-    let place = &advice["steps"][0]["on_surface"];
+    let place = &advice["steps"][0];
     assert!(
         (number(&place["position_mm"][0]) - 100.0).abs() < 20.0
             && number(&place["normal"][2]).abs() > 0.7,

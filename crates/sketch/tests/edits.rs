@@ -229,7 +229,8 @@ fn random_edits_never_panic_and_are_all_undone_and_redone() {
 fn edit_at_random(design: &mut Design, random: &mut fastrand::Rng) {
     let plan = Plan::of(design, *random.choice(Facing::all_for(&design.body)).unwrap());
     plan.triangles();
-    let (handle, place) = *random.choice(&plan.handles).unwrap();
+    // The side view of a formed sheet has no handles until it has a profile or a wall.
+    let Some(&(handle, place)) = random.choice(&plan.handles) else { return };
     // On a coarse grid, so that points often coincide.
     let points: Vec<_> =
         (0..4).map(|_| at(20 * random.i32(-1..11), 20 * random.i32(-1..8))).collect();
