@@ -35,10 +35,12 @@ pub struct Mark {
     pub is_hold: bool,
 }
 
-/// A line that is too long for the page is broken after its last sentence that fits.
+/// A line that is too long for the page is broken after its last sentence that fits, or else after its last word that does.
 fn wrapped(line: &str) -> Vec<&str> {
-    let mut ends = line.rmatch_indices(". ").map(|(at, _)| at + 1);
-    match ends.find(|&end| line.len() > MAX_LETTERS && end <= MAX_LETTERS) {
+    // A step's number is no sentence.
+    let fits = |&end: &usize| line.len() > MAX_LETTERS && (4..=MAX_LETTERS).contains(&end);
+    let sentence = line.rmatch_indices(". ").map(|(at, _)| at + 1).find(fits);
+    match sentence.or_else(|| line.rmatch_indices(' ').map(|(at, _)| at).find(fits)) {
         Some(end) => vec![&line[..end], &line[end..]],
         None => vec![line],
     }
