@@ -113,9 +113,9 @@ fn file_dialog(FileRequest { folder, extensions, save_as }: FileRequest) -> Opti
 
 fn save_frame(frame: &ColorImage, path: &Path, host: &Host) -> Result<(), Error> {
     let mut png = Cursor::new(Vec::new());
-    let [width, height] = frame.resolution().map(|pixels| pixels as u32);
+    let [width, height] = frame.size.map(|pixels| pixels as u32);
     let bytes: Vec<_> =
-        frame.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
+        frame.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
     image::write_buffer_with_format(
         &mut png,
         &bytes,
