@@ -4,8 +4,9 @@
 use num_complex::Complex64;
 use pulp::{Arch, Simd, WithSimd};
 
+use crate::coupled_hop::CoupledHop;
 use crate::coupled_state::CoupledState;
-use crate::direct::{ComplexLanes, DirectBank, Lanes, WIDTH, add_sound};
+use crate::direct::{ComplexLanes, Lanes, WIDTH, add_sound};
 use crate::junction::{DrivingPoint, Junction};
 use crate::travel::Travel;
 use crate::{Touch, Voice};
@@ -27,6 +28,8 @@ pub(crate) struct CoupledKernel {
     pub(crate) coupled_state: CoupledState,
     recoil_per_kg: Option<f64>,
     seed: u64,
+    /// The touches so far, each of which has another seed.
+    touches: u64,
 }
 
 impl CoupledKernel {
@@ -45,6 +48,7 @@ impl CoupledKernel {
             recoil_per_kg: voice.struck_mass_kg.is_finite().then_some(voice.recoil_per_kg),
             // Bodies that are rubbed together must not share their noise.
             seed: partials().next().map_or(0, |partial| (partial.hz() as f32).to_bits().into()),
+            touches: 0,
         };
         coupled.set_place(0, partials().map(|partial| partial.input));
         coupled.set_place(1, partials().map(|partial| partial.damper_input));
@@ -64,6 +68,10 @@ impl CoupledKernel {
     /// the playing place is refused if the body is rigid to it, or if there is no room. Any other
     /// touch then replaces the oldest damper, or else the oldest touch.
     pub(crate) fn add(&mut self, start: usize, place: usize, touch: Touch, rate_hz: f64) -> bool {
+        let mut there = self.junctions.iter_mut().filter(|junction| junction.aimed_place == place);
+        if there.any(|junction| junction.renew(start, touch)) {
+            return true;
+        }
         let is_full = self.junctions.len() == MAX_JUNCTIONS;
         if matches!(touch, Touch::Swing(_))
             && place == 0
@@ -74,8 +82,15 @@ impl CoupledKernel {
             let damper = self.junctions.iter().position(Junction::is_damper);
             self.junctions.remove(damper.unwrap_or(0));
         }
-        self.seed += 1;
-        let junction = Junction::new(start, place, touch, rate_hz, self.recoil_per_kg, self.seed);
+        self.touches += 1;
+        let junction = Junction::new(
+            start,
+            place,
+            touch,
+            rate_hz,
+            self.recoil_per_kg,
+            self.seed + self.touches,
+        );
         self.junctions.push(junction);
         true
     }
@@ -95,6 +110,12 @@ impl CoupledKernel {
         self.coupled_state.stop();
     }
 
+    /// Clears the kernel, and has its random touches start again.
+    pub(crate) fn reset(&mut self) {
+        self.clear();
+        self.touches = 0;
+    }
+
     pub(crate) fn held(&mut self) -> impl Iterator<Item = &mut Junction> {
         self.junctions.iter_mut().filter(|junction| junction.is_held())
     }
@@ -111,7 +132,7 @@ impl CoupledKernel {
         let frames = hop.output.len();
         let end = match &mut self.coupled_state.waveguide_state {
             Some(waveguide_state) => {
-                waveguide_state.run(&mut self.junctions, impulses, hop.damping, hop.output);
+                waveguide_state.run(&mut self.junctions, hop);
                 frames
             }
             None => self.run_modes(arch, states, hop),
@@ -141,18 +162,6 @@ impl CoupledKernel {
     }
 }
 
-/// What the coupled kernel reads and writes in one hop.
-pub(crate) struct CoupledHop<'a> {
-    pub(crate) bank: &'a DirectBank,
-    pub(crate) damping: f64,
-    /// The first sample to run.
-    pub(crate) start: usize,
-    pub(crate) impulses: &'a [f64],
-    /// Gathers the impulses at the playing place and the damper's, unless it is empty.
-    pub(crate) kicks: &'a mut [[f64; 2]],
-    pub(crate) output: &'a mut [[f64; 2]],
-}
-
 struct CoupledRun<'a> {
     coupled: &'a mut CoupledKernel,
     /// How many groups of states are run.
@@ -168,7 +177,7 @@ impl WithSimd for CoupledRun<'_> {
         let CoupledKernel { junctions, places, mobilities, travel, parts, coupled_state, .. } =
             self.coupled;
         let parts = &mut parts[..self.groups];
-        let CoupledHop { bank, start, impulses, kicks, output, .. } = self.hop;
+        let CoupledHop { bank, start, impulses, signal, kicks, output, .. } = self.hop;
         let is_awake = coupled_state.is_awake();
         let mut strain_state =
             coupled_state.strain_state.as_mut().filter(|strain| strain.is_active());
@@ -186,9 +195,8 @@ impl WithSimd for CoupledRun<'_> {
                 travel.step(junction.turns_per_s(), &mut places[junction.place()]);
                 let place = &places[junction.place()];
                 let mobility = mobilities[junction.place()];
-                match junction
-                    .impulse(DrivingPoint { velocity: velocity(simd, place, parts), mobility })
-                {
+                let point = DrivingPoint { velocity: velocity(simd, place, parts), mobility };
+                match junction.impulse(point, signal[frame]) {
                     Some(impulse) => {
                         kick(place, parts, impulse);
                         if let Some(kicks) = kicks.get_mut(frame) {

@@ -78,6 +78,11 @@ impl CoupledState {
         self.waveguide_state.iter_mut().for_each(|waveguide_state| waveguide_state.bend(ratio));
     }
 
+    /// Multiplies a waveguide's decay time by a factor.
+    pub(crate) fn sustain(&mut self, factor: f64) {
+        self.waveguide_state.iter_mut().for_each(|waveguide_state| waveguide_state.sustain(factor));
+    }
+
     /// Runs any cascade for some frames, as long as the strain is active.
     pub(crate) fn cascade(&self, states: &mut [Complex64], frames: usize) {
         if let Some(cascade) = self.cascade.as_ref().filter(|_| self.is_awake()) {

@@ -2,11 +2,13 @@
 
 use std::iter::Peekable;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::body::BodyState;
+use crate::controls::HopInput;
 use crate::lookahead::{LOOKAHEAD_HOPS, LookaheadBuffer};
 use crate::spectral::HopSpectrum;
-use crate::{Accelerator, EngineSettings, Frame, Touch, Voice};
+use crate::{Accelerator, BodyControls, EngineSettings, Frame, Shaft, Touch, Voice};
 
 /// What a live engine may spend on strains, bridges and waveguides: about a third of a core, in
 /// units of one mode's step for each sample at 48 kHz.
@@ -80,7 +82,8 @@ fn after_touch(voice: &Voice, touch: Touch, min_frames: u32, rate_hz: f64) -> (B
     body.touch(0, 0, touch, settings);
     let mut frames = 0;
     while body.coupled.is_touched() || frames < min_frames {
-        body.run(settings.arch, 0, &mut [[0.0; 2]], &mut spectrum);
+        let input = HopInput { shaft: Shaft::default(), signal: &[0.0] };
+        body.run(settings.arch, input, &mut [[0.0; 2]], &mut spectrum);
         frames += 1;
     }
     (body, frames)
@@ -98,6 +101,12 @@ pub struct Engine {
     /// One hop of one body, before its gains.
     scratch: Vec<[f64; 2]>,
     next_hop_frame: u64,
+    controls: BodyControls,
+    shaft: Shaft,
+    /// The next hop of the signal.
+    signal: Vec<f32>,
+    /// A whole signal, from the first frame, which each hop's is taken from.
+    recorded_signal: Option<Arc<[f32]>>,
     accelerator: Option<Box<dyn Accelerator>>,
     fault: Option<String>,
     is_budgeted: bool,
@@ -119,6 +128,10 @@ impl Engine {
             delivered: settings.hop,
             scratch: vec![[0.0; 2]; settings.hop],
             next_hop_frame: 0,
+            controls: BodyControls::default(),
+            shaft: Shaft::default(),
+            signal: vec![0.0; settings.hop],
+            recorded_signal: None,
             accelerator: None,
             fault: None,
             is_budgeted: false,
@@ -129,6 +142,46 @@ impl Engine {
     #[must_use]
     pub fn budgeted(self) -> Self {
         Self { is_budgeted: true, ..self }
+    }
+
+    /// Gives the engine a whole signal, from its first frame, in place of [one hop at a time](Self::set_signal).
+    #[must_use]
+    pub fn with_signal(self, recorded_signal: Option<Arc<[f32]>>) -> Self {
+        Self { recorded_signal, ..self }
+    }
+
+    /// Sets the samples that every [held signal](crate::Held::Signal) follows through the next hop.
+    pub fn set_signal(&mut self, samples: &[f32]) {
+        self.signal.copy_from_slice(samples);
+    }
+
+    /// Changes all of the present bodies, from the next hop.
+    pub fn set_controls(&mut self, controls: BodyControls) {
+        if std::mem::replace(&mut self.controls, controls) != controls {
+            self.bodies.iter_mut().for_each(|body| body.set_controls(controls));
+        }
+    }
+
+    /// Sets the motors' shaft as it stands at the start of the next hop.
+    pub fn set_shaft(&mut self, shaft: Shaft) {
+        self.shaft = shaft;
+    }
+
+    /// Whether no body is touched or ringing.
+    pub fn is_silent(&self) -> bool {
+        self.bodies.iter().all(BodyState::is_silent)
+    }
+
+    /// Brings every body to rest at once. The engine must be on the CPU.
+    pub fn reset(&mut self) {
+        self.bodies.iter_mut().for_each(BodyState::reset);
+        self.lookahead.iter_mut().for_each(LookaheadBuffer::clear);
+        self.sound.fill([0.0; 2]);
+    }
+
+    /// The number of voices.
+    pub fn voice_count(&self) -> usize {
+        self.bodies.len()
     }
 
     /// Replaces a voice by one at rest, or appends one if `index` is past the last. It allocates.
@@ -297,6 +350,12 @@ impl Engine {
         if self.is_budgeted {
             Self::share_budget(std::slice::from_mut(self), |engine| engine);
         }
+        if let Some(recorded) = &self.recorded_signal {
+            let mut samples = recorded.get(start as usize..).unwrap_or_default().iter().copied();
+            self.signal.fill_with(|| samples.next().unwrap_or(0.0));
+        }
+        let shaft = self.shaft;
+        self.shaft.turn(self.settings.hop);
         self.sound.fill([0.0; 2]);
         if let Some(lookahead) = &mut self.lookahead {
             let turn = (start / self.settings.hop as u64) as usize % LOOKAHEAD_HOPS;
@@ -312,21 +371,22 @@ impl Engine {
                 if body.is_modulated() {
                     body.take_back(device, voice)?;
                 } else {
-                    has_sound |= body.run_on(device, voice, start, sound)?;
+                    has_sound |= body.run_on(device, voice, shaft, sound)?;
                 }
             }
             if has_sound { device.drain(sound, spectrum.slots_mut()) } else { Ok(()) }
         });
         // These come after an accelerator, since that replaces the spectrum.
-        let Self { settings, bodies, sound, scratch, spectrum, .. } = self;
+        let Self { settings, bodies, sound, scratch, spectrum, signal, .. } = self;
+        let input = HopInput { shaft, signal };
         let is_left = |body: &&mut BodyState| {
             !body.is_modulated() && (!is_accelerated || body.coupled.start().is_some())
         };
         for body in bodies.iter_mut().filter(is_left) {
-            body.run(settings.arch, start, sound, spectrum);
+            body.run(settings.arch, input, sound, spectrum);
         }
         for body in bodies.iter_mut().filter(|body| body.is_modulated()) {
-            body.run_modulated(*settings, start, sound, scratch, spectrum);
+            body.run_modulated(*settings, input, sound, scratch, spectrum);
         }
         self.spectrum.drain_into(&mut self.sound);
         self.delivered = 0;

@@ -130,16 +130,33 @@ impl Junction {
         }
     }
 
-    /// Starts to take a held touch off, `offset` samples into the coming hop.
+    /// Starts to take a held touch off, `offset` samples into the coming hop. A damper is off by then, so
+    /// that it does not dull the note that lifts it.
     pub(crate) fn lift(&mut self, offset: usize) {
+        let lead_s = if self.is_damper() { LIFTING_S } else { 0.0 };
+        let lifted_s = self.age_at_s(offset) - lead_s;
         if let Touch::Held(_, hold_s) = &mut self.touch {
-            *hold_s =
-                hold_s.min(self.age_s + offset.saturating_sub(self.start) as f64 * self.step_s);
+            *hold_s = hold_s.min(lifted_s);
         }
     }
 
-    /// This sample's impulse, or `None` once the touch has left.
-    pub(crate) fn impulse(&mut self, point: DrivingPoint) -> Option<f64> {
+    /// If both this touch and a new one are signals, goes on as the new one, and returns true.
+    pub(crate) fn renew(&mut self, offset: usize, new: Touch) -> bool {
+        let (Touch::Held(Held::Signal { .. }, _), Touch::Held(held @ Held::Signal { .. }, hold_s)) =
+            (self.touch, new)
+        else {
+            return false;
+        };
+        self.touch = Touch::Held(held, self.age_at_s(offset) + hold_s);
+        true
+    }
+
+    fn age_at_s(&self, offset: usize) -> f64 {
+        self.age_s + offset.saturating_sub(self.start) as f64 * self.step_s
+    }
+
+    /// This sample's impulse, or `None` once the touch has left. `signal` is the engine's sample.
+    pub(crate) fn impulse(&mut self, point: DrivingPoint, signal: f32) -> Option<f64> {
         let age_s = self.age_s;
         self.age_s += self.ageing_s;
         let (held, hold_s) = match self.touch {
@@ -182,6 +199,10 @@ impl Junction {
                 self.friction(bow, pressed, point)
             }
             Held::Breath(_) => 0.0,
+            // A slow landing would blunt a drum's attack.
+            Held::Signal { force_n } => {
+                self.step_s * force_n * f64::from(signal) * smoothstep(left)
+            }
             Held::Damper { resistance_n_s_m, .. } => {
                 let [recent, peak] = &mut self.memory;
                 *recent = point.velocity.abs().max(*recent * (1.0 - self.step_s / LIFTING_S));

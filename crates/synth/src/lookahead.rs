@@ -50,14 +50,24 @@ impl Lookahead {
         })
     }
 
-    /// Gives one mode another pitch or gain, while nothing is rendered ahead.
+    /// Gives one mode another pitch, gain or decay, while nothing is rendered ahead. `line` is its line at one hop.
     pub(crate) fn set_partial(
         &mut self,
         index: usize,
         partial: &Partial,
+        line: &SpectralLine,
         settings: EngineSettings,
     ) {
         self.bank.set_line(index, &lookahead_line(partial, settings));
+        if is_too_damped(partial, settings) {
+            self.settling_hops = self.settling_hops.max(line.lifetime_hops + 1);
+        }
+    }
+
+    /// Forgets the hops that were rendered ahead.
+    pub(crate) fn clear(&mut self) {
+        self.hops = 0;
+        self.cancelled_hops = 0;
     }
 
     /// Renders ahead from free states, unless that is too soon, and advances them as far.
@@ -126,6 +136,10 @@ impl LookaheadBuffer {
         let frames = LOOKAHEAD_HOPS * hop;
         (hop <= MAX_HOP)
             .then(|| Self { spectrum: HopSpectrum::new(frames), sound: vec![[0.0; 2]; frames] })
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.sound.fill([0.0; 2]);
     }
 
     /// Adds the buffer's first hop to `output`, and moves on by one hop.

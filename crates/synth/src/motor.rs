@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use num_complex::Complex64;
 
 use crate::modulation::bent;
-use crate::{Motor, Partial};
+use crate::{Motor, Partial, Shaft};
 
 /// The state of a voice's motor.
 pub(crate) struct MotorState {
@@ -43,12 +43,12 @@ impl MotorState {
         }
     }
 
-    /// Sets each frequency to `ratio` times its unbent value.
-    pub(crate) fn bend(&mut self, ratio: f64, rate_hz: f64) {
+    /// Sets each frequency to `ratio` times its unbent value, and each decay time to `ring` times its own.
+    pub(crate) fn bend(&mut self, ratio: f64, ring: f64, rate_hz: f64) {
         for PulsingMode { partial, unbent, step, .. } in &mut self.modes {
             let Partial { pole, ears, .. } = bent(unbent, ratio, rate_hz);
             partial.ears = ears;
-            *step = (pole / rate_hz).exp();
+            *step = (Complex64::new(pole.re / ring, pole.im) / rate_hz).exp();
         }
     }
 
@@ -60,18 +60,22 @@ impl MotorState {
         }
     }
 
-    /// Adds the hop that begins at `frame`. All fans are on one shaft, and stand open at frame 0.
+    pub(crate) fn clear(&mut self) {
+        self.modes.iter_mut().for_each(|mode| mode.state = Complex64::ZERO);
+    }
+
+    /// Adds one hop, at whose start the fans stand as `shaft` says.
     pub(crate) fn run(
         &mut self,
-        frame: u64,
+        shaft: Shaft,
         damping: f64,
         impulses: &[f64],
         output: &mut [[f64; 2]],
     ) {
-        let turn = Complex64::cis(TAU * self.turns_per_frame);
+        let turn = Complex64::cis(TAU * self.turns_per_frame * shaft.speed);
         for PulsingMode { partial, step, state, .. } in &mut self.modes {
             let Partial { input, damper_input, ears, .. } = partial;
-            let mut angle = Complex64::cis(TAU * (frame as f64 * self.turns_per_frame).fract());
+            let mut angle = Complex64::cis(TAU * (shaft.frames * self.turns_per_frame).fract());
             let step = *step * damping;
             for ((sound, kicks), impulse) in output.iter_mut().zip(&self.kicks).zip(impulses) {
                 *state += *input * (impulse + kicks[0]) + *damper_input * kicks[1];

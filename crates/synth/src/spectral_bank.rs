@@ -66,9 +66,10 @@ impl SpectralBank {
         }
     }
 
-    /// Gives one mode a line of another pitch or gain. It keeps the cutoff of its first line.
+    /// Gives one mode a line of another pitch, gain or decay. It keeps the least state of its first line.
     pub(crate) fn set_line(&mut self, index: usize, line: &SpectralLine) {
         self.groups[index / WIDTH].set(index % WIDTH, line);
+        self.cutoffs[index].lifetime_hops = line.lifetime_hops;
     }
 
     /// Unpacks the bank's lines.
@@ -120,6 +121,15 @@ impl SpectralBank {
         let groups = &self.groups[first / WIDTH..];
         arch.dispatch(Spread { groups, states: &mut states[first..], slots: spectrum.slots_mut() });
         self.zero_spent(states, hops % MAX_UNCHECKED_HOPS as u64);
+    }
+
+    /// Zeroes all of the lowest modes that are silent, however lately they were forced.
+    pub(crate) fn zero_silent(&self, states: &mut [Complex64]) {
+        for (state, cutoff) in states.iter_mut().zip(&self.cutoffs) {
+            if state.l1_norm() < cutoff.min_state.into() {
+                *state = Complex64::ZERO;
+            }
+        }
     }
 
     /// Zeroes some of the lowest modes that are spent, `free_hops` after the last force.

@@ -92,6 +92,12 @@ pub enum Held {
     },
     /// Air for a pipe's jet, as a share of full breath. It moves nothing else.
     Breath(f64),
+    /// A force that follows the engine's [signal](crate::Engine::set_signal). A second one at the same
+    /// place takes over from the first.
+    Signal {
+        /// The force of a sample of 1.
+        force_n: f64,
+    },
     /// A tone that glides by equal intervals, and then starts again.
     Sweep {
         /// The amplitude of the force.
@@ -156,6 +162,7 @@ impl Touch {
             }
             Self::Held(Held::Damper { resistance_n_s_m, .. }, _) => *resistance_n_s_m *= ratio,
             Self::Held(Held::Noise { cutoff_hz, .. }, _) => *cutoff_hz *= ratio,
+            Self::Held(Held::Signal { force_n }, _) => *force_n *= ratio.sqrt(),
             Self::Held(Held::Sweep { hz, .. }, _) => *hz = hz.map(|hz| hz * ratio),
         }
         self

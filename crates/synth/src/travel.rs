@@ -22,11 +22,7 @@ pub(crate) struct Travel {
 impl Travel {
     /// `indices` are those of the voice's partials, in the order of the states.
     pub(crate) fn new(voice: &Voice, indices: &[usize], rate_hz: f64) -> Self {
-        let state = |partial: usize| indices.iter().position(|&index| index == partial);
-        let of_states = |&Pair { partials: [first, second], waves }: &Pair| {
-            Some(Pair { partials: [state(first)?, state(second)?], waves })
-        };
-        let pairs: Vec<_> = voice.pairs.iter().filter_map(of_states).collect();
+        let pairs = pairs_of_states(voice, indices);
         let rotations = vec![(0.0, 1.0); pairs.len()];
         Self { pairs, step_s: rate_hz.recip(), turns_per_s: 0.0, rotations }
     }
@@ -53,4 +49,15 @@ impl Travel {
             [weights[first], weights[second]] = [cos * a - sin * b, sin * a + cos * b];
         }
     }
+}
+
+/// A voice's pairs, with the indices of their states. `indices` are those of its partials, in the order of the states.
+pub(crate) fn pairs_of_states(voice: &Voice, indices: &[usize]) -> Vec<Pair> {
+    let mut states = vec![None; voice.partials.len()];
+    indices.iter().enumerate().for_each(|(state, &partial)| states[partial] = Some(state));
+    let state = |partial: usize| *states.get(partial)?;
+    let of_states = |&Pair { partials: [first, second], waves }: &Pair| {
+        Some(Pair { partials: [state(first)?, state(second)?], waves })
+    };
+    voice.pairs.iter().filter_map(of_states).collect()
 }

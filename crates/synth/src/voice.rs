@@ -12,8 +12,8 @@ const PHASE_HEARD_HZ: f64 = 1500.0;
 
 /// All that the engine needs to sound one body that is played at one place.
 ///
-/// It can be serialised, so that a host need not solve again. The form is that of one build, and is
-/// not checked as it is read.
+/// A DAW's project holds it, so that a plug-in need not solve again. A change to its fields, or to those of
+/// what it holds, is therefore a new version of that stored format.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Voice {
     /// The body's solved modes, then any statistical ones, and then the partials of the blow itself.

@@ -4,7 +4,7 @@ use num_complex::Complex64;
 
 use super::BodyState;
 use crate::spectral::HopSpectrum;
-use crate::{Accelerator, DecayKernel, HopWork, ModeTables};
+use crate::{Accelerator, DecayKernel, HopWork, ModeTables, Shaft};
 
 impl BodyState {
     /// Gives a new body to an accelerator, which then keeps its states.
@@ -26,7 +26,7 @@ impl BodyState {
         &mut self,
         accelerator: &mut dyn Accelerator,
         voice: usize,
-        frame: u64,
+        shaft: Shaft,
         output: &mut [[f64; 2]],
     ) -> Result<bool, String> {
         let hop = output.len();
@@ -53,7 +53,7 @@ impl BodyState {
         if matches!(decay, DecayKernel::Spectral(free_hops) if free_hops >= self.lifetime_hops) {
             self.ringing_modes = 0;
         }
-        self.end_hop(frame, output);
+        self.end_hop(shaft, output);
         Ok(sounds)
     }
 

@@ -1,11 +1,14 @@
 //! One voice's ringing state, and the choice of kernel for each hop.
 
 mod accelerated;
+mod modulated;
 
 use num_complex::Complex64;
 use pulp::Arch;
 
-use crate::coupled::{CoupledHop, CoupledKernel};
+use crate::controls::HopInput;
+use crate::coupled::CoupledKernel;
+use crate::coupled_hop::CoupledHop;
 use crate::direct::DirectBank;
 use crate::lookahead::{Lookahead, LookaheadBuffer};
 use crate::mallet::MAX_CONTACT_S;
@@ -13,8 +16,9 @@ use crate::modulation::Modulation;
 use crate::motor::MotorState;
 use crate::spectral::{EXACT_DECAY, HopSpectrum, MAX_DECAY};
 use crate::spectral_bank::SpectralBank;
+use crate::travel::pairs_of_states;
 use crate::voice::path_step;
-use crate::{EngineSettings, Held, Mechanism, Partial, Pulse, SpectralLine, Touch, Voice};
+use crate::{EngineSettings, Held, Mechanism, Partial, Pulse, Shaft, SpectralLine, Touch, Voice};
 
 /// The hops for which a body with heavily damped modes stays on the direct kernel after a force. In
 /// that time such a mode falls by more than the spectral kernel's error grows. A mode that is too
@@ -85,6 +89,7 @@ impl BodyState {
         let is_damped = partials.iter().any(|partial| decay(partial) > EXACT_DECAY);
         let lines: Vec<_> =
             lasting.iter().map(|partial| SpectralLine::new(partial, rate_hz, hop)).collect();
+        let pairs = pairs_of_states(voice, &indices);
         Self {
             states: vec![Complex64::ZERO; partials.len()],
             coupled: CoupledKernel::new(voice, &indices, rate_hz),
@@ -102,7 +107,7 @@ impl BodyState {
             lifetime_hops: lines.iter().map(|line| line.lifetime_hops).max().unwrap_or(0),
             spectral: SpectralBank::new(&lines),
             lookahead: Lookahead::new(lasting, &lines, settings),
-            modulation: Modulation::new(partials, lines.len(), rate_hz),
+            modulation: Modulation::new(partials, &pairs, lines.len(), settings),
             impulses: vec![0.0; hop + (MAX_CONTACT_S * rate_hz) as usize + 1],
             forced_frames: 0,
             settling_hops: if is_damped { SETTLING_HOPS } else { 0 },
@@ -146,17 +151,6 @@ impl BodyState {
             }
             _ => {}
         }
-    }
-
-    /// Sets each ear's gain, which ramps through the coming hop if the body is sounding.
-    pub(crate) fn set_gains(&mut self, gains: [f64; 2]) {
-        let is_silent = self.is_silent();
-        self.modulation.set_gains(gains, is_silent);
-    }
-
-    /// Whether the body has ever been bent or given a gain, which an accelerator cannot follow.
-    pub(crate) fn is_modulated(&self) -> bool {
-        self.modulation.has_moved
     }
 
     fn fade(&mut self, settings: EngineSettings) {
@@ -233,6 +227,20 @@ impl BodyState {
         }
     }
 
+    /// Brings the body to rest at once, unbent and at unit gains.
+    pub(crate) fn reset(&mut self) {
+        self.revive();
+        self.states.fill(Complex64::ZERO);
+        self.coupled.reset();
+        self.impulses[..std::mem::take(&mut self.forced_frames)].fill(0.0);
+        self.motor_state.iter_mut().for_each(MotorState::clear);
+        self.lookahead.iter_mut().for_each(Lookahead::clear);
+        self.ringing_modes = 0;
+        self.free_hops = u64::MAX;
+        self.modulation.bend(1.0);
+        self.set_gains([1.0; 2]);
+    }
+
     /// The index in the voice, and the size of the state, of each partial that sounds.
     pub(crate) fn amplitudes(&self) -> impl Iterator<Item = (usize, f32)> {
         self.indices.iter().copied().zip(self.states.iter().map(|z| z.norm_sqr().sqrt() as f32))
@@ -251,52 +259,11 @@ impl BodyState {
         }
     }
 
-    /// Advances one hop of a body that [is modulated](Self::is_modulated). `scratch` is one hop
-    /// long.
-    pub(crate) fn run_modulated(
-        &mut self,
-        settings: EngineSettings,
-        frame: u64,
-        output: &mut [[f64; 2]],
-        scratch: &mut [[f64; 2]],
-        spectrum: &mut HopSpectrum,
-    ) {
-        if self.is_silent() {
-            return self.run(settings.arch, frame, output, spectrum);
-        }
-        if let Some(ratio) = self.modulation.take_new_ratio() {
-            self.direct.set(self.modulation.bent_partials(), settings.rate_hz);
-            self.direct.damp(self.damping);
-            self.motor_state
-                .iter_mut()
-                .for_each(|motor_state| motor_state.bend(ratio, settings.rate_hz));
-            self.coupled.coupled_state.bend(ratio, settings.rate_hz);
-        }
-        for index in self.modulation.take_due_lines(settings.hop) {
-            let partial = self.modulation.heard_partial(index);
-            self.spectral
-                .set_line(index, &SpectralLine::new(&partial, settings.rate_hz, settings.hop));
-            self.lookahead
-                .iter_mut()
-                .for_each(|lookahead| lookahead.set_partial(index, &partial, settings));
-        }
-        let Some([from, to]) = self.modulation.take_ramp() else {
-            return self.run(settings.arch, frame, output, spectrum);
-        };
-        scratch.fill([0.0; 2]);
-        self.run(settings.arch, frame, scratch, spectrum);
-        for (index, (sum, sound)) in output.iter_mut().zip(scratch).enumerate() {
-            let share = index as f64 / settings.hop as f64;
-            let gain = |ear: usize| from[ear] + (to[ear] - from[ear]) * share;
-            *sum = [0, 1].map(|ear| sum[ear] + sound[ear] * gain(ear));
-        }
-    }
-
-    /// Advances the hop that begins at `frame`, adding its sound to `output` or to `spectrum`.
+    /// Advances one hop, adding its sound to `output` or to `spectrum`.
     pub(crate) fn run(
         &mut self,
         arch: Arch,
-        frame: u64,
+        HopInput { shaft, signal }: HopInput<'_>,
         output: &mut [[f64; 2]],
         spectrum: &mut HopSpectrum,
     ) {
@@ -320,8 +287,15 @@ impl BodyState {
             let kicks =
                 motor_state.as_mut().map_or(&mut [][..], |motor_state| &mut motor_state.kicks);
             direct.run(arch, states, &impulses[..start], &mut output[..start]);
-            let work =
-                CoupledHop { bank: direct, damping: *damping, start, impulses, kicks, output };
+            let work = CoupledHop {
+                bank: direct,
+                damping: *damping,
+                start,
+                impulses,
+                signal,
+                kicks,
+                output,
+            };
             let end = coupled.run(arch, states, work);
             direct.run(arch, states, &impulses[end..hop], &mut output[end..]);
             self.forced_frames = self.forced_frames.max(1);
@@ -331,14 +305,20 @@ impl BodyState {
             let states = &mut self.states[..self.ringing_modes];
             if has_stale_lines {
                 self.direct.run(arch, states, &self.impulses[..hop], output);
-                self.spectral.zero_spent(states, self.free_hops);
+                if self.modulation.has_stale_ring() {
+                    // Each lifetime is counted afresh from when its line is right.
+                    self.free_hops = self.free_hops.min(self.settling_hops + 1);
+                    self.spectral.zero_silent(states);
+                } else {
+                    self.spectral.zero_spent(states, self.free_hops);
+                }
             } else if !is_rendered {
                 self.spectral.run(arch, states, self.free_hops, spectrum);
             }
             self.ringing_modes -=
                 states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
-        self.end_hop(frame, output);
+        self.end_hop(shaft, output);
     }
 
     /// Advances the modes above those that a strain couples on the spectral kernel, if no force acts on
@@ -369,7 +349,7 @@ impl BodyState {
         false
     }
 
-    fn is_silent(&self) -> bool {
+    pub(crate) fn is_silent(&self) -> bool {
         let has_faded = self.damped_hops == Some(0);
         has_faded || (self.is_free() && self.ringing_modes == 0)
     }
@@ -384,12 +364,12 @@ impl BodyState {
         self.free_hops < self.settling_hops || self.damped_hops.is_some()
     }
 
-    fn end_hop(&mut self, frame: u64, output: &mut [[f64; 2]]) {
+    fn end_hop(&mut self, shaft: Shaft, output: &mut [[f64; 2]]) {
         let hop = output.len();
         let is_moving = self.forced_frames > 0 || self.ringing_modes > 0;
         self.untouched_hops += 1;
         if let Some(motor_state) = self.motor_state.as_mut().filter(|_| is_moving) {
-            motor_state.run(frame, self.damping, &self.impulses, output);
+            motor_state.run(shaft, self.damping, &self.impulses, output);
         }
         if self.forced_frames > 0 {
             let carried = self.forced_frames.saturating_sub(hop);

@@ -30,6 +30,11 @@ impl NoiseGate {
         }
     }
 
+    pub(super) fn reset(&mut self) {
+        self.peak = 0.0;
+        self.gain = 0.0;
+    }
+
     pub(super) fn process(&mut self, frame: Frame) -> Frame {
         self.peak =
             (self.peak * self.peak_decay + SUBNORMAL_GUARD).max(frame[0].abs()).max(frame[1].abs());

@@ -17,6 +17,8 @@ use crate::Frame;
 
 /// The convolution's shortest partition.
 const BLOCK: usize = 256;
+/// The hall's share of the power with the room turned right up, and its decay time if the effects give none.
+const MAX_HALL: ReverbSettings = ReverbSettings { mix: 0.7, t60_s: 1.8 };
 
 /// The settings of the effects, for a sound whose full scale is 1.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -54,6 +56,12 @@ pub struct RoomSettings {
 }
 
 impl Effects {
+    /// These effects with a hall, which is unheard unless they had one or the [room is turned up](EffectChain::turn_room).
+    #[must_use]
+    pub fn with_hall(self) -> Self {
+        Self { reverb: self.reverb.or(Some(ReverbSettings { mix: 0.0, ..MAX_HALL })), ..self }
+    }
+
     /// How long the effects ring after their input has ended.
     pub fn tail_s(&self, rate_hz: f64) -> f64 {
         self.reverb.map_or(0.0, |reverb| reverb.t60_s)
@@ -69,6 +77,8 @@ pub struct EffectChain {
     reverbs: Option<(f32, [Reverb; 2])>,
     small_room: Option<SmallRoom>,
     rooms: Option<(f32, [TwoStageFFTConvolver<f32>; 2])>,
+    /// How far the room is turned at the start of the next frames, and at their end.
+    room_turns: [f32; 2],
 }
 
 impl EffectChain {
@@ -96,11 +106,34 @@ impl EffectChain {
             rooms: (effects.room.as_ref()).map(|RoomSettings { mix, response }| {
                 (*mix as f32, [0, 1].map(|ear| room(response, ear)))
             }),
+            room_turns: [0.0; 2],
         }
+    }
+
+    /// Turns the room through the next frames: from as it was built, at 0, to none at −1, or to more of its hall
+    /// at 1.
+    pub fn turn_room(&mut self, turn: f32) {
+        self.room_turns[1] = turn;
+    }
+
+    /// Empties the effects of sound, and ends any turn of the room.
+    pub fn reset(&mut self) {
+        self.gate.iter_mut().for_each(NoiseGate::reset);
+        self.filters.as_flattened_mut().iter_mut().for_each(Biquad::reset_state);
+        self.reverbs.iter_mut().flat_map(|(_, reverbs)| reverbs).for_each(Reverb::reset);
+        self.small_room.iter_mut().for_each(SmallRoom::reset);
+        self.rooms.iter_mut().flat_map(|(_, rooms)| rooms).for_each(TwoStageFFTConvolver::reset);
+        self.room_turns[0] = self.room_turns[1];
     }
 
     /// Applies the effects to the next frames, in place.
     pub fn process(&mut self, frames: &mut [Frame]) {
+        let [first_turn, last_turn] = self.room_turns;
+        self.room_turns[0] = last_turn;
+        let step = (last_turn - first_turn) / frames.len() as f32;
+        let turn_at = |index: usize| first_turn + step * index as f32;
+        // The share of each room's own level that is heard.
+        let kept_at = |index: usize| (1.0 + turn_at(index)).clamp(0.0, 1.0);
         if let Some(gate) = &mut self.gate {
             frames.iter_mut().for_each(|frame| *frame = gate.process(*frame));
         }
@@ -111,23 +144,32 @@ impl EffectChain {
             }
         }
         if let Some((mix, reverbs)) = &mut self.reverbs {
-            for frame in &mut *frames {
-                *frame =
-                    [0, 1].map(|ear| mixed(frame[ear], reverbs[ear].process(frame[ear]), *mix));
+            let spare = (MAX_HALL.mix as f32 - *mix).max(0.0);
+            let is_heard = |turn: f32| *mix > 0.0 || turn > 0.0;
+            if is_heard(first_turn.max(last_turn)) {
+                for (index, frame) in frames.iter_mut().enumerate() {
+                    let mix =
+                        *mix * kept_at(index).powi(2) + spare * turn_at(index).max(0.0).powi(2);
+                    *frame =
+                        [0, 1].map(|ear| mixed(frame[ear], reverbs[ear].process(frame[ear]), mix));
+                }
+            }
+            if is_heard(first_turn) && !is_heard(last_turn) {
+                reverbs.iter_mut().for_each(Reverb::reset);
             }
         }
-        self.small_room.iter_mut().for_each(|room| room.process(frames));
+        self.small_room.iter_mut().for_each(|room| room.process(frames, kept_at));
         let Some((mix, rooms)) = &mut self.rooms else { return };
         let [mut dry, mut wet] = [[0.0; BLOCK]; 2];
-        for block in frames.chunks_mut(BLOCK) {
+        for (block, start) in frames.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)) {
             let (dry, wet) = (&mut dry[..block.len()], &mut wet[..block.len()]);
             for (ear, room) in rooms.iter_mut().enumerate() {
                 dry.iter_mut()
                     .zip(&*block)
                     .for_each(|(dry, frame)| *dry = frame[ear] + SUBNORMAL_GUARD);
                 room.process(dry, wet).expect("the blocks are of one length");
-                for (frame, &wet) in block.iter_mut().zip(&*wet) {
-                    frame[ear] = mixed(frame[ear], wet, *mix);
+                for ((frame, &wet), index) in block.iter_mut().zip(&*wet).zip(start..) {
+                    frame[ear] = mixed(frame[ear], wet, *mix * kept_at(index).powi(2));
                 }
             }
         }

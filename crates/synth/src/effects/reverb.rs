@@ -77,6 +77,12 @@ impl Reverb {
         Self { combs: (0..COMBS).map(comb).collect(), all_passes: ALL_PASS_S.map(delay) }
     }
 
+    pub(super) fn reset(&mut self) {
+        self.combs.iter_mut().for_each(|comb| comb.low_passed = 0.0);
+        let delays = self.combs.iter_mut().map(|comb| &mut comb.delay).chain(&mut self.all_passes);
+        delays.for_each(|delay| delay.samples.fill(0.0));
+    }
+
     pub(super) fn process(&mut self, dry: f32) -> f32 {
         let mut wet = 0.0;
         for comb in &mut self.combs {

@@ -94,11 +94,20 @@ impl SmallRoom {
         }
     }
 
-    pub(super) fn process(&mut self, frames: &mut [Frame]) {
-        frames.chunks_mut(self.block_frames).for_each(|block| self.process_block(block));
+    pub(super) fn reset(&mut self) {
+        let delays = self.lines.iter_mut().map(|line| &mut line.delay).chain([&mut self.input]);
+        delays.for_each(|delay| delay.samples.fill(0.0));
     }
 
-    fn process_block(&mut self, frames: &mut [Frame]) {
+    /// Adds the room to some frames, at the gain that `gain_at` gives for each one's index.
+    pub(super) fn process(&mut self, frames: &mut [Frame], gain_at: impl Fn(usize) -> f32) {
+        let starts = (0..).step_by(self.block_frames);
+        for (block, start) in frames.chunks_mut(self.block_frames).zip(starts) {
+            self.process_block(block, |index| gain_at(start + index));
+        }
+    }
+
+    fn process_block(&mut self, frames: &mut [Frame], gain_at: impl Fn(usize) -> f32) {
         let count = frames.len();
         let mut middle = [0.0; BLOCK];
         for (middle, [left, right]) in middle.iter_mut().zip(&*frames) {
@@ -131,8 +140,11 @@ impl SmallRoom {
                     .for_each(|(sum, sample)| *sum += gain * sample);
             }
         }
-        for ((frame, left), right) in frames.iter_mut().zip(&heard[0]).zip(&heard[1]) {
-            *frame = [frame[0] + left, frame[1] + right];
+        for (index, ((frame, left), right)) in
+            frames.iter_mut().zip(&heard[0]).zip(&heard[1]).enumerate()
+        {
+            let gain = gain_at(index);
+            *frame = [frame[0] + gain * left, frame[1] + gain * right];
         }
     }
 }

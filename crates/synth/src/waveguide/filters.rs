@@ -39,6 +39,11 @@ impl FirstOrderFilter {
         Self { b, c: -b, a: (warped - 1.0) * b, state: 0.0 }
     }
 
+    /// Takes another filter's coefficients, and keeps this one's state.
+    pub(super) fn retune(&mut self, other: Self) {
+        *self = Self { state: self.state, ..other };
+    }
+
     pub(super) fn response(&self, angle: f64) -> Complex64 {
         let delay = Complex64::cis(-angle);
         (self.b + self.c * delay) / (1.0 + self.a * delay)

@@ -17,6 +17,7 @@ const MAX_LOW_PASS_NEPERS: f64 = 0.5;
 /// All that a wave meets on one round trip: a delay of whole samples, some filters and a gain.
 pub(super) struct RoundTrip {
     pub(super) samples: usize,
+    /// The all-passes that give stiffness, then the low-pass, and then the fractional delay.
     pub(super) filters: Vec<FirstOrderFilter>,
     pub(super) gain: f64,
 }
@@ -28,11 +29,7 @@ impl RoundTrip {
     pub(super) fn new(waveguide: &Waveguide, rate_hz: f64) -> Self {
         let cycle = rate_hz / waveguide.hz;
         let angle = TAU * waveguide.hz / rate_hz;
-        let [min_decay, decay] = [0.0, waveguide.hz].map(|hz| waveguide.decay(hz));
-        let low_pass = FirstOrderFilter::low_pass(
-            ((decay - min_decay) / waveguide.hz).min(MAX_LOW_PASS_NEPERS),
-            angle,
-        );
+        let low_pass = low_pass(waveguide, 1.0, angle);
         let rank = (cycle / 5.0).floor().min(FITTED_RANK);
         let is_stiff = waveguide.stiffness > 0.0 && rank >= 2.0;
         let count = if is_stiff { MAX_ALL_PASSES.min((cycle / 8.0) as usize) } else { 0 };
@@ -59,11 +56,32 @@ impl RoundTrip {
                 long = delay_each;
             }
         }
-        let trip = tuned(short);
+        let mut trip = tuned(short);
+        trip.fit_gain(waveguide, 1.0, rate_hz);
+        trip
+    }
+
+    /// Multiplies the first partial's decay time by a factor, and keeps its pitch and the waves in the filters.
+    pub(super) fn sustain(&mut self, waveguide: &Waveguide, factor: f64, rate_hz: f64) {
+        let angle = TAU * waveguide.hz / rate_hz;
+        let last = self.filters.len() - 1;
+        // A darker filter would need more delay than the fractional one has to give up.
+        self.filters[last - 1].retune(low_pass(waveguide, factor.max(1.0), angle));
+        let other_lag = self.lag(angle) + self.filters[last].response(angle).arg();
+        self.filters[last]
+            .retune(FirstOrderFilter::fractional_delay((TAU - other_lag) / angle, angle));
+        self.fit_gain(waveguide, factor, rate_hz);
+    }
+
+    /// Sets the gain that gives the first partial its decay time, times a factor.
+    fn fit_gain(&mut self, waveguide: &Waveguide, factor: f64, rate_hz: f64) {
+        let angle = TAU * waveguide.hz / rate_hz;
+        let [min_decay, decay] = [0.0, waveguide.hz].map(|hz| waveguide.decay(hz) / factor);
+        let low_pass = self.filters[self.filters.len() - 2];
         // A partial's envelope goes round at the group delay.
-        let group = (trip.lag(angle * 1.0001) - trip.lag(angle * 0.9999)) / (2e-4 * angle);
+        let group = (self.lag(angle * 1.0001) - self.lag(angle * 0.9999)) / (2e-4 * angle);
         let gain = (-decay * group / rate_hz).exp() / low_pass.response(angle).norm();
-        Self { gain: gain.min((-0.5 * min_decay / waveguide.hz).exp()), ..trip }
+        self.gain = gain.min((-0.5 * min_decay / waveguide.hz).exp());
     }
 
     /// The phase lag of the whole trip at `angle`, in radians.
@@ -71,4 +89,10 @@ impl RoundTrip {
         let filters: f64 = self.filters.iter().map(|filter| filter.response(angle).arg()).sum();
         self.samples as f64 * angle - filters
     }
+}
+
+/// The filter that makes high partials die sooner, for decay times that are multiplied by a factor.
+fn low_pass(waveguide: &Waveguide, factor: f64, angle: f64) -> FirstOrderFilter {
+    let nepers = (waveguide.decay(waveguide.hz) - waveguide.decay(0.0)) / waveguide.hz;
+    FirstOrderFilter::low_pass(nepers.min(MAX_LOW_PASS_NEPERS) / factor, angle)
 }

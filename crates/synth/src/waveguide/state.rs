@@ -12,6 +12,7 @@ use super::jet::JetState;
 use super::parameters::{LOW_CUT, Waveguide};
 use super::resampler::Resampler;
 use super::round_trip::RoundTrip;
+use crate::coupled_hop::CoupledHop;
 use crate::junction::{DrivingPoint, Junction};
 use crate::load::LoadState;
 
@@ -23,6 +24,8 @@ pub(crate) struct WaveguideState {
     resampler: Resampler,
     /// The impulse that pulses have given since the delay line's last step.
     waiting_impulse: f64,
+    /// The factor on the decay time that the line now has.
+    ring: f64,
 }
 
 struct DelayLine {
@@ -65,7 +68,7 @@ impl WaveguideState {
             rate_hz,
             trip,
         };
-        Some(Self { line, resampler: Resampler::new(), waiting_impulse: 0.0 })
+        Some(Self { line, resampler: Resampler::new(), waiting_impulse: 0.0, ring: 1.0 })
     }
 
     /// Multiplies the pitch by `ratio`, and divides the decay time by as much.
@@ -73,22 +76,29 @@ impl WaveguideState {
         self.resampler.speed = ratio;
     }
 
+    /// Multiplies a wire's decay time by a factor. A pipe's losses decide whether it speaks, and so stay.
+    pub(crate) fn sustain(&mut self, factor: f64) {
+        let DelayLine { trip, waveguide, rate_hz, .. } = &mut self.line;
+        if waveguide.jet.is_none() && std::mem::replace(&mut self.ring, factor) != factor {
+            trip.sustain(waveguide, factor, *rate_hz);
+        }
+    }
+
     /// Advances one hop, in which the sound fades by `damping` at each sample.
     pub(crate) fn run(
         &mut self,
         junctions: &mut Vec<Junction>,
-        impulses: &[f64],
-        damping: f64,
-        output: &mut [[f64; 2]],
+        CoupledHop { impulses, signal, damping, output, .. }: CoupledHop<'_>,
     ) {
-        let Self { resampler, line, waiting_impulse } = self;
+        let Self { resampler, line, waiting_impulse, .. } = self;
         let ageing_s = (line.rate_hz * resampler.speed).recip();
         junctions.iter_mut().for_each(|junction| junction.ageing_s = ageing_s);
         let mut level = 1.0;
         for (frame, (sound, impulse)) in output.iter_mut().zip(impulses).enumerate() {
             *waiting_impulse += impulse;
-            let heard =
-                resampler.next(|| line.step(junctions, frame, std::mem::take(waiting_impulse)));
+            let heard = resampler.next(|| {
+                line.step(junctions, frame, std::mem::take(waiting_impulse), signal[frame])
+            });
             *sound = [0, 1].map(|ear| sound[ear] + level * heard * line.waveguide.ears[ear]);
             level *= damping;
         }
@@ -116,7 +126,13 @@ impl DelayLine {
     /// Advances one sample, under an impulse and the junctions that have started by `frame`.
     /// Returns the sound.
     #[inline]
-    fn step(&mut self, junctions: &mut Vec<Junction>, frame: usize, impulse: f64) -> f64 {
+    fn step(
+        &mut self,
+        junctions: &mut Vec<Junction>,
+        frame: usize,
+        impulse: f64,
+        signal: f32,
+    ) -> f64 {
         let impedance = self.waveguide.impedance();
         let mobility = self.rate_hz / impedance;
         let mut breath = 0.0_f64;
@@ -127,7 +143,7 @@ impl DelayLine {
             let place = junction.place().min(1);
             let [out, back] = self.slots(place);
             let velocity = self.waves[out] - self.waves[back];
-            let impulse = junction.impulse(DrivingPoint { velocity, mobility });
+            let impulse = junction.impulse(DrivingPoint { velocity, mobility }, signal);
             breath = breath.max(junction.breath());
             impulse.inspect(|impulse| self.push(place, impulse * mobility / 2.0)).is_some()
         });
