@@ -46,7 +46,7 @@ impl Aftertouch {
             }
             Held::Roll { swing, .. } => swing.speed_m_s *= factor,
             Held::Noise { impulse_n_s, .. } => *impulse_n_s *= factor,
-            Held::Sweep { force_n, .. } => *force_n *= factor,
+            Held::Sweep { force_n, .. } | Held::Signal { force_n } => *force_n *= factor,
             Held::Breath(breath) => *breath += (1.0 - *breath) * share,
             Held::Damper { .. } => {}
         }

@@ -48,6 +48,7 @@ pub enum Setting {
     Hz,
     InAir,
     Inches,
+    Input,
     KeepSets,
     KerfMm,
     Layers,

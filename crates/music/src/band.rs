@@ -3,60 +3,20 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
 
-use eigentone_synth::{
-    Backing, Engine, EngineSettings, Frame, Held, QueueReceiver, QueueSender, Touch, TouchEvent,
-    queue,
-};
+use eigentone_synth::{Backing, Engine, EngineSettings, Frame, QueueReceiver, TouchEvent, queue};
 
 use crate::fader::add_ramped;
-use crate::{Bus, Fader, Transport};
+use crate::{Bus, Event, EventSender, Fader, Meters, Transport};
 
 const HOP: usize = EngineSettings::LIVE_HOP;
 const _: () = assert!(HOP == Fader::RAMP, "a hop's gains move in one ramp");
 const QUEUE_CAPACITY: usize = 4096;
-/// The meters are written once in this many hops.
-const METERED_HOPS: u64 = 4;
+
 /// A band that has been replaced rings out, and fades over this time since no damper reaches it.
 const FADE_S: f64 = 4.0;
 /// A band that is about to be dropped fades over this time.
 const HURRIED_FADE_S: f64 = 0.03;
-
-/// A live event for one voice of one of a band's buses.
-#[derive(Debug, Clone, Copy)]
-pub struct Event {
-    /// The index of the bus in the band.
-    pub bus: usize,
-    /// The index of the voice in the bus.
-    pub voice: usize,
-    /// What happens to the voice.
-    pub kind: EventKind,
-}
-
-/// What a live [`Event`] does to its voice.
-#[derive(Debug, Clone, Copy)]
-pub enum EventKind {
-    /// Starts a touch at one of the voice's places.
-    Touch(usize, Touch),
-    /// Takes off whatever is held at one of the voice's places.
-    Lift(usize),
-    /// Sets the voice's gain at each ear.
-    Gains([f32; 2]),
-}
-
-impl EventKind {
-    /// Whether a stalled band can do without the event. One that ends a sound is never dropped.
-    fn may_be_dropped(self) -> bool {
-        match self {
-            Self::Touch(_, Touch::Held(Held::Damper { .. }, _) | Touch::Fade) => false,
-            Self::Touch(_, Touch::Bend(ratio)) => ratio != 1.0,
-            Self::Touch(..) => true,
-            Self::Lift(..) | Self::Gains(..) => false,
-        }
-    }
-}
 
 /// Plays buses without allocating, locking or waiting. With no buses, it only moves the transport.
 pub struct Band {
@@ -79,17 +39,10 @@ pub struct Band {
     delivered: usize,
 }
 
-/// Sends live events to a [`Band`], from any one thread.
-pub struct EventSender(QueueSender<Event>);
-
-/// How strongly each voice of a band is ringing. Voices are counted through the buses in turn.
-#[derive(Clone)]
-pub struct Meters(Arc<[[AtomicU32; Meters::PARTIALS]]>);
-
 /// One bus as it plays.
 struct BusState {
     engine: Engine,
-    voices: usize,
+
     events: Vec<TouchEvent>,
     fader: Fader,
     /// Each ear's gain at the end of the last hop.
@@ -108,14 +61,13 @@ impl Band {
     ) -> (Self, EventSender, Meters) {
         let bus_state = |Bus { performance, fader, .. }| BusState {
             engine: Engine::new(&performance.voices, EngineSettings::live(rate_hz)),
-            voices: performance.voices.len(),
+
             events: performance.events,
             fader,
             gains: None,
         };
         let buses: Vec<_> = buses.into_iter().map(bus_state).collect();
-        let voices = buses.iter().flat_map(|bus_state| 0..bus_state.voices);
-        let meters = Meters(voices.map(|_| Default::default()).collect());
+        let meters = Meters::new(buses.iter().map(|bus_state| &bus_state.engine));
         let (sender, live_events) = queue(QUEUE_CAPACITY);
         let band = Self {
             buses,
@@ -148,15 +100,8 @@ impl Band {
             self.fade_gain =
                 (self.fade_gain - (HOP as f64 / (self.fade_s * self.rate_hz)) as f32).max(0.0);
         }
-        while let Some((offset, Event { bus, voice, kind })) =
-            self.live_events.pop(start..start + HOP as u64)
-        {
-            let engine = &mut self.buses[bus].engine;
-            match kind {
-                EventKind::Touch(place, touch) => engine.touch(offset, voice, place, touch),
-                EventKind::Lift(place) => engine.lift(offset, voice, place),
-                EventKind::Gains(gains) => engine.set_gains(voice, gains),
-            }
+        while let Some((offset, event)) = self.live_events.pop(start..start + HOP as u64) {
+            event.apply(offset, &mut self.buses[event.bus].engine);
         }
         Engine::share_budget(&mut self.buses, |bus_state| &mut bus_state.engine);
         self.sound.fill([0.0; 2]);
@@ -170,23 +115,11 @@ impl Band {
             let to = faded.map(|gain| gain * self.gain * self.fade_gain);
             add_ramped([bus_state.gains.replace(to).unwrap_or(to), to], &sound, &mut self.sound);
         }
-        if self.hops.is_multiple_of(METERED_HOPS) {
-            self.write_meters();
+        if self.hops.is_multiple_of(Meters::INTERVAL_HOPS) {
+            self.meters.write(self.buses.iter().map(|bus_state| &bus_state.engine));
         }
         self.hops += 1;
         self.delivered = 0;
-    }
-
-    fn write_meters(&self) {
-        let voices = self
-            .buses
-            .iter()
-            .flat_map(|bus_state| (0..bus_state.voices).map(move |voice| (bus_state, voice)));
-        for ((bus_state, voice), meter) in voices.zip(&*self.meters.0) {
-            for (index, amplitude) in bus_state.engine.amplitudes(voice).take(Meters::PARTIALS) {
-                meter.get(index).inspect(|bits| bits.store(amplitude.to_bits(), Relaxed));
-            }
-        }
     }
 }
 
@@ -226,39 +159,5 @@ impl Backing for Band {
 
     fn hurry(&mut self) {
         self.fade_s = HURRIED_FADE_S;
-    }
-}
-
-impl EventSender {
-    /// Sends an event for the band's next hop. If the band has stalled, new notes and bends are
-    /// dropped, and releases wait for it.
-    pub fn send(&mut self, event: Event) {
-        self.send_at(0, event);
-    }
-
-    /// Sends an event for the sample that is `offset` into the band's next block. A bend, a fade and
-    /// a change of gain start with the hop that holds that sample.
-    ///
-    /// Events take effect in order, so their offsets must not fall. An offset in a hop that has been
-    /// computed already moves to the start of the next hop. So a host whose blocks are not whole hops
-    /// adds [`EngineSettings::LIVE_HOP`] to every offset, and reports that as latency.
-    pub fn send_at(&mut self, offset: usize, event: Event) {
-        let frame = self.0.next_frame() + offset as u64;
-        if event.kind.may_be_dropped() {
-            self.0.offer_for(frame, event);
-        } else {
-            self.0.send_for(frame, event);
-        }
-    }
-}
-
-impl Meters {
-    /// How many of each voice's first partials can be read.
-    pub const PARTIALS: usize = 24;
-
-    /// The size of each partial's state, which for a mass-normalised mode is the amplitude of its
-    /// velocity.
-    pub fn amplitudes(&self, voice: usize) -> [f32; Self::PARTIALS] {
-        self.0[voice].each_ref().map(|bits| f32::from_bits(bits.load(Relaxed)))
     }
 }

@@ -3,8 +3,11 @@
 pub mod analysis;
 mod band;
 mod clip;
+mod event;
 mod fader;
+mod keyed_buses;
 mod mastering;
+mod meters;
 mod midi;
 mod performance;
 mod playing_back;
@@ -20,10 +23,13 @@ mod tempo;
 mod track;
 mod transport;
 
-pub use band::{Band, Event, EventKind, EventSender, Meters};
+pub use band::Band;
 pub use clip::Clip;
+pub use event::{Event, EventKind, EventSender, EventSink};
 pub use fader::{Controls, Fader};
+pub use keyed_buses::{Hop, HopSettings, KeyedBuses};
 pub use mastering::{Mastering, master};
+pub use meters::{Meters, Motions};
 pub use midi::MidiError;
 pub use performance::{Bus, Performance};
 pub use playing_back::PlayedOnce;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use eigentone_synth::{Engine, EngineSettings, Frame, Held, Touch, TouchEvent, Voice};
 
@@ -25,6 +26,8 @@ pub struct Performance {
     pub events: Vec<TouchEvent>,
     /// The sample rate.
     pub rate_hz: f64,
+    /// The samples that any held signal follows, from the first frame.
+    pub signal: Option<Arc<[f32]>>,
 }
 
 /// One input of a mix.
@@ -87,7 +90,7 @@ impl Performance {
             true => EngineSettings::live(self.rate_hz),
             false => EngineSettings::offline(self.rate_hz, &self.voices),
         };
-        Engine::new(&self.voices, settings)
+        Engine::new(&self.voices, settings).with_signal(self.signal.clone())
     }
 
     /// Renders the first `frames`, in pascals.

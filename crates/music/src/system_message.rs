@@ -1,8 +1,11 @@
 //! The system exclusive messages that are followed: the universal ones, Roland's GS and Yamaha's XG.
 
+use arrayvec::ArrayVec;
+
 /// Starts a system exclusive message, and ends one.
 pub(crate) const SYSEX_START: u8 = 0xf0;
 pub(crate) const SYSEX_END: u8 = 0xf7;
+const SYSTEM_RESET: u8 = 0xff;
 const REAL_TIME: u8 = 0x7f;
 /// The name in a tuning dump has this many bytes.
 const NAME_BYTES: usize = 16;
@@ -10,7 +13,7 @@ const NAME_BYTES: usize = 16;
 const NO_CHANGE: [u8; 3] = [0x7f; 3];
 
 /// One of the tuning tables of the MIDI Tuning Standard (MTS).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TuningProgram {
     pub(crate) bank: u8,
     pub(crate) number: u8,
@@ -18,6 +21,7 @@ pub(crate) struct TuningProgram {
 
 /// A message for a whole port. Channels count from 0.
 #[derive(Debug, Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "it is read on the audio thread, which cannot box it")]
 pub(crate) enum SystemMessage {
     /// GM, GM2 or XG System On, GS Reset, or System Reset.
     Reset {
@@ -42,21 +46,26 @@ pub(crate) enum SystemMessage {
     /// Keys, each with its pitch as a key number with a fraction.
     KeyTuning {
         program: TuningProgram,
-        pitches: Vec<(u8, f64)>,
+        pitches: ArrayVec<(u8, f64), 128>,
         is_real_time: bool,
     },
     /// Offsets from equal temperament for some pitch classes from `first`, where C is 0.
     OctaveTuning {
         channel_bits: u16,
         first: u8,
-        semitones: Vec<f64>,
+        semitones: ArrayVec<f64, 12>,
         is_real_time: bool,
     },
 }
 
 impl SystemMessage {
-    /// Reads the bytes after F0. It answers to every device number, and does not check sums.
+    /// Reads a whole message, from its status byte. It answers to every device number, and does not check sums.
     pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
+        let bytes = match *bytes {
+            [SYSEX_START, ref rest @ ..] => rest,
+            [SYSTEM_RESET, ..] => return Some(Self::Reset { is_xg: false }),
+            _ => return None,
+        };
         let bytes = bytes.strip_suffix(&[SYSEX_END]).unwrap_or(bytes);
         if bytes.iter().any(|&byte| byte > 0x7f) {
             return None;
@@ -191,7 +200,7 @@ fn pitch(bytes @ [key, high, low]: [u8; 3]) -> Option<f64> {
 }
 
 /// Reads the offsets of the twelve pitch classes, in semitones.
-fn octave(bytes: &[u8], has_two_bytes: bool) -> Option<Vec<f64>> {
+fn octave(bytes: &[u8], has_two_bytes: bool) -> Option<ArrayVec<f64, 12>> {
     Some(if has_two_bytes {
         bytes.as_chunks().0.get(..12)?.iter().copied().map(fine_semitones).collect()
     } else {

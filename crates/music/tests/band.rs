@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use eigentone_music::{Band, Bus, Event, EventKind, EventSender, Performance, Transport};
+use eigentone_music::{
+    Band, Bus, Event, EventKind, EventSender, EventSink, Performance, Transport,
+};
 use eigentone_synth::{Backing, Frame, Held, Mallet, Partial, Touch, TouchEvent, Voice};
 use num_complex::Complex64;
 
@@ -21,7 +23,7 @@ fn band() -> (Band, EventSender, Arc<Transport>) {
     let bus = |frames: &[u64]| {
         let voices = vec![Voice::rigid(vec![Partial::new(500.0, 0.05, 1.0, [Complex64::ONE; 2])])];
         let events = frames.iter().map(|&frame| TouchEvent::new(frame, 0, blow())).collect();
-        Bus::from(Performance { voices, events, rate_hz: RATE as f64 })
+        Bus::from(Performance { voices, events, rate_hz: RATE as f64, signal: None })
     };
     let transport = Arc::new(Transport::default());
     let (band, sender, _) =

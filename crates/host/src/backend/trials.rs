@@ -41,7 +41,7 @@ pub(super) fn membrane(unknowns: usize) -> (Eigensolver, Search<'static>) {
 pub(super) fn ringing(modes: usize) -> Performance {
     let voice = random_voice(modes, 20.0, 200.0, &mut fastrand::Rng::with_seed(1));
     let strike = TouchEvent::new(0, 0, Mallet::PLASTIC.pulse(0.8, 1.0).into());
-    Performance { voices: vec![voice], events: vec![strike], rate_hz: RATE_HZ }
+    Performance { voices: vec![voice], events: vec![strike], rate_hz: RATE_HZ, signal: None }
 }
 
 /// Overlapping blows in the first half second, on bodies with modes that die within a hop.
@@ -56,7 +56,7 @@ pub(super) fn flurry() -> Performance {
         touch: [Mallet::YARN, Mallet::PLASTIC][random.usize(..2)].pulse(random.f64(), 1.0).into(),
     };
     let events = (0..40).map(strike).collect();
-    Performance { voices: voices.into(), events, rate_hz: RATE_HZ }
+    Performance { voices: voices.into(), events, rate_hz: RATE_HZ, signal: None }
 }
 
 fn random_voice(modes: usize, min_s: f64, max_s: f64, random: &mut fastrand::Rng) -> Voice {

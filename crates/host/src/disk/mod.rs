@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use drafts::{FileDraft, LibraryDraft};
 use eigentone_workflow::host::{Draft, Entry, Files, FolderDraft, ReadSeek};
@@ -62,6 +63,10 @@ impl Files for Disk {
             folder if folder.is_dir() => Entry::Folder,
             _ => Entry::Other,
         })
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        fs::metadata(path).ok()?.modified().ok()
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {

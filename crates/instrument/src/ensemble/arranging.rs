@@ -162,6 +162,7 @@ impl<'a> RoutedScore<'a> {
         let pans: Vec<_> = faders.iter().map(|fader| fader.pans()).collect();
         let mut pools = BTreeMap::<BusKey, (VoicePool, Vec<Vec<_>>)>::new();
         let mut sounded = BTreeMap::new();
+        let mut counts = BTreeMap::<_, u64>::new();
         let mut silent = BTreeSet::new();
         let mut played = 0;
         let mut voices = 0;
@@ -190,11 +191,12 @@ impl<'a> RoutedScore<'a> {
                     within_limit(modes, MAX_MODES, "modes")?;
                 }
                 let shifted = Route { ratio: pool.slots[slot].ratio, ..route };
-                let marks = [onset.time_s.to_bits(), note.number().into(), source.set as u64];
-                let repeated = sounded.insert((note, source), shifted);
+                sounded.insert((note, source), shifted);
+                let count = counts.entry((note, source)).or_default();
+                let variation = Variation::of_repeat(ensemble, source.set, note, *count);
+                *count += 1;
                 notes.resize(pool.slots.len(), Vec::new());
-                let variation = repeated.map(|_| Variation::random(ensemble, marks));
-                notes[slot].push(VariedNote { onset, variation: variation.unwrap_or_default() });
+                notes[slot].push(VariedNote { onset, variation });
                 is_audible = true;
             }
             played += usize::from(is_audible);
@@ -213,7 +215,7 @@ impl<'a> RoutedScore<'a> {
             fader.trim =
                 ensemble.mix_of(key.mixed_track.unwrap_or(0)).gains().map(|gain| gain as f32);
             Ok(Bus {
-                performance: Performance { voices: pool.voices, events, rate_hz },
+                performance: Performance { voices: pool.voices, events, rate_hz, signal: None },
                 fader,
                 stem: numbers.partition_point(|&number| number < key.stem),
             })

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eigentone_model::{Ensemble, Note};
-use eigentone_music::{BodyNote, Bus, Origin, Performance, Route};
+use eigentone_music::{BodyNote, Origin, Route};
+use eigentone_synth::Voice;
 
 use super::arranging::{MAX_MODES, OverLimit, within_limit};
 use super::voice_pool::{VoicePool, VoiceSlot};
@@ -34,7 +35,12 @@ pub(super) struct KeyMap {
 }
 
 impl KeyMap {
-    /// Makes a slot for every key of each MIDI channel, and of some other `origins`.
+    /// The origin of each MIDI channel, and the one that goes to every set.
+    pub(super) fn channels() -> impl Iterator<Item = Origin> {
+        (0..=16).map(|channel| Origin { track: None, channel: (channel > 0).then_some(channel) })
+    }
+
+    /// Makes a slot for each body at its own note, and for every key of some `origins`.
     pub(super) fn new(
         ensemble: &Arc<Ensemble>,
         solved: &SolvedNotes,
@@ -43,9 +49,7 @@ impl KeyMap {
         rate_hz: f64,
     ) -> Result<Self, OverLimit> {
         let mut pools: Vec<_> = ensemble.sets.iter().map(|_| VoicePool::default()).collect();
-        let channels = (0..=16)
-            .map(|channel| Origin { track: None, channel: (channel > 0).then_some(channel) });
-        let origins: Vec<_> = channels.chain(origins).collect();
+        let origins: Vec<_> = origins.collect();
         let lists: BTreeMap<_, _> =
             origins.iter().map(|&origin| (origin.sets(ensemble), origin)).collect();
         let place = |pools: &mut [VoicePool], route: Route| {
@@ -100,13 +104,9 @@ impl KeyMap {
         self.pools.iter().map(|pool| vec![value.clone(); pool.slots.len()]).collect()
     }
 
-    /// Gives up the voices as a bus for each set, with a note that each voice plays.
-    pub(super) fn take_buses(&mut self, rate_hz: f64) -> (Vec<Bus>, Vec<BodyNote>) {
+    /// Gives up each set's voices, with a note that each voice plays.
+    pub(super) fn take_voices(&mut self) -> (Vec<Vec<Voice>>, Vec<BodyNote>) {
         let sources = self.pools.iter().flat_map(VoicePool::sources).collect();
-        let bus = |pool: &mut VoicePool| {
-            Performance { voices: std::mem::take(&mut pool.voices), events: Vec::new(), rate_hz }
-                .into()
-        };
-        (self.pools.iter_mut().map(bus).collect(), sources)
+        (self.pools.iter_mut().map(|pool| std::mem::take(&mut pool.voices)).collect(), sources)
     }
 }

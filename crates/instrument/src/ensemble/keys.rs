@@ -5,99 +5,113 @@
 
 use eigentone_model::Note;
 use eigentone_music::{
-    Action, BodyNote, Controls, Event, EventKind, EventSender, Expression, Origin, Press,
+    Action, BodyNote, Controls, Event, EventKind, EventSender, EventSink, Expression, Origin, Press,
 };
 use eigentone_synth::Touch;
 
+use super::holds::{HeldNote, Holds};
 use super::key_map::{KeyMap, Place};
+use super::leader::{Leader, NoteExpression};
 use super::voice_pool::{Variation, VoiceSlot};
-use crate::aftertouch::Aftertouch;
+
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
-/// Past this many notes that are down or undamped at once, the oldest is let go.
-const MAX_HELD: usize = 8192;
+/// What a player changes about the touch of every key.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct KeyControls {
+    /// The factor on the hardness of each new touch.
+    pub hardness: f64,
+    /// How far every touch moves towards the body's middle, at −1, or its edge, at 1.
+    pub place: f64,
+    /// The factor that the engines put on every frequency, which each new touch is fitted to.
+    pub pitch: f64,
+    /// Whether a key holds the engine's signal on its bodies, in place of their tools.
+    pub holds_signal: bool,
+}
 
-/// Turns a receiver's actions into events for a band, whose first buses are the ensemble's sets.
-pub struct Keys {
+impl Default for KeyControls {
+    fn default() -> Self {
+        Self { hardness: 1.0, place: 0.0, pitch: 1.0, holds_signal: false }
+    }
+}
+
+/// Turns a receiver's actions into events for some buses, of which the first are the ensemble's sets.
+pub struct Keys<Sink = EventSender> {
     key_map: KeyMap,
-    sender: EventSender,
+    sink: Sink,
+    controls: KeyControls,
     /// The notes whose keys are down.
     down: Holds,
     /// The notes whose dampers are off.
     undamped: Holds,
     /// By set and voice, the last note that was pressed on it, whose pitch and gains the voice follows.
     leaders: Vec<Vec<Option<Leader>>>,
-    /// By set and slot, whether the slot has been touched.
-    is_touched: Vec<Vec<bool>>,
-    /// By set and slot, the place that controller 74 last gave.
+    /// By set and slot, how often the slot has been touched.
+    touches: Vec<Vec<u64>>,
+    /// By set and slot, how far the slot's place has been moved.
     places: Vec<Vec<f64>>,
-    touches: u64,
     /// The frame of the next block at which the present action lands.
     offset: usize,
 }
 
-/// The note that a voice follows, with its present bend, and its slot.
-#[derive(Clone, Copy)]
-struct Leader {
-    press: Press,
-    slot: usize,
-    aftertouch: Aftertouch,
-    /// Whether the key has had any pressure.
-    is_pressed: bool,
-}
-
-/// The slots that some notes hold. Each is let go with the last note that holds it.
-struct Holds {
-    /// The notes, the oldest first.
-    notes: Vec<HeldNote>,
-    /// By set and slot, how many notes hold the slot.
-    counts: Vec<Vec<usize>>,
-}
-
-struct HeldNote {
-    /// The number that the receiver gave the note.
-    number: usize,
-    /// The note's key in the key map.
-    key: usize,
-}
-
-impl Holds {
-    fn new(key_map: &KeyMap) -> Self {
-        Self { notes: Vec::with_capacity(MAX_HELD), counts: key_map.for_each_slot(0) }
-    }
-
-    /// The oldest note, if there is no room for another.
-    fn overflow(&self) -> Option<usize> {
-        (self.notes.len() == MAX_HELD).then(|| self.notes[0].number)
-    }
-
-    /// Forgets a note, and gives its key.
-    fn remove(&mut self, number: usize) -> Option<usize> {
-        let index = self.notes.iter().rposition(|held| held.number == number)?;
-        Some(self.notes.remove(index).key)
-    }
-
-    /// Takes one note off a slot, and says whether that frees the slot.
-    fn let_go(&mut self, Place { set, slot }: Place) -> bool {
-        self.counts[set][slot] -= 1;
-        self.counts[set][slot] == 0
-    }
-}
-
-impl Keys {
-    pub(super) fn new(key_map: KeyMap, sender: EventSender) -> Self {
+impl<Sink: EventSink> Keys<Sink> {
+    pub(super) fn new(key_map: KeyMap, sink: Sink) -> Self {
         Self {
             down: Holds::new(&key_map),
             undamped: Holds::new(&key_map),
             // A set has no more voices than slots.
             leaders: key_map.for_each_slot(None),
-            is_touched: key_map.for_each_slot(false),
+            touches: key_map.for_each_slot(0),
             places: key_map.for_each_slot(0.0),
-            touches: 0,
+
             offset: 0,
             key_map,
-            sender,
+            sink,
+            controls: KeyControls::default(),
         }
+    }
+
+    /// What the events go to.
+    pub fn sink(&mut self) -> &mut Sink {
+        &mut self.sink
+    }
+
+    /// Changes the touch of every key. Tools that are held move to the new place.
+    pub fn set_controls(&mut self, controls: KeyControls) {
+        if std::mem::replace(&mut self.controls, controls).place != controls.place {
+            self.for_each_leader(|keys, set, _, leader| {
+                keys.slide(Place { set, slot: leader.slot }, leader.place)
+            });
+        }
+    }
+
+    /// Forgets the notes so far, so that the next of each key is unvaried. No key must be down.
+    pub fn restart(&mut self) {
+        self.leaders.iter_mut().for_each(|leaders| leaders.fill(None));
+        self.touches.iter_mut().for_each(|touches| touches.fill(0));
+    }
+
+    /// Changes the sounding notes of one key, which is numbered as [`Press::sent_key`] is.
+    pub fn express(&mut self, sent_key: u16, expression: NoteExpression) {
+        self.change_leaders(
+            |press| press.sent_key == sent_key,
+            |leader| leader.express(expression),
+        );
+    }
+
+    /// Stops the sounding notes of one key at once.
+    pub fn choke(&mut self, sent_key: u16) {
+        self.silence(|press| press.sent_key == sent_key);
+    }
+
+    /// Holds the engine's signal for a time on one body at its own note.
+    pub fn drive(&mut self, source: BodyNote, hold_s: f64) {
+        let Some(place) = self.key_map.place_of(source) else { return };
+        let slot = self.key_map.slot(place);
+        let (voice, kind) =
+            (slot.voice, EventKind::Touch(slot.place, slot.signal_touch(None, hold_s)));
+        self.slide(place, self.leaders[place.set][voice].map_or(0.0, |leader| leader.place));
+        self.send(place.set, voice, kind);
     }
 
     /// Follows one action at once. Actions for notes that were pressed before these keys were made do nothing.
@@ -127,23 +141,19 @@ impl Keys {
             Action::Pressure(number, pressure) => self.set_pressure(number, pressure),
             Action::Release(number) => self.release(number),
             Action::Damp(number) => self.damp(number),
-            Action::Silence(number) => self.for_each_leader(|keys, bus, voice, leader| {
-                if leader.press.number == number {
-                    keys.leaders[bus][voice] = None;
-                    keys.send(bus, voice, EventKind::Touch(0, Touch::Fade));
-                }
-            }),
-            Action::Retune(number, tuning) => {
-                self.bend(|press| (press.number == number).then_some(Press { tuning, ..press }))
-            }
-            Action::Bend { part, semitones } => self.bend(|press| {
-                (press.part == part).then_some(Press { bend_semitones: semitones, ..press })
-            }),
-            Action::Mix { part, controls } => self.for_each_leader(|keys, bus, voice, leader| {
-                if leader.press.part == part {
-                    keys.send(bus, voice, EventKind::Gains(controls.gains()));
-                }
-            }),
+            Action::Silence(number) => self.silence(|press| press.number == number),
+            Action::Retune(number, tuning) => self.change_leaders(
+                |press| press.number == number,
+                |leader| leader.press.tuning = tuning,
+            ),
+            Action::Bend { part, semitones } => self.change_leaders(
+                |press| press.part == part,
+                |leader| leader.press.bend_semitones = semitones,
+            ),
+            Action::Mix { part, controls } => self.change_leaders(
+                |press| press.part == part,
+                |leader| leader.press.controls = controls,
+            ),
         }
         self.offset = 0;
     }
@@ -200,12 +210,12 @@ impl Keys {
     /// Gives a pressure to the voices that a note leads.
     fn set_pressure(&mut self, number: usize, pressure: u8) {
         self.for_each_leader(
-            |keys, set, voice, leader @ Leader { press, slot, aftertouch, is_pressed }| {
+            |keys, set, voice, leader @ Leader { press, slot, aftertouch, is_pressed, .. }| {
                 if press.number != number {
                     return;
                 }
                 let place = keys.key_map.slot(Place { set, slot }).place;
-                keys.leaders[set][voice] = Some(Leader { is_pressed: true, ..leader });
+                keys.leaders[set][voice] = Some(leader.pressed());
                 let landing = aftertouch.landing(f64::INFINITY).filter(|_| !is_pressed);
                 for touch in landing.into_iter().chain([aftertouch.at(pressure)]) {
                     keys.send(set, voice, EventKind::Touch(place, touch));
@@ -214,15 +224,44 @@ impl Keys {
         );
     }
 
-    /// Bends the voice of each leading note for which `changed` gives a new press.
-    fn bend(&mut self, changed: impl Fn(Press) -> Option<Press>) {
-        self.for_each_leader(|keys, set, voice, leader @ Leader { press, slot, .. }| {
-            let Some(press) = changed(press) else { return };
-            keys.leaders[set][voice] = Some(Leader { press, ..leader });
-            let ratio =
-                press.tuning.ratio(keys.key_map.slot(Place { set, slot }).hz, press.bend_semitones);
-            keys.send(set, voice, EventKind::Touch(0, Touch::Bend(ratio)));
+    /// Fades the voice of each leading note that `is_chosen`.
+    fn silence(&mut self, is_chosen: impl Fn(&Press) -> bool) {
+        self.for_each_leader(|keys, set, voice, leader| {
+            if is_chosen(&leader.press) {
+                keys.leaders[set][voice] = None;
+                keys.send(set, voice, EventKind::Touch(0, Touch::Fade));
+            }
         });
+    }
+
+    /// Makes a change to each leading note that `is_chosen`, and has its voice follow.
+    fn change_leaders(&mut self, is_chosen: impl Fn(&Press) -> bool, change: impl Fn(&mut Leader)) {
+        self.for_each_leader(|keys, set, voice, before| {
+            if !is_chosen(&before.press) {
+                return;
+            }
+            let mut leader = before;
+            change(&mut leader);
+            keys.leaders[set][voice] = Some(leader);
+            let place = Place { set, slot: leader.slot };
+            let hz = keys.key_map.slot(place).hz;
+            if leader.bend_ratio(hz) != before.bend_ratio(hz) {
+                keys.send(set, voice, EventKind::Touch(0, Touch::Bend(leader.bend_ratio(hz))));
+            }
+            if leader.gains() != before.gains() {
+                keys.send(set, voice, EventKind::Gains(leader.gains()));
+            }
+            keys.slide(place, leader.place);
+        });
+    }
+
+    /// Moves a slot's place by the controls, and as much further as a note asks.
+    fn slide(&mut self, place @ Place { set, slot }: Place, further: f64) {
+        let by = self.controls.place + further;
+        if std::mem::replace(&mut self.places[set][slot], by) != by {
+            let slot = self.key_map.slot(place);
+            self.send(set, slot.voice, EventKind::Touch(0, slot.slide(by)));
+        }
     }
 
     /// Touches a slot, with the pitch and the gains of a MIDI note, or else with plain ones.
@@ -233,27 +272,26 @@ impl Keys {
         velocity: u8,
         hold_s: f64,
     ) {
-        self.touches += 1;
-        let is_repeat = std::mem::replace(&mut self.is_touched[set][slot], true);
-        let variation = if is_repeat {
-            Variation::random(&self.key_map.ensemble, [self.touches, 0, 0])
-        } else {
-            Variation::default()
-        };
+        let repeats = self.touches[set][slot];
+        self.touches[set][slot] += 1;
         let played @ &VoiceSlot { voice, place: point, hz, .. } = self.key_map.slot(place);
         let bend_ratio = press.map_or(1.0, |press| press.tuning.ratio(hz, press.bend_semitones));
-        let touch = held_for(played.touch(velocity, hold_s.min(SWEEP_S), variation), hold_s);
+        let note = press.map_or(played.source.note, |press| press.note);
+        let variation = Variation::of_repeat(&self.key_map.ensemble, set, note, repeats);
+        let touch = match self.controls.holds_signal {
+            true => played.signal_touch(Some(velocity), hold_s),
+            false => held_for(played.touch(velocity, hold_s.min(SWEEP_S), variation), hold_s),
+        };
         let expression = press.map_or_else(Expression::default, |press| press.expression);
-        let touch = played.expressed(touch, expression, bend_ratio);
+        let touch = played.expressed(
+            touch.hardened(self.controls.hardness),
+            expression,
+            bend_ratio * self.controls.pitch,
+        );
         let aftertouch = played.aftertouch(touch);
-        let slide = played.slide(expression);
         let controls = press.map_or_else(Controls::default, |press| press.controls);
-        self.leaders[set][voice] =
-            press.map(|press| Leader { press, slot, aftertouch, is_pressed: false });
-        if std::mem::replace(&mut self.places[set][slot], expression.place()) != expression.place()
-        {
-            self.send(set, voice, EventKind::Touch(0, slide));
-        }
+        self.leaders[set][voice] = press.map(|press| Leader::new(press, slot, aftertouch));
+        self.slide(place, expression.place());
         self.send(set, voice, EventKind::Gains(controls.gains()));
         self.send(set, voice, EventKind::Touch(0, Touch::Bend(bend_ratio)));
         self.send(set, voice, EventKind::Lift(point));
@@ -278,6 +316,6 @@ impl Keys {
     }
 
     fn send(&mut self, bus: usize, voice: usize, kind: EventKind) {
-        self.sender.send_at(self.offset, Event { bus, voice, kind });
+        self.sink.send_at(self.offset, Event { bus, voice, kind });
     }
 }

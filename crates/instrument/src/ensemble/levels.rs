@@ -61,6 +61,14 @@ pub fn live_full_scale_pa(
     peaks_pa.reduce(f64::max).map_or(1.0, |pa| pa / LIVE_PEAK)
 }
 
+/// The same with the ensemble's macros left out. They would otherwise be evened out, and a softer mallet would be no
+/// quieter.
+pub fn unturned_full_scale_pa(solved_ensemble: SolvedEnsemble<'_>) -> f64 {
+    let mut unturned = solved_ensemble.ensemble.clone();
+    unturned.macros = Default::default();
+    live_full_scale_pa(SolvedEnsemble { ensemble: &unturned, ..solved_ensemble })
+}
+
 /// The notes that a set's loudness is judged by: its quartiles.
 pub fn reference_notes(ensemble: &Ensemble, set: usize) -> Vec<BodyNote> {
     let mut all: Vec<_> = BodyNote::all_in(ensemble, set).collect();
@@ -82,7 +90,8 @@ fn loudness(solved_ensemble: SolvedEnsemble<'_>, set: usize) -> Option<Loudness>
             0,
             pool.slots[slot].touch(VELOCITY, HEARD_S, Variation::default()),
         )];
-        let performance = Performance { voices: pool.voices, events, rate_hz: RATE_HZ };
+        let performance =
+            Performance { voices: pool.voices, events, rate_hz: RATE_HZ, signal: None };
         let frames = performance.dry((HEARD_S * RATE_HZ) as usize);
         let sound: Vec<_> = frames.as_flattened().iter().map(|&pa| f64::from(pa).powi(2)).collect();
         let windows = sound

@@ -4,8 +4,11 @@
 //! voices, and [`Keys`] play them live.
 
 mod arranging;
+mod holds;
 mod key_map;
+mod keyed;
 mod keys;
+mod leader;
 mod levels;
 mod phrasing;
 mod prepared;
@@ -14,11 +17,15 @@ mod scales;
 mod settings;
 mod single_note;
 mod solved_notes;
+mod stored_notes;
+mod struck_body;
 mod voice_pool;
 
 pub use arranging::{Arrangement, MAX_STRIKES, OverLimit, RoutedScore, Stems};
-pub use keys::Keys;
-pub use levels::{balance, live_full_scale_pa, reference_notes};
+pub use keyed::{KeyRequest, KeyedEnsemble};
+pub use keys::{KeyControls, Keys};
+pub use leader::NoteExpression;
+pub use levels::{balance, live_full_scale_pa, reference_notes, unturned_full_scale_pa};
 pub(crate) use phrasing::MIN_HOLD_S;
 pub use prepared::{PlayRequest, PreparedEnsemble};
 pub use rules::{RuleOptions, set_named};
@@ -29,4 +36,5 @@ pub(crate) use solved_notes::ensemble_technique;
 pub use solved_notes::{
     NoteView, SolvedNote, SolvedNotes, TuningStatus, bodies, playable, technique_of,
 };
+pub use struck_body::StruckBody;
 pub(crate) use voice_pool::with_gain_and_pan;

@@ -55,7 +55,7 @@ impl Phrase<'_> {
             let lead_s = if let Touch::Pluck(pluck) = touch { pluck.draw_s } else { 0.0 };
             let start_s = (note.time_s - lead_s).max(0.0);
             if std::mem::replace(&mut place, note.expression.place()) != place {
-                touches.push((start_s, slot.slide(note.expression)));
+                touches.push((start_s, slot.slide(place)));
             }
             touches.push((start_s, touch));
             if let pressures @ [(first_s, _), ..] = score.pressures(note) {

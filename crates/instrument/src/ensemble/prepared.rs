@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use eigentone_model::Ensemble;
-use eigentone_music::{Band, BodyNote, Meters, Onset, Score, Transport};
+use eigentone_music::{Band, BodyNote, Bus, Meters, Onset, Performance, Score, Transport};
 
 use super::arranging::OverLimit;
 use super::key_map::KeyMap;
 use super::{Keys, PlaySettings, RoutedScore, SolvedEnsemble, SolvedNotes, levels};
 
 /// The most partials of one voice that are played live.
-const MAX_PARTIALS: usize = 2000;
+pub(super) const MAX_PARTIALS: usize = 2000;
 
 /// An ensemble and a score that are to be played live.
 #[derive(Clone)]
@@ -54,16 +54,16 @@ impl PreparedEnsemble {
         let arrangement = routed.arrange(solved_ensemble, None, rate_hz)?;
         let origins: std::collections::BTreeSet<_> =
             score.onsets.iter().map(Onset::origin).collect();
-        let mut key_map = KeyMap::new(&ensemble, solved, &settings, origins.into_iter(), rate_hz)?;
-        let (mut buses, mut sources) = key_map.take_buses(rate_hz);
+        let mut key_map =
+            KeyMap::new(&ensemble, solved, &settings, KeyMap::channels().chain(origins), rate_hz)?;
+        let (sets, mut sources) = key_map.take_voices();
+        let bus =
+            |voices| Bus::from(Performance { voices, events: Vec::new(), rate_hz, signal: None });
+        let mut buses: Vec<_> = sets.into_iter().map(bus).collect();
         buses.extend(arrangement.buses);
         sources.extend(arrangement.sources);
 
-        // The macros would otherwise be evened out, and a softer mallet would be no quieter.
-        let mut unturned = Ensemble::clone(&ensemble);
-        unturned.macros = Default::default();
-        let full_scale_pa =
-            levels::live_full_scale_pa(SolvedEnsemble { ensemble: &unturned, ..solved_ensemble });
+        let full_scale_pa = levels::unturned_full_scale_pa(solved_ensemble);
         let gain = full_scale_pa.recip() as f32;
         let (band, sender, meters) = Band::new(buses, rate_hz, gain, transport, score.length_s());
         Ok(Self { band, keys: Keys::new(key_map, sender), meters, sources, full_scale_pa })

@@ -44,7 +44,12 @@ impl SingleNote {
     /// The note, played once at time zero.
     pub fn performance(&self, touch: Touch) -> Performance {
         let events = vec![TouchEvent::new(0, 0, touch)];
-        Performance { voices: vec![self.voice.clone()], events, rate_hz: self.rate_hz }
+        Performance {
+            voices: vec![self.voice.clone()],
+            events,
+            rate_hz: self.rate_hz,
+            signal: None,
+        }
     }
 
     /// The voice as it rings under the note's damper, if there is one.

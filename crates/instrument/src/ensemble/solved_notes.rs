@@ -44,8 +44,8 @@ pub struct SolvedNote {
     pub(crate) voice: Voice,
     /// The highest solved mode, if statistical ones lie above it.
     pub capped_at_hz: Option<f64>,
-    design: Arc<Design>,
-    is_region: bool,
+    pub(super) design: Arc<Design>,
+    pub(super) is_region: bool,
 }
 
 /// A note's body, to be drawn.
@@ -66,8 +66,8 @@ impl NoteView {
 /// Notes that have been solved, or that cannot be.
 #[derive(Clone, Default)]
 pub struct SolvedNotes {
-    by_source: BTreeMap<BodyNote, Arc<SolvedNote>>,
-    faults: BTreeMap<BodyNote, (Arc<Design>, Message)>,
+    pub(super) by_source: BTreeMap<BodyNote, Arc<SolvedNote>>,
+    pub(super) faults: BTreeMap<BodyNote, (Arc<Design>, Message)>,
 }
 
 impl SolvedNotes {
@@ -157,9 +157,10 @@ impl SolvedNotes {
         }
     }
 
-    /// Takes in some more notes.
+    /// Takes in some more notes, and their faults.
     pub fn extend(&mut self, more: Self) {
         self.by_source.extend(more.by_source);
+        self.faults.extend(more.faults);
     }
 
     /// Every note that has been solved.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eigentone_model::{Damper, Ensemble, Note, PitchFrom};
 use eigentone_music::{BendGroup, BodyNote, Expression, Route};
-use eigentone_synth::{Touch, Voice};
+use eigentone_synth::{Held, Touch, Voice};
 
 use super::settings::SolvedEnsemble;
 use super::solved_notes::{TuningStatus, playable, technique_of};
@@ -16,6 +16,9 @@ use crate::exciter::Exciter;
 const VARIED_VELOCITY: f64 = 0.2;
 /// The greatest difference in the logarithm of a repeated note's hardness.
 const VARIED_CONTACT: f64 = 0.3;
+
+/// A signal that no key holds has the force of this velocity.
+const SIGNAL_VELOCITY: f64 = 0.8;
 
 /// The pan of a keyboard's highest note.
 const WIDEST_PAN: f64 = 0.7;
@@ -36,6 +39,8 @@ pub(super) struct VoiceSlot {
     /// The ratio by which the slot's touches are transposed.
     touch_ratio: f64,
     keeps_level: bool,
+    /// The signal at [`SIGNAL_VELOCITY`], which is too dear to work out for each hop.
+    signal: Held,
 }
 
 /// The voices of one bus, and the slots on them.
@@ -137,6 +142,7 @@ impl VoicePool {
                 place,
                 ratio,
                 hz,
+                signal: exciter.signal(SIGNAL_VELOCITY),
                 exciter,
                 damper,
                 touch_ratio,
@@ -189,6 +195,13 @@ impl VoiceSlot {
         touch.hardened((VARIED_CONTACT * harder).exp())
     }
 
+    /// The signal on the slot's place for a time: as a key of some velocity holds it, or else as none does.
+    pub(super) fn signal_touch(&self, velocity: Option<u8>, hold_s: f64) -> Touch {
+        let held = velocity
+            .map_or(self.signal, |velocity| self.exciter.signal(f64::from(velocity) / 127.0));
+        Touch::Held(held, hold_s).transposed(self.touch_ratio)
+    }
+
     /// The touch of a note, as its controllers colour and bend it.
     pub(super) fn expressed(&self, touch: Touch, expression: Expression, bend_ratio: f64) -> Touch {
         let touch = touch.hardened(expression.hardness());
@@ -196,9 +209,9 @@ impl VoiceSlot {
         if self.keeps_level { touch.transposed(bend_ratio) } else { touch }
     }
 
-    /// The touch that moves the slot's place as controller 74 asks.
-    pub(super) fn slide(&self, expression: Expression) -> Touch {
-        self.exciter.slide(expression.place())
+    /// The touch that moves the slot's place towards the middle, at −1, or the edge, at 1.
+    pub(super) fn slide(&self, by: f64) -> Touch {
+        self.exciter.slide(by)
     }
 
     /// What pressure on a key does to one of the slot's touches.
@@ -219,8 +232,13 @@ pub(super) struct Variation {
 }
 
 impl Variation {
-    /// A variation from the ensemble's seed, and from `marks` that tell a note from all others.
-    pub(super) fn random(ensemble: &Ensemble, marks: [u64; 3]) -> Self {
+    /// The variation of a set's note that has been played some times before. It does not depend on the note's
+    /// time, so that keys which play a score give the sound of that score.
+    pub(super) fn of_repeat(ensemble: &Ensemble, set: usize, note: Note, repeats: u64) -> Self {
+        if repeats == 0 {
+            return Self::default();
+        }
+        let marks = [repeats, note.number().into(), set as u64];
         let mixed = |seed: u64, mark: u64| fastrand::Rng::with_seed(seed ^ mark).u64(..);
         let mut random =
             fastrand::Rng::with_seed(marks.into_iter().fold(ensemble.rules.seed.into(), mixed));

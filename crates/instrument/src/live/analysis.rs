@@ -22,7 +22,8 @@ impl Excitation {
         let damping = damper.map(|touch| TouchEvent::new((HOLD_S * RATE_HZ) as u64, 0, touch));
         let events = [TouchEvent::new(0, 0, touch)].into_iter().chain(damping).collect();
         let mut analysis = Analysis::new(RATE_HZ);
-        let performance = Performance { voices: vec![voice], events, rate_hz: RATE_HZ };
+        let performance =
+            Performance { voices: vec![voice], events, rate_hz: RATE_HZ, signal: None };
         let Ok(()) = performance.render((KEPT_S * RATE_HZ) as u64, Mastering::Dry, |block| {
             analysis.push(block);
             Ok::<_, Infallible>(())

@@ -21,8 +21,8 @@ pub(super) fn even_gain(voice: Voice, touch: Touch) -> f64 {
         voice.mechanism.filter(|mechanism| matches!(mechanism, Mechanism::Waveguide(_)));
     let voices = vec![Voice { strain: None, cascade: None, mechanism, ..voice }];
     let events = vec![TouchEvent::new(0, 0, touch)];
-    let mut sound =
-        Performance { voices, events, rate_hz: RATE_HZ }.dry((HEARD_S * RATE_HZ) as usize);
+    let mut sound = Performance { voices, events, rate_hz: RATE_HZ, signal: None }
+        .dry((HEARD_S * RATE_HZ) as usize);
     let peak_pa = sound.as_flattened().iter().fold(0.0, |peak: f32, pa| peak.max(pa.abs()));
 
     let weighting = Effects { low_cut_hz: Some(BASS_HZ), ..Effects::default() };

@@ -74,44 +74,78 @@ pub(super) fn of_parts(
     asked: VoiceRequest<'_>,
     job: Job<'_>,
 ) -> Result<Vec<VoiceReport>, eigentone_modal::Error> {
+    let solved = SolvedPart::new(design, parts, asked, job)?;
     let takes = 1 + asked.more_takes;
-    let aimed =
-        |strike: Strike| Strike { direction: asked.direction.or(strike.direction), ..strike };
-    let force = |strike: &Option<&Strike>| {
-        strike.map(|strike| striking::force(parts, &aimed(strike.clone())))
-    };
-    let (request, max_modes) =
-        request(parts, &asked.strikes.iter().map(force).collect::<Vec<_>>(), asked.max_modes);
-    let part = request.part.unwrap_or(0);
-    let request = as_made(request, design);
-
-    let (solves, cache_key) = solve_in_bands(design, parts, &request, job)?;
-    job.begin("Solving the air");
-    let job = job.quiet();
-    let is_capped = solves.iter().any(|solved| solved.modes().len() >= max_modes);
-    let mut vibration = Vibration::new(design, parts, solves, job)?;
-    // Each lobe of the highest mode needs a few panels.
-    let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
-    let has_statistical = is_capped && !asked.is_ideal;
-    let detail = Detail {
-        panels,
-        effort: Effort::Fields,
-        max_coupled: usize::MAX,
-        has_statistical,
-        cache_key,
-    };
-    let (radiation, couplings) =
-        surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
-    let elastic = vibration.modes.iter().filter(|mode| mode.kind != Kind::Air && is_capped);
-    let capped_at_hz = elastic.map(|mode| mode.hz).reduce(f64::max);
-    let vibration = Arc::new(vibration);
     let each_take = |strike: &Option<&Strike>| {
-        let strike = aimed(
-            strike.cloned().unwrap_or_else(|| striking::liveliest(parts, &vibration.solves[0])),
-        );
+        let liveliest = || striking::liveliest(parts, &solved.vibration.solves[0]);
+        let strike = asked.aimed(strike.cloned().unwrap_or_else(liveliest));
         (0..takes).map(|take| striking::nearby(parts, &strike, take, takes)).collect::<Vec<_>>()
     };
-    let report = |strike: Strike| {
+    Ok(asked
+        .strikes
+        .iter()
+        .flat_map(each_take)
+        .map(|strike| solved.voice_at(design, strike, asked))
+        .collect())
+}
+
+/// One part of a design, solved and in its air, from which a voice for any place is quick to make.
+pub(crate) struct SolvedPart {
+    vibration: Arc<Vibration>,
+    radiation: Radiation,
+    couplings: Couplings,
+    capped_at_hz: Option<f64>,
+    /// Whether only the modes that a blow on the centre line excites were solved.
+    pub(crate) is_central: bool,
+}
+
+impl SolvedPart {
+    /// Solves the modes that some strikes need.
+    pub(crate) fn new(
+        design: &Design,
+        parts: &[Part],
+        asked: VoiceRequest<'_>,
+        job: Job<'_>,
+    ) -> Result<Self, eigentone_modal::Error> {
+        let force = |strike: &Option<&Strike>| {
+            strike.map(|strike| striking::force(parts, &asked.aimed(strike.clone())))
+        };
+        let (request, max_modes) =
+            request(parts, &asked.strikes.iter().map(force).collect::<Vec<_>>(), asked.max_modes);
+        let part = request.part.unwrap_or(0);
+        let request = as_made(request, design);
+
+        let (solves, cache_key) = solve_in_bands(design, parts, &request, job)?;
+        job.begin("Solving the air");
+        let job = job.quiet();
+        let is_capped = solves.iter().any(|solved| solved.modes().len() >= max_modes);
+        let mut vibration = Vibration::new(design, parts, solves, job)?;
+        // Each lobe of the highest mode needs a few panels.
+        let panels = MAX_PANELS.max(8.0 * vibration.modes.len() as f64);
+        let has_statistical = is_capped && !asked.is_ideal;
+        let detail = Detail {
+            panels,
+            effort: Effort::Fields,
+            max_coupled: usize::MAX,
+            has_statistical,
+            cache_key,
+        };
+        let (radiation, couplings) =
+            surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
+        let elastic = vibration.modes.iter().filter(|mode| mode.kind != Kind::Air && is_capped);
+        let capped_at_hz = elastic.map(|mode| mode.hz).reduce(f64::max);
+        let is_central = request.even_across_width;
+        Ok(Self { vibration: Arc::new(vibration), radiation, couplings, capped_at_hz, is_central })
+    }
+
+    /// The voice at one place. The request's own strikes are not used.
+    pub(crate) fn voice_at(
+        &self,
+        design: &Design,
+        strike: Strike,
+        asked: VoiceRequest<'_>,
+    ) -> VoiceReport {
+        let Self { vibration, radiation, couplings, .. } = self;
         let places = TouchPlaces {
             has_recoil: true,
             strike: &strike,
@@ -120,20 +154,18 @@ pub(super) fn of_parts(
             is_ideal: asked.is_ideal,
             has_path: asked.has_path,
         };
-        let (placed, coupling) =
-            PlacedVoice::new(design, &vibration, &radiation, &couplings, places);
-        let air = PartAir { vibration: &vibration, radiation: &radiation, coupling: &coupling };
+        let (placed, coupling) = PlacedVoice::new(design, vibration, radiation, couplings, places);
+        let air = PartAir { vibration, radiation, coupling: &coupling };
         VoiceReport {
             air: asked.draws_air.then(|| air.of_mode(placed.pitch)),
             placed,
             modes: vibration.modes.clone(),
             strike: Some(strike),
-            capped_at_hz,
+            capped_at_hz: self.capped_at_hz,
             radiation_solved: radiation.solved_count(),
             vibration: Some(vibration.clone()),
         }
-    };
-    Ok(asked.strikes.iter().flat_map(each_take).map(report).collect())
+    }
 }
 
 /// How finely a body's surroundings are modelled.

@@ -19,7 +19,7 @@ mod vibration;
 mod voice;
 
 pub(crate) use couplings::Couplings;
-pub(crate) use from_design::{Detail, board, surround};
+pub(crate) use from_design::{Detail, SolvedPart, board, surround};
 pub use from_design::{VoiceReport, of_design};
 pub(crate) use mode_air::PartAir;
 pub use mode_air::{ModeAir, PressureVertex, resonator_profile_m};

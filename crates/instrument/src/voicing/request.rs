@@ -45,6 +45,11 @@ impl<'a> VoiceRequest<'a> {
     pub fn ideal(strikes: &'a [Option<&'a Strike>]) -> Self {
         Self { strikes, is_ideal: true, ..Self::default() }
     }
+
+    /// A strike, in the direction that is asked for if one is.
+    pub(super) fn aimed(&self, strike: Strike) -> Strike {
+        Strike { direction: self.direction.or(strike.direction), ..strike }
+    }
 }
 
 /// Solves a design, or takes the solve from the cache, and gives its key there.

@@ -30,13 +30,14 @@ impl Receiver {
     }
 
     /// Follows one message from a live port, which counts from 0, and hands each thing that it does
-    /// to `on_action`. A channel message for a port that is set up does not allocate.
+    /// to `on_action`. For a port that is set up, it does not allocate.
     pub fn take_live(&mut self, port: usize, bytes: &[u8], mut on_action: impl FnMut(Action)) {
-        let Some(message) = Message::parse(bytes) else { return };
+        let Some(message) = Message::<&[u8]>::parse(bytes) else { return };
         self.next_instant();
         // A key that is pressed twice may send only one note-off, and would then never come up.
         if let Message::Channel(channel, MidiMessage::NoteOn { key, .. }) = message {
-            let release = Message::Channel(channel, MidiMessage::NoteOff { key, vel: 0.into() });
+            let release =
+                Message::<&[u8]>::Channel(channel, MidiMessage::NoteOff { key, vel: 0.into() });
             self.take(port, LIVE_TRACK, &release, &mut on_action);
         }
         self.take(port, LIVE_TRACK, &message, &mut on_action);
@@ -53,7 +54,7 @@ impl Receiver {
         &mut self,
         port: usize,
         track: u16,
-        message: &Message,
+        message: &Message<impl AsRef<[u8]>>,
         emit: &mut dyn FnMut(Action),
     ) {
         let is_live = track == LIVE_TRACK;

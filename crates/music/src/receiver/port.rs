@@ -1,6 +1,6 @@
 //! One port: its sixteen channels, and the messages that reach across them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use eigentone_model::Note;
@@ -32,6 +32,8 @@ const POLY_MODE: u8 = 127;
 /// The bend ranges that an MPE zone starts with, in semitones.
 const MASTER_RANGE: u8 = 2;
 const MEMBER_RANGE: u8 = 48;
+/// A live port keeps the pitches of this many keys, in all its tuning programs together, and ignores any more.
+const MAX_LIVE_TUNED_KEYS: usize = 16 * 128;
 const ALL_KEYS: RangeInclusive<u8> = 0..=127;
 
 pub(super) struct Port {
@@ -43,7 +45,7 @@ pub(super) struct Port {
     zones: Zones,
     master: Master,
     /// The pitch that a tuning program gives a key.
-    tables: BTreeMap<(TuningProgram, u8), f64>,
+    tables: HashMap<(TuningProgram, u8), f64>,
     /// Each part's bend and controls, as they were last logged.
     logged_semitones: [f64; CHANNELS],
     logged_controls: [Controls; CHANNELS],
@@ -73,7 +75,7 @@ impl Port {
             pedals: Default::default(),
             zones: Zones::default(),
             master: Master::default(),
-            tables: BTreeMap::new(),
+            tables: HashMap::with_capacity(if is_live { MAX_LIVE_TUNED_KEYS } else { 0 }),
             logged_semitones: [0.0; CHANNELS],
             logged_controls: Default::default(),
         };
@@ -84,13 +86,14 @@ impl Port {
         port
     }
 
-    pub(super) fn take(&mut self, track: u16, message: &Message, log: &mut Log) {
+    pub(super) fn take(&mut self, track: u16, message: &Message<impl AsRef<[u8]>>, log: &mut Log) {
         match *message {
             Message::Channel(channel, message) => {
                 self.take_channel_message(channel.into(), track, message, log)
             }
-            Message::System(ref message) => {
-                self.take_system_message(message, log);
+            Message::System(ref bytes) => {
+                SystemMessage::parse(bytes.as_ref())
+                    .inspect(|message| self.take_system_message(message, log));
                 (0..CHANNELS).for_each(|channel| self.log_changes(channel, log));
             }
             Message::EndOfTrack => {
@@ -233,7 +236,11 @@ impl Port {
             }
             SystemMessage::KeyTuning { program, ref pitches, is_real_time } => {
                 for &(key, pitch) in pitches {
-                    self.tables.insert((program, key), pitch);
+                    if let Some(tuned) = self.tables.get_mut(&(program, key)) {
+                        *tuned = pitch;
+                    } else if !log.is_live || self.tables.len() < MAX_LIVE_TUNED_KEYS {
+                        self.tables.insert((program, key), pitch);
+                    }
                     for channel in (0..CHANNELS).filter(|_| is_real_time) {
                         if self.channels[channel].parameters.tuning_program() == program {
                             self.retune(channel, key..=key, log);
@@ -350,7 +357,7 @@ impl Port {
 
 /// What a channel's tuning program and scale tuning give a key that is transposed by some semitones.
 fn table_tuning(
-    tables: &BTreeMap<(TuningProgram, u8), f64>,
+    tables: &HashMap<(TuningProgram, u8), f64>,
     channel: &Channel,
     key: u8,
     shift_semitones: i64,

@@ -97,7 +97,7 @@ fn sounded_hz(design: &Design) -> f64 {
         (if is_held { 200.0 * cycle } else { touch.duration_s() * RATE_HZ + cycle }) as usize;
     let [span, apart] = [64.0, 8.0].map(|cycles| (cycles * cycle) as usize);
     let events = vec![eigentone_synth::TouchEvent::new(0, 0, touch)];
-    let sound = Performance { voices: vec![exciter.voice], events, rate_hz: RATE_HZ }
+    let sound = Performance { voices: vec![exciter.voice], events, rate_hz: RATE_HZ, signal: None }
         .dry(start + apart + span);
     let phasor = |from: usize| {
         let term = |(at, frame): (usize, &Frame)| {

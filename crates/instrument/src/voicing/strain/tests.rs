@@ -49,8 +49,9 @@ impl Centred {
             0,
             Pulse { impulse_n_s, duration_s: 0.0 }.into(),
         )];
-        let sound = Performance { voices: vec![voice.clone()], events, rate_hz: 48e3 }
-            .dry((48e3 * seconds) as usize);
+        let sound =
+            Performance { voices: vec![voice.clone()], events, rate_hz: 48e3, signal: None }
+                .dry((48e3 * seconds) as usize);
         sound.iter().map(|frame| frame[0].into()).collect()
     }
 
