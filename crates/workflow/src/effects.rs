@@ -10,7 +10,7 @@ use eigentone_synth::{EffectChain, Frame, ReverbSettings, RoomSettings};
 use crate::{Error, Host};
 
 /// A room's impulse response.
-type Response = Arc<[Frame]>;
+pub type Response = Arc<[Frame]>;
 
 /// Builds effects again and again as they are edited. A room is slow to read, so the last is kept.
 #[derive(Default)]
@@ -65,7 +65,8 @@ fn response(path: &Path, rate_hz: f64, host: &Host) -> Result<Response, Error> {
     Ok(host.parse(path, Clip::MAX_BYTES, Room::parse)?.response(rate_hz).into())
 }
 
-fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effects {
+/// The effects that the engine runs, with the response of any room that they name.
+pub fn with_room(effects: &Effects, room: Option<Response>) -> eigentone_synth::Effects {
     let reverb_s = effects.reverb_s.unwrap_or(Effects::REVERB_S);
     eigentone_synth::Effects {
         gate_db: effects.gate_db,

@@ -13,12 +13,12 @@ pub(crate) fn stem(path: &Path) -> String {
 }
 
 /// A file's extension in lower case, or an empty string.
-pub(crate) fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// The first letters and digits of a user's text, with hyphens between its words.
-pub(crate) fn plain(text: &str, max_letters: usize) -> String {
+pub fn plain(text: &str, max_letters: usize) -> String {
     let words: Vec<_> = text
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use eigentone_music::Performance;
 use eigentone_solver::{Cache, DenseSolver, Job};
@@ -64,6 +64,9 @@ pub trait Files: Send + Sync {
 
     /// What stands at a path, with links followed, or `None` if nothing does.
     fn entry(&self, path: &Path) -> Option<Entry>;
+
+    /// When a file was last written, if that is known.
+    fn modified(&self, path: &Path) -> Option<SystemTime>;
 
     /// The absolute form of a path, with links followed if it exists.
     fn resolve(&self, path: &Path) -> PathBuf;

@@ -13,7 +13,7 @@ pub mod effects;
 pub mod ensemble;
 mod error;
 pub mod export;
-mod file_names;
+pub mod file_names;
 mod files;
 pub mod home;
 pub mod host;
@@ -47,7 +47,7 @@ pub use analyze::{AnalyzeReport, TapPartialReport, analyze};
 pub use calibrate::{CalibrateRequest, GuideReport, Prompt, Prompter, TapSource, guide};
 pub use eigentone_solver::{Job, Progress};
 pub use error::{Error, InFile, Mismatch};
-pub use file_names::name;
+
 pub use host::{Host, Overwrite};
 pub use measuring::Measurement;
 pub use opened::Named;

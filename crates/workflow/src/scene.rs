@@ -125,5 +125,5 @@ fn simulate(
             ));
         }
     }
-    Ok((Performance { voices: solved.voices(), events, rate_hz }, simulation))
+    Ok((Performance { voices: solved.voices(), events, rate_hz, signal: None }, simulation))
 }

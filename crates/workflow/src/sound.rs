@@ -1,6 +1,7 @@
 //! Playing one body once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eigentone_instrument::voicing::{self, AUDIBLE_HZ, VoiceReport, VoiceRequest};
 use eigentone_instrument::{
@@ -8,7 +9,7 @@ use eigentone_instrument::{
 };
 use eigentone_modal::{MAX_MODES, Mode};
 use eigentone_model::{BodyKind, Damper, Design, Strike, Tool};
-use eigentone_music::{MAX_LENGTH_S, Performance};
+use eigentone_music::{Clip, MAX_LENGTH_S, Performance};
 use eigentone_synth::{Held, Partial, Touch, contact_s};
 use serde::Serialize;
 
@@ -18,6 +19,9 @@ use crate::{Error, Host, InFile, Job, Recorded, Recording};
 const RESPONSE_POINTS: u32 = 400;
 /// The bottom of hearing.
 const LOWEST_HZ: f64 = 20.0;
+
+/// The length of the longest recording that drives a body.
+const MAX_INPUT_S: u32 = 600;
 
 /// How a body is played.
 #[derive(Debug, Clone)]
@@ -40,6 +44,8 @@ pub struct SoundOptions {
     /// The tool, mallet and damper. With no mallet named, the design's kind is used, in the weight that
     /// suits the body.
     pub technique: Technique,
+    /// A sound file that drives the body in place of a tool, for as long as it lasts.
+    pub input: Option<PathBuf>,
 }
 
 impl Default for SoundOptions {
@@ -53,6 +59,7 @@ impl Default for SoundOptions {
             damper_at: None,
             max_modes: None,
             technique: Technique::default(),
+            input: None,
         }
     }
 }
@@ -73,8 +80,12 @@ pub struct SoundReport {
     pub solved: bool,
     /// How many modes have their radiation solved. That of the rest is estimated.
     pub radiation_solved: usize,
-    /// The tool that played the body.
-    pub tool: Tool,
+    /// The tool that played the body, unless a sound file did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<Tool>,
+    /// The force that the peak of that file gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input_peak_n: Option<f64>,
     /// Where the body was played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strike: Option<Strike>,
@@ -127,10 +138,15 @@ pub fn sound(
 ) -> Result<SoundReport, Error> {
     let (strike, damper) = options.places(&design)?;
     let velocity = options.velocity.unwrap_or(design.velocity());
-    let hold_s = options.hold_s;
-    let technique = options.technique.on(&design);
+    // A signal reaches every partial that a blow does.
+    let tool = options.input.as_ref().map_or(options.technique.tool, |_| Some(Tool::Strike));
+    let technique = Technique { tool, ..options.technique }.on(&design);
     options.validate()?;
-    let output = recording.open_output(&[path], path, design.effects(), [&design], host)?;
+    let inputs: Vec<_> = [path].into_iter().chain(options.input.as_deref()).collect();
+    let output = recording.open_output(&inputs, path, design.effects(), [&design], host)?;
+    let rate_hz = output.rate_hz;
+    let signal = options.input.as_deref().map(|input| signal(input, rate_hz, host)).transpose()?;
+    let hold_s = signal.as_ref().map_or(options.hold_s, |signal| signal.len() as f64 / rate_hz);
     recording.apply_to(&mut design);
 
     job.begin("Solving");
@@ -145,7 +161,6 @@ pub fn sound(
     };
     let VoiceReport { placed, modes, strike, capped_at_hz, radiation_solved, vibration, .. } =
         voicing::of_design(&design, request, job).in_file(path)?.remove(0);
-    let rate_hz = output.rate_hz;
     let solved = design.body.has_shape();
     let ringing: Vec<_> = placed
         .voice
@@ -163,8 +178,13 @@ pub fn sound(
     let pitch_hz = placed.pitch_hz();
     let exciter =
         Exciter::new(placed.voice, pitch_hz, &design, technique, technique.mallet.is_none());
-    let touch = exciter.touch(velocity, hold_s);
-    let performance = performance(&exciter, touch, technique.damper, hold_s, rate_hz);
+    let touch = match signal {
+        Some(_) => Touch::Held(exciter.signal(velocity), hold_s),
+        None => exciter.touch(velocity, hold_s),
+    };
+    let tool = signal.is_none().then_some(exciter.tool);
+    let performance =
+        Performance { signal, ..performance(&exciter, touch, technique.damper, hold_s, rate_hz) };
 
     let mut warnings = warnings(&design, options, &modes, &exciter);
     warnings.extend(output.warnings.clone());
@@ -173,12 +193,15 @@ pub fn sound(
             .iter()
             .flat_map(|vibration| eigentone_instrument::cautions::of(&design, &vibration.parts)),
     );
-    let provenance = serde_json::json!({
-        "technique": Technique { tool: Some(exciter.tool), ..technique },
+    let mut provenance = serde_json::json!({
+        "technique": Technique { tool, ..technique },
         "strike": strike,
         "velocity": velocity,
         "hold_s": hold_s,
     });
+    if let Some(name) = options.input.as_deref().and_then(Path::file_name) {
+        provenance["input"] = name.to_string_lossy().into();
+    }
     let partial = |partial: &Partial| SoundPartialReport {
         hz: partial.hz(),
         t60_s: partial.t60_s(),
@@ -191,7 +214,11 @@ pub fn sound(
         statistical_above_hz: capped_at_hz.filter(|_| statistical_modes > 0),
         solved,
         radiation_solved: radiation_solved.min(ringing.len()),
-        tool: exciter.tool,
+        tool,
+        input_peak_n: match touch {
+            Touch::Held(Held::Signal { force_n }, _) => Some(force_n),
+            _ => None,
+        },
         strike,
         contact_ms: 1e3 * contact_s(&exciter.voice, touch, rate_hz),
         bow: match touch {
@@ -205,6 +232,18 @@ pub fn sound(
         recorded: output.finish(&[performance.into()], &[], provenance, job)?,
         warnings,
     })
+}
+
+/// A sound file's mean of its channels at a sample rate. Its louder channel peaks at 1.
+fn signal(path: &Path, rate_hz: f64, host: &Host) -> Result<Arc<[f32]>, Error> {
+    let clip = host.parse(path, Clip::MAX_BYTES, |bytes| Clip::parse(bytes, MAX_INPUT_S))?;
+    if clip.frames.iter().all(|[left, right]| (left + right).abs() < 1e-3) {
+        return Err(Error::in_file(
+            path,
+            "has two channels that cancel each other; save one of them alone",
+        ));
+    }
+    Ok(clip.frames_at(rate_hz).into_iter().map(|[left, right]| (left + right) / 2.0).collect())
 }
 
 fn is_mostly_infrasound(exciter: &Exciter, velocity: f64) -> bool {
@@ -327,5 +366,10 @@ pub(crate) fn performance(
         .chain(damping)
         .map(|(frame, touch)| eigentone_synth::TouchEvent::new(frame, 0, touch));
 
-    Performance { voices: vec![exciter.voice.clone()], events: events.collect(), rate_hz }
+    Performance {
+        voices: vec![exciter.voice.clone()],
+        events: events.collect(),
+        rate_hz,
+        signal: None,
+    }
 }

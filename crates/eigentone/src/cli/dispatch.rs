@@ -85,7 +85,7 @@ pub(super) fn run(
         }
         Command::Calibrate { design: path, calibrating, .. } => {
             let design = source::design(path, host, job)?;
-            let title = workflow::name(design.name.as_deref(), path);
+            let title = workflow::file_names::name(design.name.as_deref(), path);
             let plot = calibrating.plot.as_deref();
             workflow::guide(&design, &title, plot, inches, host, job)
                 .in_file(path)?

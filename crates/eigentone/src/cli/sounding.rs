@@ -30,6 +30,9 @@ pub(super) struct SoundFlags {
     /// How long the note is held before a bow or other continuous tool stops, and any damper lands
     #[arg(long, default_value_t = SoundOptions::default().hold_s, value_name = "S")]
     hold: f64,
+    /// Drive the body with a sound file, such as a drum loop or a voice, in place of a tool
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tool", "hold"])]
+    input: Option<PathBuf>,
     /// Where the damper lands [default: where the body is played]
     #[arg(long, value_name = "X,Y", value_parser = typed::fractions, requires = "damper")]
     damper_at: Option<List<f64>>,
@@ -173,6 +176,7 @@ impl SoundFlags {
             direction: self.direction,
             velocity: self.velocity,
             hold_s: self.hold,
+            input: self.input.clone(),
             damper_at: self.damper_at.clone(),
             technique: self.touch.technique(),
         }

@@ -25,7 +25,7 @@ impl Report for SoundReport {
             .as_ref()
             .map(|strike| format!(" at {}", strike.at.iter().join(",")))
             .unwrap_or_default();
-        let done = match self.tool {
+        let done = |tool: Tool| match tool {
             Tool::Strike => "struck",
             Tool::Repeat => "rolled",
             Tool::Pluck => "plucked",
@@ -36,6 +36,7 @@ impl Report for SoundReport {
             Tool::Region => "struck over a region",
             Tool::Blow => "blown",
         };
+        let done = self.tool.map_or("driven by the file", done);
         let contact = if self.contact_ms < 100.0 {
             format!("{:.2} ms", self.contact_ms)
         } else {
@@ -45,6 +46,9 @@ impl Report for SoundReport {
             "{modes}, {done}{place} for {contact}; {:.1} s of sound",
             self.recorded.seconds
         )];
+        lines.extend(self.input_peak_n.map(|force_n| {
+            format!("The file's peak is a force of {} N.", eigentone_model::in_figures(force_n, 3))
+        }));
         lines.extend(self.bow.map(|bow| {
             format!(
                 "The bow moves at {:.2} m/s, with a force of {:.2} N.",

@@ -79,7 +79,7 @@ impl Design {
         let (members, report) = run(|host, job| {
             request.build(self.contents.clone(), &|_, _| {}, host, job).in_file(&self.path)
         })?;
-        let name = workflow::name(self.contents.name.as_deref(), &self.path);
+        let name = workflow::file_names::name(self.contents.name.as_deref(), &self.path);
         let contents = model::Ensemble::of_one_set(name, members);
         let ensemble = Ensemble { path: self.path.clone(), contents };
         Ok(Tuned::new(ensemble, &report.notes, &report.warnings))

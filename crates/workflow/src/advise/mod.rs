@@ -12,7 +12,7 @@ use eigentone_model::{DEFAULT_A4_HZ, Design};
 use eigentone_tuning::advice::{self, AdviseOptions, AdviseReport};
 
 use crate::output::PendingFile;
-use crate::{Error, Host, InFile, Job, Measurement, TemperamentOptions, name};
+use crate::{Error, Host, InFile, Job, Measurement, TemperamentOptions, file_names};
 
 /// A piece as it is, and what it should become.
 #[derive(Debug, Clone)]
@@ -59,7 +59,7 @@ impl AdviseRequest {
         report.warnings.extend(warning);
         if let Some(pending) = pending {
             let parts = Part::all_of(&design).map_err(|fault| Error::in_file(source, fault))?;
-            let title = name(design.name.as_deref(), source);
+            let title = file_names::name(design.name.as_deref(), source);
             pending.draw(&picture::of(
                 &report,
                 &title,

@@ -4,10 +4,25 @@ use std::path::Path;
 
 use eigentone_instrument::Technique;
 use eigentone_instrument::ensemble::SolvedNotes;
-use eigentone_model::{DEFAULT_A4_HZ, Design, Ensemble, Member, Note, Set};
+use eigentone_model::{DEFAULT_A4_HZ, Design, Document, Ensemble, Member, Note, Set};
 use eigentone_music::BodyNote;
 
-use crate::{Error, Host, InFile, Job, make_paths_absolute};
+use crate::{Error, Host, InFile, Job, make_paths_absolute, source};
+
+/// Any document from the file at a path, as an ensemble that keys can play. A design that was never tuned is given
+/// the nearest key.
+pub fn playable(
+    path: &Path,
+    document: Document,
+    host: &Host,
+    job: Job<'_>,
+) -> Result<Ensemble, Error> {
+    let Document::Design(design) = document else {
+        return source::ensemble_in(path, document, job);
+    };
+    let (set, _) = set_of(path, *design, host, job)?;
+    Ok(Ensemble::of_one_set(set.name, set.members))
+}
 
 /// A design as a set of its own, named as it or its file is. One that was never tuned is solved and
 /// given the nearest key, with a warning if it is off.
