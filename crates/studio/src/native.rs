@@ -1,7 +1,7 @@
 //! The studio in a desktop window.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 
 use eframe::egui::{ColorImage, ViewportBuilder};
@@ -11,7 +11,8 @@ use eigentone_workflow::{Error, Host, editing};
 
 use crate::app::{Setup, Studio, Workspace};
 
-use crate::platform::{BackendStarter, FileRequest, Platform};
+use crate::file_dialog::file_dialog;
+use crate::platform::{BackendStarter, Platform};
 
 /// The window's size until it has been left at another, in points.
 const FIRST_SIZE: [f32; 2] = [1280.0, 760.0];
@@ -94,21 +95,6 @@ fn cause(error: &eframe::Error) -> String {
         _ => "no display was found; on Linux, DISPLAY or WAYLAND_DISPLAY must name one, and its libraries must be \
               installed (for X11 on Debian: libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)".into(),
     }
-}
-
-fn file_dialog(FileRequest { folder, extensions, save_as }: FileRequest) -> Option<PathBuf> {
-    let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
-    let file = if extensions.is_empty() {
-        pollster::block_on(dialog.pick_folder())
-    } else {
-        let cases = extensions.iter().flat_map(|ending| [ending.clone(), ending.to_uppercase()]);
-        let dialog = dialog.add_filter(extensions.join(", "), &cases.collect::<Vec<_>>());
-        match save_as {
-            Some(name) => pollster::block_on(dialog.set_file_name(name).save_file()),
-            None => pollster::block_on(dialog.pick_file()),
-        }
-    };
-    Some(file?.path().to_owned())
 }
 
 fn save_frame(frame: &ColorImage, path: &Path, host: &Host) -> Result<(), Error> {

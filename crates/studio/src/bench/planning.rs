@@ -136,7 +136,8 @@ impl BenchWorkspace {
         self.plan.ui(ui, blank, notes_hint, session, inches);
         if wide_button_ui(ui, "Plan it", true, self.task.is_none()).clicked() {
             let request = self.plan.request(blank, notes_hint, session, inches)?;
-            let name = eigentone_workflow::name(blank.name.as_deref(), &design.source());
+            let name =
+                eigentone_workflow::file_names::name(blank.name.as_deref(), &design.source());
             let blank = blank.clone();
             self.task = Some(Task::start(&self.context, session.host(), move |host, job, _| {
                 let (mut ensemble, report) = request.plan(&name, &blank, host, job)?;

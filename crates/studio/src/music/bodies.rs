@@ -18,12 +18,12 @@ use eigentone_workflow::workers::Worker;
 use nalgebra::Vector3;
 
 use super::selection::{Highlights, PanelState, colour};
-use super::staging::{Posed, Stage};
 use crate::fields::button_ui;
 use crate::render::camera::{Camera, Projection};
 use crate::render::layers;
 use crate::render::layout::{Layout, MAX_BODIES, PlacedBody};
 use crate::render::renderer::{Frame, Picture, Renderer, SceneUniform};
+use crate::render::staging::{Posed, Stage};
 use crate::task::waker;
 use crate::theme;
 
@@ -149,8 +149,12 @@ impl Bodies {
 
     fn draw(&mut self, ui: &Ui, area: Rect, projection: &Projection, state: &PanelState<'_>) {
         let (Some(stage), Some(renderer)) = (&mut self.stage, &self.renderer) else { return };
-        let Posed { vertices, walls, loudest } =
-            stage.pose(state, self.layers, ui.input(|input| input.time));
+        let Posed { vertices, walls, loudest } = stage.pose(
+            &state.playback.motions,
+            &state.playback.solved_notes,
+            self.layers,
+            ui.input(|input| input.time),
+        );
         let mut scene = SceneUniform::new(projection);
         let radiating = renderer.field.as_ref().zip(loudest).filter(|_| self.layers.field.shown);
         let mut motion = nalgebra::Complex::ONE;

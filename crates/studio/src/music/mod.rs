@@ -8,14 +8,14 @@ mod bodies;
 mod coverage;
 mod inspector;
 mod limits;
-mod motion;
+
 mod pads;
 mod queue;
 mod roll;
 mod rules;
 mod selection;
 mod sets;
-mod staging;
+
 mod state;
 mod tasks;
 mod thumbnail;

@@ -8,7 +8,7 @@ use eigentone_instrument::ModeShapes;
 use eigentone_model::{SortByValue, Strike};
 use nalgebra::{Matrix3, Vector3};
 
-use super::motion::{Pose, SlowMotion};
+use crate::render::motion::{Pose, SlowMotion};
 use crate::theme;
 
 /// A body's greatest motion is drawn as this share of its size.

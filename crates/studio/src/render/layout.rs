@@ -166,19 +166,18 @@ impl Layout {
 
     /// The first body whose box a line meets, given the line's two ends in the mesh.
     pub(crate) fn body_at(&self, ends: [Vector3<f32>; 2]) -> Option<&PlacedBody> {
+        let entered = self.bodies.iter().filter_map(|body| Some((body, self.entry(body, ends)?)));
+        entered.min_by_value(|hit| hit.1).map(|hit| hit.0)
+    }
+
+    /// The share of a line at which it enters a body's box, if it does.
+    pub(crate) fn entry(&self, body: &PlacedBody, ends: [Vector3<f32>; 2]) -> Option<f64> {
         let ends_m = ends.map(|end| end.cast() * self.scale.radius_m + self.scale.centre_m);
-        let entry = |body: &PlacedBody| {
-            let [from_m, to_m] =
-                ends_m.map(|end_m| body.placement.inverse_transform_point(&end_m.into()).coords);
-            let [low, high] =
-                body.bounds_m.map(|corner_m| (corner_m - from_m).component_div(&(to_m - from_m)));
-            Some(low.inf(&high).max()).filter(|&entry| entry <= low.sup(&high).min())
-        };
-        self.bodies
-            .iter()
-            .filter_map(|body| Some((body, entry(body)?)))
-            .min_by_value(|hit| hit.1)
-            .map(|hit| hit.0)
+        let [from_m, to_m] =
+            ends_m.map(|end_m| body.placement.inverse_transform_point(&end_m.into()).coords);
+        let [low, high] =
+            body.bounds_m.map(|corner_m| (corner_m - from_m).component_div(&(to_m - from_m)));
+        Some(low.inf(&high).max()).filter(|&entry| entry <= low.sup(&high).min())
     }
 
     /// Where a point of one body is in the mesh.

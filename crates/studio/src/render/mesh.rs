@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use eigentone_instrument::ModeShapes;
-use nalgebra::{Similarity3, UnitQuaternion, Vector2, Vector3};
+use eigentone_model::ExtremeByValue;
+use nalgebra::{Matrix3, Similarity3, UnitQuaternion, Vector2, Vector3};
 
 use super::finish::Finish;
 
@@ -218,6 +219,23 @@ pub(crate) fn deform(
         vertex.motion[0] = tints[on_skin.sample];
     }
     find_normals(vertices, &shapes.skin.triangles);
+}
+
+/// The first of some triangles that a line meets, the weights of its corners there, and the place.
+pub(crate) fn intersect(
+    triangles: &[[u32; 3]],
+    position: impl Fn(usize) -> Vector3<f32>,
+    [from, to]: [Vector3<f32>; 2],
+) -> Option<(usize, [f64; 3], Vector3<f32>)> {
+    let through = |(index, corners): (usize, &[u32; 3])| {
+        let [a, b, c] = corners.map(|corner| position(corner as usize).cast::<f64>());
+        let axes = Matrix3::from_columns(&[b - a, c - a, (from - to).cast()]);
+        let [u, v, along] = (axes.try_inverse()? * (from.cast() - a)).into();
+        (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some((index, [1.0 - u - v, u, v], along))
+    };
+    let (index, weights, along) =
+        triangles.iter().enumerate().filter_map(through).min_by_value(|&(.., along)| along)?;
+    Some((index, weights, from.lerp(&to, along as f32)))
 }
 
 /// Gives each vertex the sum of its triangles' areas as vectors. The shader normalises that. It runs for each frame,

@@ -1,4 +1,4 @@
-//! Lit pictures of bodies, which the Design and Music workspaces and the gallery share.
+//! Lit pictures of bodies, which the workspaces, the gallery and the plug-in's window share.
 
 pub(crate) mod camera;
 pub(crate) mod field;
@@ -8,4 +8,8 @@ pub(crate) mod gpu;
 pub(crate) mod layers;
 pub(crate) mod layout;
 pub(crate) mod mesh;
+pub(crate) mod motion;
+#[cfg(feature = "plugin")]
+pub(crate) mod offscreen;
 pub(crate) mod renderer;
+pub(crate) mod staging;

@@ -12,18 +12,18 @@ const STILL: f32 = 0.004;
 const MAX_MOVING_MODES: usize = 4;
 
 /// Each mode that shows, with its motion in this frame as a share of its greatest. The strongest comes first.
-pub(super) type Pose = Vec<(usize, Complex<f32>)>;
+pub(crate) type Pose = Vec<(usize, Complex<f32>)>;
 
 /// Follows one body's motion.
 #[derive(Default)]
-pub(super) struct SlowMotion {
+pub(crate) struct SlowMotion {
     /// The greatest motion that the body has had.
     max_motion_m: f32,
 }
 
 impl SlowMotion {
     /// The pose at a time, for the modes' amplitudes of velocity.
-    pub(super) fn pose(
+    pub(crate) fn pose(
         &mut self,
         modes: &[Mode],
         shapes: &ModeShapes,

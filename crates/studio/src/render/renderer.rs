@@ -79,7 +79,7 @@ impl<'a> Frame<'a> {
 /// A texture that a frame was drawn into. It is clear where nothing is.
 pub(crate) struct Picture {
     pixels: [u32; 2],
-    resolved: wgpu::TextureView,
+    pub(super) resolved: wgpu::TextureView,
     /// The multisampled colour and the depth, which are kept while the picture is redrawn.
     attachments: Option<[wgpu::TextureView; 2]>,
     id: TextureId,
@@ -333,8 +333,11 @@ impl Renderer {
         format: TextureFormat,
         sample_count: u32,
     ) -> wgpu::TextureView {
-        let shown =
-            if sample_count == 1 { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+        let shown = if sample_count == 1 {
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC
+        } else {
+            TextureUsages::empty()
+        };
         let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },

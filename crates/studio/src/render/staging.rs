@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use eigentone_instrument::ensemble::SolvedNotes;
 use eigentone_instrument::live::Source;
 use eigentone_model::{SortByValue, View};
-use eigentone_music::BodyNote;
+use eigentone_music::{BodyNote, Motions};
 use nalgebra::{Complex, Vector3};
 
 use super::motion::SlowMotion;
-use super::selection::PanelState;
-use crate::render::gpu::AirVertex;
-use crate::render::layers;
-use crate::render::layout::Layout;
-use crate::render::mesh::{Vertex, deform};
+
+use super::gpu::AirVertex;
+use super::layers;
+use super::layout::Layout;
+use super::mesh::{Vertex, deform};
 
 /// At a magnification of 1, a body's greatest motion is drawn as this share of its size.
 const MOTION_SCALE: f32 = 0.02;
@@ -20,43 +21,49 @@ const MOTION_SCALE: f32 = 0.02;
 const MAX_WALLS: usize = 8;
 
 /// A layout, and the motion of its notes.
-pub(super) struct Stage {
-    pub(super) layout: Layout,
+pub(crate) struct Stage {
+    pub(crate) layout: Layout,
     motions: BTreeMap<BodyNote, SlowMotion>,
 }
 
 /// One frame of a stage.
-pub(super) struct Posed {
-    pub(super) vertices: Vec<Vertex>,
-    pub(super) walls: Vec<AirVertex>,
+pub(crate) struct Posed {
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) walls: Vec<AirVertex>,
     /// The note that moves most, if the field is shown.
-    pub(super) loudest: Option<Radiating>,
+    pub(crate) loudest: Option<Radiating>,
 }
 
 /// A note's sources, in the layout's metres.
-pub(super) struct Radiating {
-    pub(super) note: BodyNote,
-    pub(super) sources: Vec<Source>,
-    pub(super) strike_m: Vector3<f64>,
-    pub(super) hz: f64,
-    pub(super) motion: Complex<f32>,
+pub(crate) struct Radiating {
+    pub(crate) note: BodyNote,
+    pub(crate) sources: Vec<Source>,
+    pub(crate) strike_m: Vector3<f64>,
+    pub(crate) hz: f64,
+    pub(crate) motion: Complex<f32>,
 }
 
 impl Stage {
-    pub(super) fn new(layout: Layout) -> Self {
+    pub(crate) fn new(layout: Layout) -> Self {
         Self { layout, motions: BTreeMap::new() }
     }
 
-    pub(super) fn pose(&mut self, state: &PanelState<'_>, layers: View, time_s: f64) -> Posed {
+    pub(crate) fn pose(
+        &mut self,
+        motions: &Motions,
+        solved_notes: &SolvedNotes,
+        layers: View,
+        time_s: f64,
+    ) -> Posed {
         let layout = &self.layout;
         let mut vertices = layout.mesh.vertices.clone();
         let mut airs = Vec::new();
-        for (&note, amplitudes) in &state.playback.motions {
+        for (&note, amplitudes) in motions {
             let body = layout
                 .bodies
                 .iter()
                 .find(|body| [body.set, body.member] == [note.set, note.member]);
-            let solved = state.playback.solved_notes.last(note);
+            let solved = solved_notes.last(note);
             let (Some(body), Some(solved), Some(view)) =
                 (body, solved, solved.and_then(|solved| solved.view.as_ref()))
             else {

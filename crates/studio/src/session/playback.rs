@@ -1,13 +1,12 @@
 //! An ensemble as it sounds: its solved bodies, and the band that plays them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eframe::egui::Context;
 use eigentone_instrument::ensemble::{PlayRequest, PreparedEnsemble, SolvedNotes};
 use eigentone_instrument::live::{MemberRole, SoloRole};
 use eigentone_model::{Ensemble, Note};
-use eigentone_music::{BodyNote, Meters, Origin};
+use eigentone_music::{BodyNote, Meters, Motions, Origin};
 use eigentone_workflow::Host;
 use eigentone_workflow::workers::{EnsembleWorker, Performer};
 
@@ -25,7 +24,7 @@ pub(crate) struct Playback {
     /// Why the ensemble cannot be played as it stands.
     pub(crate) fault: Option<String>,
     /// Each sounding note's amplitudes of velocity, mode by mode.
-    pub(crate) motions: BTreeMap<BodyNote, [f32; Meters::PARTIALS]>,
+    pub(crate) motions: Motions,
     worker: EnsembleWorker,
     performer: Performer,
     given: Option<Given>,
@@ -49,7 +48,7 @@ impl Playback {
             solved_notes: SolvedNotes::default(),
             waiting: Some(0),
             fault: None,
-            motions: BTreeMap::new(),
+            motions: Motions::new(),
             worker: EnsembleWorker::new(host, waker(context)),
             performer,
             given: None,
@@ -133,19 +132,11 @@ impl Playback {
         self.solved_notes.iter().any(|(_, solved)| solved.is_round)
     }
 
-    /// Reads the meters. The voices of one body add by their energies.
+    /// Reads the meters.
     pub(crate) fn read_meters(&mut self) {
         self.motions.clear();
         let Some((meters, sources)) = &self.meters else { return };
-        for (voice, &source) in sources.iter().enumerate() {
-            let amplitudes = meters.amplitudes(voice);
-            if amplitudes.iter().any(|&amplitude| amplitude > 0.0) {
-                let sums = self.motions.entry(source).or_default();
-                sums.iter_mut()
-                    .zip(amplitudes)
-                    .for_each(|(sum, amplitude)| *sum = sum.hypot(amplitude));
-            }
-        }
+        meters.add_to(sources, &mut self.motions);
     }
 
     pub(crate) fn audition(&self, origin: Origin, note: Note) {

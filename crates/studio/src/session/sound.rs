@@ -28,9 +28,6 @@ const SILENT: f32 = 1e-4;
 /// After a blow or the last sound, the picture runs on for this long.
 const LINGER: Duration = Duration::from_millis(400);
 
-/// The level meter falls by a factor of e in this time.
-const METER_FALL_S: f32 = 0.3;
-
 /// The effects to build, and the sample rate in hertz.
 type EffectsRequest = (Effects, f64);
 
@@ -138,9 +135,11 @@ impl AudioOutput {
         started
             .into_iter()
             .for_each(|StartedNote { note_id, blow }| self.follow(note_id, blow, true));
-        let fall = (-(frames.len() as f32) / self.heard.rate_hz() as f32 / METER_FALL_S).exp();
+        let heard_s = frames.len() as f32 / self.heard.rate_hz() as f32;
         self.peaks = [0, 1].map(|ear| {
-            frames.iter().fold(fall * self.peaks[ear], |peak, frame| peak.max(frame[ear].abs()))
+            frames.iter().fold(crate::meter::fallen(self.peaks[ear], heard_s), |peak, frame| {
+                peak.max(frame[ear].abs())
+            })
         });
         if frames.as_flattened().iter().any(|sample| sample.abs() > SILENT) {
             self.last_sounded = Some(Instant::now());

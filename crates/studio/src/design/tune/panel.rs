@@ -204,7 +204,10 @@ impl TunePanel {
             });
         } else if starts {
             return Ok(Some(Request::Build(Box::new(BuildRequest {
-                name: eigentone_workflow::name(design.name.as_deref(), &document.source()),
+                name: eigentone_workflow::file_names::name(
+                    design.name.as_deref(),
+                    &document.source(),
+                ),
                 blank: design.clone(),
                 form: self.form.clone(),
                 tuning: self.form.request(

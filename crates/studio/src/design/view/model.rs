@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use eigentone_instrument::live::{Instrument, SolvedDesign};
-use eigentone_model::{ExtremeByValue, Resonator};
-use nalgebra::{Matrix3, Vector3};
+use eigentone_model::Resonator;
+use nalgebra::Vector3;
 
 use crate::render::camera::Framing;
 use crate::render::finish::Finish;
 use crate::render::fittings::Fittings;
-use crate::render::mesh::{Mesh, Scale, Vertex, deform};
+use crate::render::mesh::{Mesh, Scale, Vertex, deform, intersect};
 
 /// How much of each mode a frame shows.
 #[derive(Default)]
@@ -127,20 +127,8 @@ impl BodyModel {
     /// The first triangle that a line meets, the weights of its corners there, and the place.
     pub(super) fn intersect(
         &self,
-        [from, to]: [Vector3<f32>; 2],
+        ends: [Vector3<f32>; 2],
     ) -> Option<(usize, [f64; 3], Vector3<f32>)> {
-        let through = |(index, corners): (usize, &[u32; 3])| {
-            let [a, b, c] = corners.map(|corner| self.positions[corner as usize].cast::<f64>());
-            let axes = Matrix3::from_columns(&[b - a, c - a, (from - to).cast()]);
-            let [u, v, along] = (axes.try_inverse()? * (from.cast() - a)).into();
-            (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some((index, [1.0 - u - v, u, v], along))
-        };
-        let (index, weights, along) = self
-            .triangles()
-            .iter()
-            .enumerate()
-            .filter_map(through)
-            .min_by_value(|&(.., along)| along)?;
-        Some((index, weights, from.lerp(&to, along as f32)))
+        intersect(self.triangles(), |vertex| self.positions[vertex], ends)
     }
 }
