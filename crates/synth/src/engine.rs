@@ -365,13 +365,13 @@ impl Engine {
             lookahead.drain_into(&mut self.sound);
         }
         let is_accelerated = self.accelerator.is_some();
-        self.on_accelerator(|Self { bodies, sound, spectrum, .. }, device| {
+        self.on_accelerator(|Self { settings, bodies, sound, spectrum, .. }, device| {
             let mut has_sound = false;
             for (voice, body) in bodies.iter_mut().enumerate() {
                 if body.is_modulated() {
                     body.take_back(device, voice)?;
                 } else {
-                    has_sound |= body.run_on(device, voice, shaft, sound)?;
+                    has_sound |= body.run_on(device, voice, settings.arch, shaft, sound)?;
                 }
             }
             if has_sound { device.drain(sound, spectrum.slots_mut()) } else { Ok(()) }

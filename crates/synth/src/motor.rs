@@ -5,9 +5,13 @@
 use std::f64::consts::TAU;
 
 use num_complex::Complex64;
+use pulp::Arch;
 
 use crate::modulation::bent;
 use crate::{Motor, Partial, Shaft};
+
+/// The frames of a free mode that are worked out side by side.
+const STRIDE: usize = 8;
 
 /// The state of a voice's motor.
 pub(crate) struct MotorState {
@@ -64,28 +68,81 @@ impl MotorState {
         self.modes.iter_mut().for_each(|mode| mode.state = Complex64::ZERO);
     }
 
-    /// Adds one hop, at whose start the fans stand as `shaft` says.
+    /// Adds one hop, at whose start the fans stand as `shaft` says. A hop with no force has no `impulses`.
     pub(crate) fn run(
         &mut self,
+        arch: Arch,
         shaft: Shaft,
         damping: f64,
-        impulses: &[f64],
+        impulses: Option<&[f64]>,
         output: &mut [[f64; 2]],
     ) {
         let turn = Complex64::cis(TAU * self.turns_per_frame * shaft.speed);
+        let first_angle = Complex64::cis(TAU * (shaft.frames * self.turns_per_frame).fract());
         for PulsingMode { partial, step, state, .. } in &mut self.modes {
-            let Partial { input, damper_input, ears, .. } = partial;
-            let mut angle = Complex64::cis(TAU * (shaft.frames * self.turns_per_frame).fract());
+            let Partial { input, damper_input, ears, .. } = *partial;
             let step = *step * damping;
-            for ((sound, kicks), impulse) in output.iter_mut().zip(&self.kicks).zip(impulses) {
-                *state += *input * (impulse + kicks[0]) + *damper_input * kicks[1];
-                *sound = [0, 1].map(|ear| sound[ear] + angle.re * (ears[ear] * *state).re);
-                (*state, angle) = (*state * step, angle * turn);
+            if let Some(impulses) = impulses {
+                let mut angle = first_angle;
+                for ((sound, kicks), impulse) in output.iter_mut().zip(&self.kicks).zip(impulses) {
+                    *state += input * (impulse + kicks[0]) + damper_input * kicks[1];
+                    *sound = [0, 1].map(|ear| sound[ear] + angle.re * (ears[ear] * *state).re);
+                    (*state, angle) = (*state * step, angle * turn);
+                }
+            } else if *state != Complex64::ZERO {
+                let [mode, fan] = [(ears.map(|ear| ear * *state), step), ([first_angle; 2], turn)]
+                    .map(Phasors::new);
+                arch.dispatch(
+                    #[inline(always)]
+                    || add_product(mode, fan, output),
+                );
+                *state *= step.powu(output.len() as u32);
             }
             if state.l1_norm() < crate::coupled::MIN_STATE {
                 *state = Complex64::ZERO;
             }
         }
-        self.kicks.fill([0.0; 2]);
+        if impulses.is_some() {
+            self.kicks.fill([0.0; 2]);
+        }
+    }
+}
+
+/// A phasor at each ear, in each of [`STRIDE`] frames.
+struct Phasors {
+    re: [f64; 2 * STRIDE],
+    im: [f64; 2 * STRIDE],
+    /// The factor that carries them all to the next frames.
+    leap: Complex64,
+}
+
+impl Phasors {
+    fn new((mut ears, step): ([Complex64; 2], Complex64)) -> Self {
+        let mut phasors = Self { re: [0.0; _], im: [0.0; _], leap: step.powu(STRIDE as u32) };
+        for lane in 0..2 * STRIDE {
+            let ear = &mut ears[lane % 2];
+            (phasors.re[lane], phasors.im[lane]) = (ear.re, ear.im);
+            *ear *= step;
+        }
+        phasors
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        for (re, im) in self.re.iter_mut().zip(&mut self.im) {
+            Complex64 { re: *re, im: *im } = Complex64::new(*re, *im) * self.leap;
+        }
+    }
+}
+
+/// Adds the product of two phasors' real parts to whole strides of frames.
+#[inline(always)]
+fn add_product(mut mode: Phasors, mut fan: Phasors, output: &mut [[f64; 2]]) {
+    for samples in output.as_flattened_mut().as_chunks_mut::<{ 2 * STRIDE }>().0 {
+        for (lane, sample) in samples.iter_mut().enumerate() {
+            *sample += mode.re[lane] * fan.re[lane];
+        }
+        mode.advance();
+        fan.advance();
     }
 }

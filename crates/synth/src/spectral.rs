@@ -53,10 +53,9 @@ impl SpectralLine {
         let first_slot = (centre.re as usize).min(hop - 1) + 1;
         // The transform's time zero is the middle of the hop.
         let to_middle = (exponent / 2.0).exp();
-        let tap = |index: usize| {
-            to_f32(to_middle * kernel(centre - (first_slot + index) as f64 + REACH as f64))
-        };
-        let taps: [_; TAPS] = std::array::from_fn(tap);
+        let offsets =
+            std::array::from_fn(|index| centre - (first_slot + index) as f64 + REACH as f64);
+        let taps = kernel(offsets).map(|weight| to_f32(to_middle * weight));
         Self {
             taps: std::array::from_fn(|part| [taps[part / 2].re, taps[part / 2].im][part % 2]),
             min_state: (SILENT_PA / partial.ear_gain()) as f32,
@@ -140,12 +139,20 @@ impl HopSpectrum {
 }
 
 /// I₀(β·√(1 − (offset/4)²)) / e^β, by its power series, which holds for a complex offset.
-fn kernel(offset: Complex64) -> Complex64 {
-    let quarter_square = (1.0 - (offset / REACH as f64).powi(2)) * (BETA * BETA / 4.0);
-    let series = (1..=32_u32)
-        .rev()
-        .fold(Complex64::ONE, |sum, k| 1.0 + sum * (quarter_square * f64::from(k * k).recip()));
-    series * (-BETA).exp()
+fn kernel(offsets: [Complex64; TAPS]) -> [Complex64; TAPS] {
+    let quarter_squares =
+        offsets.map(|offset| (1.0 - (offset / REACH as f64).powi(2)) * (BETA * BETA / 4.0));
+    let [x, y] = [quarter_squares.map(|square| square.re), quarter_squares.map(|square| square.im)];
+    // The series are summed side by side, since each term waits for the last.
+    let (mut re, mut im) = ([1.0; TAPS], [0.0; TAPS]);
+    for k in (1..33_u32).rev() {
+        let share = f64::from(k * k).recip();
+        for tap in 0..TAPS {
+            let (x, y) = (x[tap] * share, y[tap] * share);
+            (re[tap], im[tap]) = (1.0 + (re[tap] * x - im[tap] * y), re[tap] * y + im[tap] * x);
+        }
+    }
+    std::array::from_fn(|tap| Complex64::new(re[tap], im[tap]) * (-BETA).exp())
 }
 
 /// The kernel's Fourier transform, at an angle in radians per bin.

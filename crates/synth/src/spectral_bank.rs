@@ -66,10 +66,12 @@ impl SpectralBank {
         }
     }
 
-    /// Gives one mode a line of another pitch, gain or decay. It keeps the least state of its first line.
+    /// Gives one mode a line of another pitch, gain or decay. Its least state never rises, so that a mode
+    /// which is unheard for a while rings on.
     pub(crate) fn set_line(&mut self, index: usize, line: &SpectralLine) {
         self.groups[index / WIDTH].set(index % WIDTH, line);
-        self.cutoffs[index].lifetime_hops = line.lifetime_hops;
+        let min_state = self.cutoffs[index].min_state.min(line.min_state);
+        self.cutoffs[index] = Cutoff { min_state, lifetime_hops: line.lifetime_hops };
     }
 
     /// Unpacks the bank's lines.

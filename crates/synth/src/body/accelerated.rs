@@ -3,6 +3,8 @@
 use num_complex::Complex64;
 
 use super::BodyState;
+use pulp::Arch;
+
 use crate::spectral::HopSpectrum;
 use crate::{Accelerator, DecayKernel, HopWork, ModeTables, Shaft};
 
@@ -26,6 +28,7 @@ impl BodyState {
         &mut self,
         accelerator: &mut dyn Accelerator,
         voice: usize,
+        arch: Arch,
         shaft: Shaft,
         output: &mut [[f64; 2]],
     ) -> Result<bool, String> {
@@ -53,7 +56,7 @@ impl BodyState {
         if matches!(decay, DecayKernel::Spectral(free_hops) if free_hops >= self.lifetime_hops) {
             self.ringing_modes = 0;
         }
-        self.end_hop(shaft, output);
+        self.end_hop(arch, shaft, output);
         Ok(sounds)
     }
 

@@ -318,7 +318,7 @@ impl BodyState {
             self.ringing_modes -=
                 states.iter().rev().take_while(|&&z| z == Complex64::ZERO).count();
         }
-        self.end_hop(shaft, output);
+        self.end_hop(arch, shaft, output);
     }
 
     /// Advances the modes above those that a strain couples on the spectral kernel, if no force acts on
@@ -364,12 +364,13 @@ impl BodyState {
         self.free_hops < self.settling_hops || self.damped_hops.is_some()
     }
 
-    fn end_hop(&mut self, shaft: Shaft, output: &mut [[f64; 2]]) {
+    fn end_hop(&mut self, arch: Arch, shaft: Shaft, output: &mut [[f64; 2]]) {
         let hop = output.len();
         let is_moving = self.forced_frames > 0 || self.ringing_modes > 0;
         self.untouched_hops += 1;
         if let Some(motor_state) = self.motor_state.as_mut().filter(|_| is_moving) {
-            motor_state.run(shaft, self.damping, &self.impulses, output);
+            let impulses = (self.forced_frames > 0).then_some(&self.impulses[..]);
+            motor_state.run(arch, shaft, self.damping, impulses, output);
         }
         if self.forced_frames > 0 {
             let carried = self.forced_frames.saturating_sub(hop);

@@ -20,6 +20,9 @@ const BLOCK: usize = 256;
 /// The hall's share of the power with the room turned right up, and its decay time if the effects give none.
 const MAX_HALL: ReverbSettings = ReverbSettings { mix: 0.7, t60_s: 1.8 };
 
+/// A hall that is switched in takes its input in full after this long.
+const HALL_ONSET_S: f64 = 0.05;
+
 /// The settings of the effects, for a sound whose full scale is 1.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Effects {
@@ -79,6 +82,9 @@ pub struct EffectChain {
     rooms: Option<(f32, [TwoStageFFTConvolver<f32>; 2])>,
     /// How far the room is turned at the start of the next frames, and at their end.
     room_turns: [f32; 2],
+    /// The gain of the hall's input, and its rise in each frame. A hall that starts in mid-sound would echo a click.
+    hall_send: f32,
+    hall_rise: f32,
 }
 
 impl EffectChain {
@@ -107,6 +113,8 @@ impl EffectChain {
                 (*mix as f32, [0, 1].map(|ear| room(response, ear)))
             }),
             room_turns: [0.0; 2],
+            hall_send: 1.0,
+            hall_rise: (HALL_ONSET_S * rate_hz).recip() as f32,
         }
     }
 
@@ -124,6 +132,7 @@ impl EffectChain {
         self.small_room.iter_mut().for_each(SmallRoom::reset);
         self.rooms.iter_mut().flat_map(|(_, rooms)| rooms).for_each(TwoStageFFTConvolver::reset);
         self.room_turns[0] = self.room_turns[1];
+        self.hall_send = 1.0;
     }
 
     /// Applies the effects to the next frames, in place.
@@ -150,9 +159,13 @@ impl EffectChain {
                 for (index, frame) in frames.iter_mut().enumerate() {
                     let mix =
                         *mix * kept_at(index).powi(2) + spare * turn_at(index).max(0.0).powi(2);
-                    *frame =
-                        [0, 1].map(|ear| mixed(frame[ear], reverbs[ear].process(frame[ear]), mix));
+                    self.hall_send = (self.hall_send + self.hall_rise).min(1.0);
+                    *frame = [0, 1].map(|ear| {
+                        mixed(frame[ear], reverbs[ear].process(self.hall_send * frame[ear]), mix)
+                    });
                 }
+            } else {
+                self.hall_send = 0.0;
             }
             if is_heard(first_turn) && !is_heard(last_turn) {
                 reverbs.iter_mut().for_each(Reverb::reset);

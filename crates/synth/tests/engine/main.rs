@@ -1,6 +1,7 @@
 //! The engine against the plain kernel and against closed forms.
 
 mod bends;
+mod controls;
 mod coupled;
 mod pieces;
 

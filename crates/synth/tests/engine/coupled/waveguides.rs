@@ -103,3 +103,22 @@ fn retuning_one_wire_leaves_the_tail_of_another_as_it_was() {
 }
 
 // A wave comes back f times a second, so the string decays at f·ln((1 + match)/(1 − match)).
+
+#[test]
+fn the_ring_control_changes_a_wires_decay_and_not_its_pitch() {
+    for (key, ring) in [33, 57, 81, 100]
+        .into_iter()
+        .flat_map(|key| [0.125, 0.5, 3.0, 16.0].map(|ring| (key, ring)))
+    {
+        let hz = key_hz(key);
+        let mut engine = Engine::new(&[wire(hz).voice()], EngineSettings::live(RATE_HZ));
+        engine.set_controls(eigentone_synth::BodyControls { ring, ..Default::default() });
+        let mut sound = vec![[0.0; 2]; ((0.02 + 71.0 / hz) * RATE_HZ) as usize];
+        engine.render(&mut [TouchEvent::new(0, 0, TAP)].into_iter().peekable(), &mut sound);
+        let [cents, t60_s] = heard(&sound, hz, RATE_HZ, 0.01);
+        assert!(
+            cents.abs() < 0.1 && (t60_s / (3.0 * ring) - 1.0).abs() < 0.02,
+            "key {key} × {ring}: {cents} cents, {t60_s} s"
+        );
+    }
+}
