@@ -14,6 +14,7 @@ mod beyond;
 mod bodies;
 mod controls;
 mod cutting;
+mod driving;
 mod ensembles;
 mod exported_sound;
 mod folder;

@@ -57,13 +57,6 @@ const PRESSED_DECAY: f64 = 35.0;
 /// The rate of impacts of a bow that has no continuous contact.
 const IMPACTS_HZ: f64 = 120.0;
 
-/// A signal's force is such that pink noise of this root mean square rings the body about as loudly as a mallet.
-const SIGNAL_RMS: f64 = 0.1;
-/// The natural logarithm of the ratio of that noise's highest frequency to its lowest, 20 kHz to 20 Hz.
-const SIGNAL_SPAN: f64 = 6.9;
-/// That noise's sound has this root mean square, as a share of the start of a mallet's.
-const SIGNAL_LEVEL: f64 = 0.25;
-
 /// Played live, one sweep takes this long, and then starts again.
 pub(crate) const SWEEP_S: f64 = 8.0;
 /// Played live, a damper stays this long, by when it has done its work.
@@ -239,16 +232,13 @@ impl Exciter {
         Touch::Held(held, hold_s)
     }
 
-    /// The force that a recording or a live input gives the body, at a velocity from 0 to 1.
-    pub fn signal(&self, velocity: f64) -> Held {
-        let level_pa = self.voice.onset_amplitudes(self.pulse(velocity)).fold(0.0, f64::hypot);
-        // Noise of density S holds a mode of amplitude a at a·√(S/8σ).
-        let held_pa = |partial: &Partial| {
-            let density = SIGNAL_RMS.powi(2) / (SIGNAL_SPAN * partial.hz());
-            partial.amplitude() * (density / (8.0 * (-partial.pole.re).max(1.0))).sqrt()
-        };
-        let unit_pa = self.voice.partials.iter().map(held_pa).fold(1e-30, f64::hypot);
-        Held::Signal { force_n: SIGNAL_LEVEL * level_pa / unit_pa }
+    /// The pluck if that is the tool, and otherwise the mallet's blow.
+    pub(crate) fn blow(&self, velocity: f64) -> Touch {
+        if self.tool == Tool::Pluck {
+            self.plain_touch(velocity, 0.0)
+        } else {
+            Touch::Swing(self.head.swing(velocity))
+        }
     }
 
     fn jet(&self) -> Option<Jet> {

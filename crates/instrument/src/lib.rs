@@ -20,6 +20,7 @@ pub mod mounts;
 pub mod numbering;
 mod setting;
 mod setting_fault;
+mod signal;
 pub mod staleness;
 pub mod striking;
 mod technique;

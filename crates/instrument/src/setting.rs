@@ -48,7 +48,6 @@ pub enum Setting {
     Hz,
     InAir,
     Inches,
-    Input,
     KeepSets,
     KerfMm,
     Layers,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eigentone_model::{Ensemble, Note};
 use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_synth::Voice;
+use rayon::prelude::*;
 
 use super::arranging::{MAX_MODES, OverLimit, within_limit};
 use super::voice_pool::{VoicePool, VoiceSlot};
@@ -102,6 +103,11 @@ impl KeyMap {
     /// A table by set and slot, filled with one value.
     pub(super) fn for_each_slot<T: Clone>(&self, value: T) -> Vec<Vec<T>> {
         self.pools.iter().map(|pool| vec![value.clone(); pool.slots.len()]).collect()
+    }
+
+    /// Makes each set as loud under a signal as under its mallet.
+    pub(super) fn correct_signals(&mut self) {
+        self.pools.par_iter_mut().for_each(VoicePool::correct_signals);
     }
 
     /// Gives up each set's voices, with a note that each voice plays.

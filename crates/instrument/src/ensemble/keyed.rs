@@ -58,6 +58,8 @@ impl KeyedEnsemble {
         origins: impl Iterator<Item = Origin>,
     ) -> Result<Self, OverLimit> {
         let settings = PlaySettings { max_partials: Some(MAX_PARTIALS), ..settings };
+        let mut origins = origins.peekable();
+        let has_keys = origins.peek().is_some();
         let mut key_map = KeyMap::new(&ensemble, solved, &settings, origins, rate_hz)?;
         let (sets, sources) = key_map.take_voices();
         let ring_s =
@@ -65,7 +67,13 @@ impl KeyedEnsemble {
         let ring_s = sets.par_iter().flatten().map(ring_s).reduce(|| 0.0, f64::max);
         let max_modes = sets.iter().flatten().map(|voice| voice.partials.len()).max().unwrap_or(0);
         let engine = |voices: Vec<Voice>| Engine::new(&voices, EngineSettings::live(rate_hz));
-        let engines = sets.into_par_iter().map(engine).collect();
+        let correct_signals = || {
+            if has_keys {
+                key_map.correct_signals()
+            }
+        };
+        let (engines, ()) =
+            rayon::join(|| sets.into_par_iter().map(engine).collect(), correct_signals);
         let (buses, meters) = KeyedBuses::new(engines, full_scale_pa.recip() as f32);
         Ok(Self { keys: Keys::new(key_map, buses), meters, sources, ring_s, max_modes })
     }

@@ -11,14 +11,12 @@ use super::solved_notes::{TuningStatus, playable, technique_of};
 use crate::Technique;
 use crate::aftertouch::Aftertouch;
 use crate::exciter::Exciter;
+use crate::signal::SIGNAL_VELOCITY;
 
 /// The greatest share by which a repeated note's velocity differs.
 const VARIED_VELOCITY: f64 = 0.2;
 /// The greatest difference in the logarithm of a repeated note's hardness.
 const VARIED_CONTACT: f64 = 0.3;
-
-/// A signal that no key holds has the force of this velocity.
-const SIGNAL_VELOCITY: f64 = 0.8;
 
 /// The pan of a keyboard's highest note.
 const WIDEST_PAN: f64 = 0.7;
@@ -39,8 +37,10 @@ pub(super) struct VoiceSlot {
     /// The ratio by which the slot's touches are transposed.
     touch_ratio: f64,
     keeps_level: bool,
-    /// The signal at [`SIGNAL_VELOCITY`], which is too dear to work out for each hop.
-    signal: Held,
+    /// The estimated force of a signal that no key holds, which is too dear to work out for each hop.
+    signal_n: f64,
+    /// The factor on every estimate of a signal's force.
+    signal_correction: f64,
 }
 
 /// The voices of one bus, and the slots on them.
@@ -142,7 +142,8 @@ impl VoicePool {
                 place,
                 ratio,
                 hz,
-                signal: exciter.signal(SIGNAL_VELOCITY),
+                signal_n: exciter.estimated_signal_n(SIGNAL_VELOCITY),
+                signal_correction: 1.0,
                 exciter,
                 damper,
                 touch_ratio,
@@ -168,6 +169,16 @@ impl VoicePool {
                 (self.voices.len() - 1, 0)
             }
         }
+    }
+
+    /// Corrects the force of a signal on every slot, by a render of the middle note.
+    pub(super) fn correct_signals(&mut self) {
+        let mut notes: Vec<_> = self.slots.iter().collect();
+        notes.sort_by_key(|slot| slot.source.note);
+        notes.dedup_by_key(|slot| slot.source);
+        let correction =
+            notes.get(notes.len() / 2).map_or(1.0, |slot| slot.exciter.signal_correction());
+        self.slots.iter_mut().for_each(|slot| slot.signal_correction = correction);
     }
 
     /// For each voice, the first note that it plays.
@@ -197,9 +208,10 @@ impl VoiceSlot {
 
     /// The signal on the slot's place for a time: as a key of some velocity holds it, or else as none does.
     pub(super) fn signal_touch(&self, velocity: Option<u8>, hold_s: f64) -> Touch {
-        let held = velocity
-            .map_or(self.signal, |velocity| self.exciter.signal(f64::from(velocity) / 127.0));
-        Touch::Held(held, hold_s).transposed(self.touch_ratio)
+        let estimated_n =
+            |velocity: u8| self.exciter.estimated_signal_n(f64::from(velocity) / 127.0);
+        let force_n = self.signal_correction * velocity.map_or(self.signal_n, estimated_n);
+        Touch::Held(Held::Signal { force_n }, hold_s).transposed(self.touch_ratio)
     }
 
     /// The touch of a note, as its controllers colour and bend it.
