@@ -77,7 +77,12 @@ impl Notes {
             }
             Some(CoreEventSpace::NoteExpression(event)) if event.value().is_finite() => {
                 let value = event.value();
-                self.for_each(event.pckn(), |channel, key, _| match event.expression_type() {
+                // clack's `expression_type` overlooks this one.
+                let is_swell =
+                    event.as_raw().expression_id == NoteExpressionType::Expression.into_raw();
+                let kind =
+                    event.expression_type().or(is_swell.then_some(NoteExpressionType::Expression));
+                self.for_each(event.pckn(), |channel, key, _| match kind {
                     Some(NoteExpressionType::Pressure) => {
                         player.take_midi(&[KEY_PRESSURE | channel, key, data_byte(value)])
                     }
