@@ -79,13 +79,16 @@ impl Processor<'_> {
     fn play(&mut self, audio: &mut Audio, events: &mut Events) {
         let frames = audio.frames_count() as usize;
         let mut done = 0;
-        for event in events.input {
-            // An event that is out of order or past the block lands as near to its time as it can.
-            let time = (event.header().time() as usize).min(frames.saturating_sub(1)).max(done);
+        for batch in events.input.batch() {
+            // Events that are out of order or past the block land as near to their time as they can.
+            let time = batch.first_sample().min(frames.saturating_sub(1)).max(done);
             self.pass(audio, done..time);
             done = time;
-            parameters::take(event, self.shared.instance.values());
-            self.notes.take(event, &mut self.player, events.output);
+            // Automation that steps on the sample of a note is meant for that note, in whichever order they come.
+            batch.events().for_each(|event| parameters::take(event, self.shared.instance.values()));
+            batch
+                .events()
+                .for_each(|event| self.notes.take(event, &mut self.player, events.output));
         }
         self.pass(audio, done..frames);
     }

@@ -128,8 +128,8 @@ fn a_change_of_tool_reaches_the_next_note_and_a_note_from_before_still_ends_with
     let events = [
         (0, tool("Bow")),
         (0, On(69, 1)),
-        (at(0.5), tool("Strike")),
         (at(0.5), On(80, 2)),
+        (at(0.5), tool("Strike")),
         (at(2.0), Off(1)),
     ];
     let sound = daw.bounce(&events, 3.5);
