@@ -19,6 +19,8 @@ use crate::{Parameter, Player, StateError, Values, delivery, loader};
 
 /// A new player is held back for at most this long, so that a note in its first block finds its voice.
 const MAX_START: Duration = Duration::from_millis(200);
+/// A peak below this, −80 dB, is not shown.
+const MIN_HEARD: f32 = 1e-4;
 /// The most letters of a document's name in that of its copy.
 const COPY_LETTERS: usize = 40;
 
@@ -216,6 +218,11 @@ impl Instance {
         self.shared.peaks.each_ref().map(|bits| f32::from_bits(bits.swap(0, SeqCst)))
     }
 
+    /// Whether any sound has been made since the [peaks were taken](Self::take_peaks).
+    pub fn is_sounding(&self) -> bool {
+        self.shared.peaks.iter().any(|bits| f32::from_bits(bits.load(SeqCst)) > MIN_HEARD)
+    }
+
     /// Whether the document or the tuning has changed since the DAW was last [told](Self::take_dirty).
     pub fn is_dirty(&self) -> bool {
         self.shared.is_dirty.load(SeqCst)
@@ -226,7 +233,8 @@ impl Instance {
         self.shared.is_dirty.swap(false, SeqCst)
     }
 
-    /// The size at which the window was left, in points.
+    /// The size at which the window was left, in points. It is not saved, since a project may move to a smaller screen,
+    /// and some DAWs never let a window shrink below its first size.
     pub fn window_size(&self) -> Option<[f32; 2]> {
         self.shared.lock().window_size
     }
@@ -248,7 +256,6 @@ impl Instance {
                 .iter()
                 .map(|&parameter| self.values().get(parameter))
                 .collect(),
-            window_size: locked.window_size,
         };
         drop(locked);
         Ok(state.to_bytes()?)
@@ -256,20 +263,16 @@ impl Instance {
 
     /// Takes a state that was [saved](Self::save). If that fails, the sound stays as it was.
     pub fn restore(&self, bytes: &[u8]) -> Result<(), StateError> {
-        let State { contents, positions, window_size } =
-            State::from_bytes(bytes).inspect_err(|error| {
-                let mut locked = self.shared.lock();
-                locked.fault = Some(error.to_string().into());
-                locked.unread_state = matches!(error, StateError::Newer(_)).then(|| bytes.into());
-            })?;
+        let State { contents, positions } = State::from_bytes(bytes).inspect_err(|error| {
+            let mut locked = self.shared.lock();
+            locked.fault = Some(error.to_string().into());
+            locked.unread_state = matches!(error, StateError::Newer(_)).then(|| bytes.into());
+        })?;
         Parameter::ALL
             .iter()
             .zip(positions)
             .for_each(|(&parameter, position)| self.values().set(parameter, position));
-        self.shared.revise(|locked| {
-            locked.replace(contents);
-            locked.window_size = window_size;
-        });
+        self.shared.revise(|locked| locked.replace(contents));
         Ok(())
     }
 }

@@ -49,8 +49,6 @@ pub(crate) struct State {
     pub(crate) contents: Contents,
     /// The position of each parameter, in the order of their numbers.
     pub(crate) positions: Vec<f64>,
-    /// The window's size, in points.
-    pub(crate) window_size: Option<[f32; 2]>,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +67,6 @@ struct Settings {
     full_scale_pa: Option<f64>,
     /// The tool that the full scale was found for.
     full_scale_tool: Option<Tool>,
-    window_size: Option<[f32; 2]>,
 }
 
 impl State {
@@ -86,7 +83,6 @@ impl State {
             keymap_name: tuning.keymap.as_ref().map(|file| file.name.clone()),
             full_scale_pa: level.map(|level| level.full_scale_pa),
             full_scale_tool: level.and_then(|level| level.tool),
-            window_size: self.window_size,
         };
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         let mut put = |name: &str, bytes: &[u8]| {
@@ -168,7 +164,6 @@ impl State {
                     .map(|full_scale_pa| Level { tool: settings.full_scale_tool, full_scale_pa }),
             },
             positions: Parameter::ALL.iter().map(position).collect(),
-            window_size: settings.window_size,
         })
     }
 }

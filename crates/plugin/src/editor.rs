@@ -6,7 +6,8 @@ use std::sync::Arc;
 use clack_extensions::gui::HostGui;
 use clack_extensions::params::HostParams;
 use clack_plugin::prelude::HostSharedHandle;
-use eframe::egui::{Context, Ui};
+use eframe::egui::{Context, Ui, ViewportCommand};
+use egui_baseview::baseview::dpi::LogicalSize;
 use egui_baseview::baseview::host::{HostCallbacks, HostMainThreadCaller};
 use egui_baseview::baseview::{HandlerError, WindowSize};
 use egui_baseview::{App, Frame};
@@ -44,30 +45,35 @@ impl HostCallbacks for WindowHost {
 pub(crate) struct Editor {
     host: WindowHost,
     instance: Arc<Instance>,
-    /// The views, unless they have panicked. On some systems the host itself calls for each frame.
+    /// The views. They are made in the first frame, since the window must not be asked for one sooner.
     window: Option<PluginWindow>,
+    /// Whether the views have panicked. On some systems the host itself calls for each frame.
+    has_failed: bool,
 }
 
 impl Editor {
     pub(crate) fn new(host: WindowHost, instance: Arc<Instance>) -> Self {
-        Self { host, instance, window: None }
+        Self { host, instance, window: None, has_failed: false }
     }
 }
 
 impl App for Editor {
-    fn build(&mut self, context: Context, _: &mut Frame) -> Result<(), HandlerError> {
-        let window = || PluginWindow::new(&context, self.instance.clone(), studio::open);
-        self.window = catch_unwind(AssertUnwindSafe(window)).ok();
-        Ok(())
-    }
-
     fn ui(&mut self, ui: &mut Ui, _: &mut Frame) {
-        let Some(window) = &mut self.window else {
+        if self.has_failed {
             ui.label(FAILED);
             return;
+        }
+        let draw = || {
+            self.window
+                .get_or_insert_with(|| {
+                    PluginWindow::new(ui.ctx(), self.instance.clone(), studio::open)
+                })
+                .ui(ui)
         };
-        if catch_unwind(AssertUnwindSafe(|| window.ui(ui))).is_err() {
-            self.window = None;
+        self.has_failed = catch_unwind(AssertUnwindSafe(draw)).is_err();
+        // A host may ignore a window that resizes itself, so it is asked too.
+        if let Some(size) = asked_size(ui.ctx()) {
+            _ = self.host.request_resize(size);
         }
         let WindowHost(host) = self.host;
         if self.instance.values().has_edits() {
@@ -81,4 +87,18 @@ impl App for Editor {
     fn resized(&mut self, size: WindowSize) {
         self.instance.set_window_size([size.logical.width as f32, size.logical.height as f32]);
     }
+}
+
+/// The size that the views have asked for in this frame.
+fn asked_size(context: &Context) -> Option<WindowSize> {
+    let size = context.viewport(|viewport| {
+        viewport.commands.iter().find_map(|command| match command {
+            ViewportCommand::InnerSize(size) => Some(*size),
+            _ => None,
+        })
+    })?;
+    Some(WindowSize::from_logical(
+        LogicalSize::new(size.x, size.y).cast(),
+        context.pixels_per_point().into(),
+    ))
 }

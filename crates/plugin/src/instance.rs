@@ -1,6 +1,6 @@
 //! One instance of the plug-in, and the extensions of CLAP that it has.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
@@ -39,6 +39,7 @@ pub(crate) struct MainThread<'a> {
     pub(crate) shared: &'a Shared<'a>,
     /// The window. A host may call back while a call to it is under way, so each call takes its own reference.
     pub(crate) window: RefCell<Option<Rc<Window>>>,
+    pub(crate) has_parent: Cell<bool>,
 }
 
 impl Plugin for Eigentone {
@@ -72,7 +73,7 @@ impl<'a> PluginShared<'a> for Shared<'a> {}
 
 impl<'a> MainThread<'a> {
     pub(crate) fn new(host: HostMainThreadHandle<'a>, shared: &'a Shared<'a>) -> Self {
-        Self { host, shared, window: RefCell::default() }
+        Self { host, shared, window: RefCell::default(), has_parent: false.into() }
     }
 
     pub(crate) fn window(&self) -> Option<Rc<Window>> {

@@ -7,6 +7,7 @@ mod editor;
 mod entry;
 mod instance;
 mod notes;
+mod pace;
 mod parameters;
 mod ports;
 mod processor;

@@ -2,14 +2,17 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use clack_extensions::params::PluginAudioProcessorParams;
 use clack_extensions::tail::{HostTail, PluginTailImpl, TailLength};
+use clack_plugin::events::event_types::TransportFlags;
 use clack_plugin::prelude::*;
 use eigentone_daw::Player;
 
 use crate::instance::{MainThread, Shared};
 use crate::notes::Notes;
+use crate::pace::Pace;
 use crate::parameters;
 
 /// The sample rates that the plug-in runs at.
@@ -22,6 +25,7 @@ pub(crate) struct Processor<'a> {
     shared: &'a Shared<'a>,
     player: Player,
     notes: Notes,
+    pace: Pace,
     rate_hz: f64,
 }
 
@@ -38,18 +42,35 @@ impl<'a> PluginAudioProcessor<'a, Shared<'a>, MainThread<'a>> for Processor<'a> 
         }
         let player = shared.instance.player(rate_hz, shared.outputs);
         let host_tail = host.get_extension().filter(|_| !shared.is_vst3);
-        let processor = Self { host, host_tail, shared, player, notes: Notes::new(), rate_hz };
+        let processor = Self {
+            host,
+            host_tail,
+            shared,
+            player,
+            notes: Notes::new(),
+            pace: Pace::new(Instant::now()),
+            rate_hz,
+        };
         processor.update_tail();
         Ok(processor)
     }
 
     fn process(
         &mut self,
-        _: Process,
+        process: Process,
         mut audio: Audio,
         mut events: Events,
     ) -> Result<ProcessStatus, PluginError> {
         parameters::send_edits(self.shared.instance.values(), events.output);
+        self.player.set_playing(
+            process
+                .transport
+                .is_some_and(|transport| transport.flags.contains(TransportFlags::IS_PLAYING)),
+        );
+        if self.shared.is_vst3 {
+            let block = Duration::from_secs_f64(f64::from(audio.frames_count()) / self.rate_hz);
+            self.player.set_bouncing(self.pace.is_bouncing(block, Instant::now()));
+        }
         // A fault in one voice must cost that sound, and not every later block.
         if catch_unwind(AssertUnwindSafe(|| self.play(&mut audio, &mut events))).is_err() {
             self.player.fail();

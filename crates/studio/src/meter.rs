@@ -14,12 +14,17 @@ pub(crate) fn fallen(peak: f32, time_s: f32) -> f32 {
     peak * (-time_s / FALL_S).exp()
 }
 
+/// Whether a peak is high enough to be seen.
+pub(crate) fn shows(peak: f32) -> bool {
+    20.0 * peak.log10() > -METER_DB
+}
+
 /// Shows the peak at each ear. It turns amber 12 dB below full scale, and red where the limiter works.
 pub(crate) fn ui(ui: &mut Ui, peaks: [f32; 2]) {
     let (area, response) =
         ui.allocate_exact_size(vec2(13.0, ui.available_height()), Sense::hover());
     let peak_db = 20.0 * peaks[0].max(peaks[1]).log10();
-    let reading = if peak_db > -METER_DB {
+    let reading = if peaks.into_iter().any(shows) {
         format!("{:.0} dB below full scale", peak_db.abs())
     } else {
         "silent".into()

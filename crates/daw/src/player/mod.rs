@@ -55,6 +55,8 @@ pub struct Player {
     /// The tool that the loader was last told of.
     tool: Option<Tool>,
     is_mpe: bool,
+    is_playing: bool,
+    is_bouncing: bool,
     rate_hz: f64,
     effects_tail_s: f64,
 }
@@ -79,6 +81,8 @@ impl Player {
             shaft: Shaft::default(),
             tool,
             is_mpe: false,
+            is_playing: false,
+            is_bouncing: false,
             rate_hz,
             effects_tail_s: 0.0,
             shared,
@@ -157,12 +161,28 @@ impl Player {
         self.shaft = Shaft::default();
     }
 
+    /// Says whether the DAW is evidently rendering with no deadline, though it has not [said so](crate::Instance::set_offline).
+    pub fn set_bouncing(&mut self, is_bouncing: bool) {
+        self.is_bouncing = is_bouncing;
+    }
+
+    /// Says whether the DAW is playing its project. Repeated notes vary in the same way from each start.
+    pub fn set_playing(&mut self, is_playing: bool) {
+        if !std::mem::replace(&mut self.is_playing, is_playing) && is_playing {
+            self.ringing.keys.iter_mut().for_each(|voices| voices.keys.forget_repeats());
+        }
+    }
+
     /// Gives up the voices after a fault in them, and has the loader make new ones.
     pub fn fail(&mut self) {
         self.ringing.give_up(&mut self.link.retired);
         self.reset();
         self.shared.has_failed.store(true, SeqCst);
         self.shared.revision.fetch_add(1, SeqCst);
+    }
+
+    fn has_deadline(&self) -> bool {
+        !self.is_bouncing && !self.shared.is_offline.load(SeqCst)
     }
 
     fn follow(&mut self, bytes: &[u8]) {
@@ -184,8 +204,7 @@ impl Player {
             self.shared.revision.fetch_add(1, SeqCst);
         }
         loop {
-            let shared = &self.shared;
-            let must_wait = shared.is_offline.load(SeqCst) && !shared.is_settled();
+            let must_wait = !self.has_deadline() && !self.shared.is_settled();
             self.take_deliveries();
             if !must_wait {
                 break;
@@ -249,7 +268,7 @@ impl Player {
             },
             shaft: self.shaft,
             signal: &self.signal,
-            is_budgeted: !self.shared.is_offline.load(Relaxed),
+            is_budgeted: self.has_deadline(),
         };
         self.shaft.turn(HOP);
         self.sounds.as_flattened_mut().fill([0.0; 2]);

@@ -85,9 +85,14 @@ impl<Sink: EventSink> Keys<Sink> {
         }
     }
 
-    /// Forgets the notes so far, so that the next of each key is unvaried. No key must be down.
+    /// Forgets the notes so far. No key must be down.
     pub fn restart(&mut self) {
         self.leaders.iter_mut().for_each(|leaders| leaders.fill(None));
+        self.forget_repeats();
+    }
+
+    /// Makes the next note of each key unvaried.
+    pub fn forget_repeats(&mut self) {
         self.touches.iter_mut().for_each(|touches| touches.fill(0));
     }
 

@@ -168,3 +168,17 @@ fn plugin() {
         &SnapshotOptions::new().threshold(4.0).max_failed_pixels(EDGE_PIXELS),
     );
 }
+
+#[test]
+fn a_drag_on_the_corner_asks_for_another_size() {
+    let mut person = Person::new("wire");
+    let corner = person.window.get_by_label("Resize").rect().center();
+    person.press(corner, true);
+    person.window.event(Event::PointerMoved(corner + vec2(-40.0, -30.0)));
+    person.window.run_steps(2);
+    // The harness leaves a margin of 8 points.
+    assert_eq!(
+        person.window.ctx.content_rect().size(),
+        vec2(880.0 - 16.0 - 40.0, 520.0 - 16.0 - 30.0)
+    );
+}

@@ -1,5 +1,7 @@
 //! The plug-in's parameters, as the studio's knobs and fields, and its meter.
 
+use std::time::Duration;
+
 use eframe::egui::{Ui, vec2};
 use eigentone_daw::{Instance, Parameter, Status, Values};
 
@@ -7,6 +9,8 @@ use crate::dial::Dial;
 use crate::fields::choice_ui;
 use crate::meter;
 
+/// The meter is drawn this often as it falls.
+const FALL_INTERVAL: Duration = Duration::from_millis(50);
 const CHOICES_WIDTH: f32 = 166.0;
 const ADVICE: &str = "Drag to turn it, or double-click to put it back.";
 
@@ -25,6 +29,9 @@ impl Controls {
         let passed_s = (now_s - std::mem::replace(&mut self.read_s, now_s)) as f32;
         let peaks = instance.take_peaks();
         self.peaks = [0, 1].map(|ear| peaks[ear].max(meter::fallen(self.peaks[ear], passed_s)));
+        if self.peaks.into_iter().any(meter::shows) {
+            ui.ctx().request_repaint_after(FALL_INTERVAL);
+        }
         let (choices, dials): (Vec<_>, Vec<_>) =
             Parameter::ALL.iter().partition(|parameter| parameter.is_stepped());
         ui.horizontal_top(|ui| {

@@ -3,6 +3,7 @@
 mod bodies;
 mod controls;
 mod top_bar;
+mod waking;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use eframe::egui::{
 use eigentone_daw::{Instance, Status};
 use eigentone_workflow::Error;
 use top_bar::TopBar;
+use waking::Waker;
 
 use crate::notice::Notice;
 use crate::{labels, theme};
@@ -23,8 +25,9 @@ use crate::{labels, theme};
 const TOP_BAR_HEIGHT: f32 = 36.0;
 const CONTROLS_HEIGHT: f32 = 88.0;
 const GRIP: f32 = 14.0;
-/// Notes and automation come with no input, so the window looks for them this often.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// The window looks for news of its solves this often while there are some, and otherwise for a saved file.
+const BUSY_INTERVAL: Duration = Duration::from_millis(100);
+const IDLE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// The contents of a plug-in's window.
 pub struct PluginWindow {
@@ -33,6 +36,7 @@ pub struct PluginWindow {
     bodies: Bodies,
     controls: Controls,
     notice: Notice,
+    _waker: Waker,
 }
 
 impl PluginWindow {
@@ -53,6 +57,7 @@ impl PluginWindow {
             bodies: Bodies::new(context, instance.host()),
             controls: Controls::default(),
             notice: Notice::default(),
+            _waker: Waker::start(context, &instance),
             instance,
         }
     }
@@ -75,7 +80,8 @@ impl PluginWindow {
         grip_ui(ui, area);
         let has_dialog = self.top_bar.dialog_ui(ui.ctx(), instance);
         self.notice.show(ui.ctx(), has_dialog);
-        ui.ctx().request_repaint_after(POLL_INTERVAL);
+        let is_busy = status.waiting > 0 || status.opening.is_some();
+        ui.ctx().request_repaint_after(if is_busy { BUSY_INTERVAL } else { IDLE_INTERVAL });
     }
 }
 
@@ -104,6 +110,7 @@ fn grip_ui(ui: &Ui, window: Rect) {
         ui.scope_id().with("grip"),
         Sense::DRAG,
     );
+    response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, "Resize"));
     for reach in [5.0, 10.0] {
         let ends = [vec2(reach, 2.0), vec2(2.0, reach)].map(|inset| corner - inset);
         ui.painter().line_segment(ends, Stroke::new(1.0, theme::FAINT));
