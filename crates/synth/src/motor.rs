@@ -79,6 +79,7 @@ impl MotorState {
     ) {
         let turn = Complex64::cis(TAU * self.turns_per_frame * shaft.speed);
         let first_angle = Complex64::cis(TAU * (shaft.frames * self.turns_per_frame).fract());
+        let fan = Phasors::new([first_angle; 2], turn);
         for PulsingMode { partial, step, state, .. } in &mut self.modes {
             let Partial { input, damper_input, ears, .. } = *partial;
             let step = *step * damping;
@@ -90,13 +91,12 @@ impl MotorState {
                     (*state, angle) = (*state * step, angle * turn);
                 }
             } else if *state != Complex64::ZERO {
-                let [mode, fan] = [(ears.map(|ear| ear * *state), step), ([first_angle; 2], turn)]
-                    .map(Phasors::new);
+                let mode = Phasors::new([ears[0] * *state, ears[1] * *state], step);
                 arch.dispatch(
                     #[inline(always)]
-                    || add_product(mode, fan, output),
+                    || add_product(&mode, &fan, output),
                 );
-                *state *= step.powu(output.len() as u32);
+                *state *= mode.leap.powu((output.len() / STRIDE) as u32);
             }
             if state.l1_norm() < crate::coupled::MIN_STATE {
                 *state = Complex64::ZERO;
@@ -109,6 +109,7 @@ impl MotorState {
 }
 
 /// A phasor at each ear, in each of [`STRIDE`] frames.
+#[derive(Clone, Copy)]
 struct Phasors {
     re: [f64; 2 * STRIDE],
     im: [f64; 2 * STRIDE],
@@ -117,12 +118,19 @@ struct Phasors {
 }
 
 impl Phasors {
-    fn new((mut ears, step): ([Complex64; 2], Complex64)) -> Self {
-        let mut phasors = Self { re: [0.0; _], im: [0.0; _], leap: step.powu(STRIDE as u32) };
-        for lane in 0..2 * STRIDE {
-            let ear = &mut ears[lane % 2];
+    #[inline(always)]
+    fn new(ears: [Complex64; 2], step: Complex64) -> Self {
+        let mut phasors = Self { re: [0.0; _], im: [0.0; _], leap: step };
+        for (lane, ear) in ears.into_iter().enumerate() {
             (phasors.re[lane], phasors.im[lane]) = (ear.re, ear.im);
-            *ear *= step;
+        }
+        // Each round doubles the frames that are known.
+        for known in [2, 4, 8] {
+            for lane in 0..known {
+                let later = Complex64::new(phasors.re[lane], phasors.im[lane]) * phasors.leap;
+                (phasors.re[known + lane], phasors.im[known + lane]) = (later.re, later.im);
+            }
+            phasors.leap *= phasors.leap;
         }
         phasors
     }
@@ -137,7 +145,7 @@ impl Phasors {
 
 /// Adds the product of two phasors' real parts to whole strides of frames.
 #[inline(always)]
-fn add_product(mut mode: Phasors, mut fan: Phasors, output: &mut [[f64; 2]]) {
+fn add_product(&(mut mode): &Phasors, &(mut fan): &Phasors, output: &mut [[f64; 2]]) {
     for samples in output.as_flattened_mut().as_chunks_mut::<{ 2 * STRIDE }>().0 {
         for (lane, sample) in samples.iter_mut().enumerate() {
             *sample += mode.re[lane] * fan.re[lane];
