@@ -62,6 +62,11 @@ class Vst3(unittest.TestCase):
         bend = mido.Message("pitchwheel", pitch=4096, time=0.2)
         self.assertLess(abs(cents_off(bounce(load(), [note_on(57, 0), bend]), 58)), 1)
 
+    def test_a_controller_comes_before_a_note_on_its_sample(self):
+        sound_off = mido.Message("control_change", control=120, time=note_on(57, 500).time)
+        sounds = [bounce(load(), [*first, note_on(57, 500)]) for first in ([], [sound_off])]
+        self.assertLess(difference_db(*sounds), -80)
+
     def test_a_second_instance_takes_the_state_of_the_first(self):
         first, second = load(), load()
         first.parameters["size"].raw_value = 0.75
@@ -80,7 +85,7 @@ class Vst3(unittest.TestCase):
         )
         with tempfile.TemporaryDirectory() as folder:
             score.save(f"{folder}/score.mid")
-            command = "play score.mid --dry --seconds 3 -o played.wav".split()
+            command = ["play", "score.mid", "--dry", "--seconds", "3", "-o", "played.wav"]
             subprocess.run([PROGRAM.resolve(), *command], cwd=folder, check=True)
             with AudioFile(f"{folder}/played.wav") as file:
                 played = file.read(file.frames)

@@ -61,8 +61,7 @@ pub(crate) fn link(rate_hz: f64, outputs: usize) -> (LoaderEnd, PlayerEnd) {
 }
 
 impl LoaderEnd {
-    /// Whether the player has taken all that it was sent. One that is not running is sent no more, since voices
-    /// are large.
+    /// Whether the player has taken all that it was sent.
     pub(crate) fn is_taken(&self) -> bool {
         self.deliveries.slots() == WAITING
     }

@@ -266,7 +266,15 @@ impl Instance {
         let State { contents, positions } = State::from_bytes(bytes).inspect_err(|error| {
             let mut locked = self.shared.lock();
             locked.fault = Some(error.to_string().into());
-            locked.unread_state = matches!(error, StateError::Newer(_)).then(|| bytes.into());
+            // A new instance has nothing to lose, and the state may be the project's only copy of its instrument.
+            let is_new = !locked.is_chosen
+                && locked.contents.tuning.temperament().is_none()
+                && Parameter::ALL
+                    .iter()
+                    .all(|&parameter| self.values().get(parameter) == parameter.default_position());
+            if is_new || matches!(error, StateError::Newer(_)) {
+                locked.unread_state = Some(bytes.into());
+            }
         })?;
         Parameter::ALL
             .iter()

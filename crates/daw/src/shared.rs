@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use eigentone_instrument::Message;
 use eigentone_model::Strike;
-use eigentone_music::{BodyNote, Meters};
+use eigentone_music::{BodyNote, Meters, Receiver};
 use eigentone_workflow::Host;
 
 use crate::Values;
@@ -56,8 +56,12 @@ pub(crate) struct Locked {
     /// The meters of the voices that the player holds, with their notes.
     pub(crate) meters: Vec<(Meters, Weak<[BodyNote]>)>,
     pub(crate) window_size: Option<[f32; 2]>,
-    /// A state from a later release, which is saved again as it came.
+    /// A state that could not be read, which is saved again as it came.
     pub(crate) unread_state: Option<Vec<u8>>,
+    /// Whether the contents came from a file, a preset or a state, and are not those of a new instance.
+    pub(crate) is_chosen: bool,
+    /// The MIDI settings that the last player had been sent, and whether it had set up MPE.
+    pub(crate) midi_settings: Option<(Receiver, bool)>,
 }
 
 impl Locked {
@@ -73,6 +77,8 @@ impl Locked {
             meters: Vec::new(),
             window_size: self.window_size,
             unread_state: None,
+            is_chosen: true,
+            midi_settings: self.midi_settings.take(),
         };
     }
 }

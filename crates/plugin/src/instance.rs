@@ -40,6 +40,10 @@ pub(crate) struct MainThread<'a> {
     /// The window. A host may call back while a call to it is under way, so each call takes its own reference.
     pub(crate) window: RefCell<Option<Rc<Window>>>,
     pub(crate) has_parent: Cell<bool>,
+    /// Whether a state has moved the parameters, and the host has yet to be told.
+    pub(crate) is_rescan_due: Cell<bool>,
+    /// Whether it can be. Until a VST3 is activated it may lack the handler that clap-wrapper would call unchecked.
+    pub(crate) may_rescan: Cell<bool>,
 }
 
 impl Plugin for Eigentone {
@@ -73,7 +77,14 @@ impl<'a> PluginShared<'a> for Shared<'a> {}
 
 impl<'a> MainThread<'a> {
     pub(crate) fn new(host: HostMainThreadHandle<'a>, shared: &'a Shared<'a>) -> Self {
-        Self { host, shared, window: RefCell::default(), has_parent: false.into() }
+        Self {
+            host,
+            shared,
+            window: RefCell::default(),
+            has_parent: false.into(),
+            is_rescan_due: false.into(),
+            may_rescan: (!shared.is_vst3).into(),
+        }
     }
 
     pub(crate) fn window(&self) -> Option<Rc<Window>> {

@@ -1,7 +1,7 @@
 //! CLAP's notes and their expressions, as the player's MIDI messages and expressions.
 
 use clack_plugin::events::Match;
-use clack_plugin::events::event_types::{NoteEndEvent, NoteExpressionType};
+use clack_plugin::events::event_types::{NoteEndEvent, NoteExpressionType, NoteOffEvent};
 use clack_plugin::events::spaces::CoreEventSpace;
 use clack_plugin::prelude::*;
 use eigentone_daw::Player;
@@ -23,15 +23,19 @@ struct Note {
 }
 
 /// The last note of each key of each channel, so that an event can name a note by its identifier alone.
-pub(crate) struct Notes(Box<[[Option<Note>; 128]; 16]>);
+pub(crate) struct Notes {
+    last: Box<[[Option<Note>; 128]; 16]>,
+    /// Whether a note-on of no velocity is a note-off, as it is in a VST3 and is not in CLAP.
+    is_vst3: bool,
+}
 
 impl Notes {
-    pub(crate) fn new() -> Self {
-        Self([[None; _]; _].into())
+    pub(crate) fn new(is_vst3: bool) -> Self {
+        Self { last: [[None; _]; _].into(), is_vst3 }
     }
 
     pub(crate) fn reset(&mut self) {
-        self.0.as_flattened_mut().fill(None);
+        self.last.as_flattened_mut().fill(None);
     }
 
     /// Follows an event if it is a note's or is MIDI. The host is told when a note's key is up.
@@ -49,6 +53,11 @@ impl Notes {
             }
         };
         match event.as_core_event() {
+            Some(CoreEventSpace::NoteOn(event)) if self.is_vst3 && event.velocity() == 0.0 => {
+                let off =
+                    NoteOffEvent::new(time, Pckn { note_id: Match::All, ..event.pckn() }, 0.0);
+                self.take(off.as_ref(), player, output);
+            }
             Some(CoreEventSpace::NoteOn(event)) => {
                 let channel = event.channel().into_specific().unwrap_or(0);
                 let Some(key) =
@@ -56,7 +65,7 @@ impl Notes {
                 else {
                     return;
                 };
-                let last = self.0[usize::from(channel)][usize::from(key)]
+                let last = self.last[usize::from(channel)][usize::from(key)]
                     .replace(Note { id: event.note_id(), is_down: true });
                 let [channel, key] = [channel, key].map(|number| number as u8);
                 last.into_iter().for_each(|mut note| end(channel, key, &mut note));
@@ -103,7 +112,7 @@ impl Notes {
     /// Calls `act` with the channel, the key and the last note of each key that an event names.
     fn for_each(&mut self, named: Pckn, mut act: impl FnMut(u8, u8, &mut Note)) {
         let channels =
-            (0_u8..).zip(&mut *self.0).filter(|(channel, _)| named.channel.matches(*channel));
+            (0_u8..).zip(&mut *self.last).filter(|(channel, _)| named.channel.matches(*channel));
         for (channel, keys) in channels {
             for (key, note) in (0_u8..128).zip(keys).filter(|(key, _)| named.key.matches(*key)) {
                 note.iter_mut()

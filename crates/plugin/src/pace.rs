@@ -8,6 +8,9 @@ const MIN_LEAD: Duration = Duration::from_secs(1);
 /// The margin keeps a sound card's fast clock from ever adding up to a lead.
 const SPEED: u32 = 2;
 
+/// A block that takes this long has waited.
+const MIN_WAIT: Duration = Duration::from_millis(200);
+
 pub(crate) struct Pace {
     last_block: Instant,
     lead: Duration,
@@ -24,11 +27,28 @@ impl Pace {
         self.lead = (self.lead + block).saturating_sub(SPEED * passed).min(2 * MIN_LEAD);
         self.lead > MIN_LEAD
     }
+
+    /// Leaves out the time of a block that waited for a solve, which says nothing of the host.
+    pub(crate) fn end_block(&mut self, now: Instant) {
+        if self.lead > MIN_LEAD && now - self.last_block > MIN_WAIT {
+            self.last_block = now;
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_wait_within_a_block_does_not_end_a_bounce() {
+        let start = Instant::now();
+        let mut pace = Pace::new(start);
+        assert!(pace.is_bouncing(2 * MIN_LEAD, start));
+        let later = start + Duration::from_secs(9);
+        pace.end_block(later);
+        assert!(pace.is_bouncing(Duration::ZERO, later));
+    }
 
     #[test]
     fn only_a_second_of_sound_that_comes_at_once_is_a_bounce() {

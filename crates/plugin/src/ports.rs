@@ -61,11 +61,10 @@ impl PluginAsVST3Impl for MainThread<'_> {
     }
 
     fn supported_note_expressions(&self) -> SupportedNoteExpressions {
-        // A VST3's volume has another scale, which clap-wrapper does not convert.
+        // A VST3's volume has another scale, which clap-wrapper does not convert. Pressure comes as MIDI.
         SupportedNoteExpressions::AS_VST3_NOTE_EXPRESSION_TUNING
             | SupportedNoteExpressions::AS_VST3_NOTE_EXPRESSION_PAN
             | SupportedNoteExpressions::AS_VST3_NOTE_EXPRESSION_EXPRESSION
             | SupportedNoteExpressions::AS_VST3_NOTE_EXPRESSION_BRIGHTNESS
-            | SupportedNoteExpressions::AS_VST3_NOTE_EXPRESSION_PRESSURE
     }
 }

@@ -1,13 +1,15 @@
 //! The audio thread: the host's blocks and events, passed to the player in order of time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::null_mut;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clack_extensions::params::PluginAudioProcessorParams;
 use clack_extensions::tail::{HostTail, PluginTailImpl, TailLength};
-use clack_plugin::events::event_types::TransportFlags;
+use clack_plugin::events::event_types::{MidiEvent, TransportFlags};
 use clack_plugin::prelude::*;
+use clack_plugin::process::audio::{InputChannels, InputPort, OutputChannels, OutputPort};
 use eigentone_daw::Player;
 
 use crate::instance::{MainThread, Shared};
@@ -32,7 +34,7 @@ pub(crate) struct Processor<'a> {
 impl<'a> PluginAudioProcessor<'a, Shared<'a>, MainThread<'a>> for Processor<'a> {
     fn activate(
         host: HostAudioProcessorHandle<'a>,
-        _: &MainThread<'a>,
+        main_thread: &MainThread<'a>,
         shared: &'a Shared<'a>,
         configuration: PluginAudioConfiguration,
     ) -> Result<Self, PluginError> {
@@ -40,6 +42,7 @@ impl<'a> PluginAudioProcessor<'a, Shared<'a>, MainThread<'a>> for Processor<'a> 
         if !RATES_HZ.contains(&rate_hz) {
             return Err(PluginError::Message("the sample rate is outside 1 kHz to 768 kHz"));
         }
+        main_thread.note_activation();
         let player = shared.instance.player(rate_hz, shared.outputs);
         let host_tail = host.get_extension().filter(|_| !shared.is_vst3);
         let processor = Self {
@@ -47,7 +50,7 @@ impl<'a> PluginAudioProcessor<'a, Shared<'a>, MainThread<'a>> for Processor<'a> 
             host_tail,
             shared,
             player,
-            notes: Notes::new(),
+            notes: Notes::new(shared.is_vst3),
             pace: Pace::new(Instant::now()),
             rate_hz,
         };
@@ -74,9 +77,11 @@ impl<'a> PluginAudioProcessor<'a, Shared<'a>, MainThread<'a>> for Processor<'a> 
         // A fault in one voice must cost that sound, and not every later block.
         if catch_unwind(AssertUnwindSafe(|| self.play(&mut audio, &mut events))).is_err() {
             self.player.fail();
-            let channels =
-                audio.output_ports().filter_map(|mut port| port.channels().ok()?.into_f32());
+            let channels = audio.output_ports().filter_map(output_channels);
             channels.flatten().for_each(|channel| channel.fill(0.0));
+        }
+        if self.shared.is_vst3 {
+            self.pace.end_block(Instant::now());
         }
         if self.update_tail()
             && let Some(host_tail) = self.host_tail
@@ -88,6 +93,10 @@ impl<'a> PluginAudioProcessor<'a, Shared<'a>, MainThread<'a>> for Processor<'a> 
         }
         // New voices and the window's strikes come with no event, and silence costs almost nothing.
         Ok(ProcessStatus::Continue)
+    }
+
+    fn deactivate(self, _: &MainThread<'a>) {
+        self.player.stop();
     }
 
     fn reset(&mut self) {
@@ -105,13 +114,25 @@ impl Processor<'_> {
             let time = batch.first_sample().min(frames.saturating_sub(1)).max(done);
             self.pass(audio, done..time);
             done = time;
-            // Automation that steps on the sample of a note is meant for that note, in whichever order they come.
-            batch.events().for_each(|event| parameters::take(event, self.shared.instance.values()));
-            batch
-                .events()
-                .for_each(|event| self.notes.take(event, &mut self.player, events.output));
+            self.take(batch.events(), events.output);
         }
         self.pass(audio, done..frames);
+    }
+
+    /// Follows the events of one sample. Automation that steps there is meant for the notes there, and so are a VST3's
+    /// controllers, which clap-wrapper puts after them.
+    fn take<'e>(
+        &mut self,
+        events: impl Iterator<Item = &'e UnknownEvent> + Clone,
+        output: &mut OutputEvents,
+    ) {
+        events.clone().for_each(|event| parameters::take(event, self.shared.instance.values()));
+        let is_vst3 = self.shared.is_vst3;
+        let is_early = |event: &&UnknownEvent| is_vst3 && event.as_event::<MidiEvent>().is_some();
+        for event in events.clone().filter(is_early).chain(events.filter(|event| !is_early(event)))
+        {
+            self.notes.take(event, &mut self.player, output);
+        }
     }
 
     /// Exchanges some of the block's frames with the player. Each is read before it is written, since the host may
@@ -120,9 +141,7 @@ impl Processor<'_> {
         while !frames.is_empty() {
             let signal = self.player.input();
             let span = frames.start..frames.end.min(frames.start + signal.len());
-            if let Some(channels) =
-                audio.input_port(0).and_then(|port| port.channels().ok()?.into_f32())
-            {
+            if let Some(channels) = audio.input_port(0).and_then(input_channels) {
                 let share = (channels.channel_count() as f32).recip();
                 for channel in channels {
                     signal
@@ -131,9 +150,8 @@ impl Processor<'_> {
                         .for_each(|(sum, sample)| *sum += share * sample);
                 }
             }
-            for (index, mut port) in audio.output_ports().enumerate().take(self.shared.outputs) {
-                let Some(channels) = port.channels().ok().and_then(|channels| channels.into_f32())
-                else {
+            for (index, port) in audio.output_ports().enumerate().take(self.shared.outputs) {
+                let Some(channels) = output_channels(port) else {
                     continue;
                 };
                 for (ear, channel) in channels.into_iter().enumerate().take(2) {
@@ -155,6 +173,15 @@ impl Processor<'_> {
     }
 }
 
+/// A port's channels. A VST3 host may give null pointers for a port that it has switched off.
+fn input_channels(port: InputPort<'_>) -> Option<InputChannels<'_, f32>> {
+    port.channels().ok()?.into_f32().filter(|channels| !channels.raw_data().contains(&null_mut()))
+}
+
+fn output_channels(mut port: OutputPort<'_>) -> Option<OutputChannels<'_, f32>> {
+    port.channels().ok()?.into_f32().filter(|channels| !channels.raw_data().contains(&null_mut()))
+}
+
 impl PluginTailImpl for Processor<'_> {
     fn get(&self) -> TailLength {
         TailLength::Finite(self.shared.tail_frames.load(Relaxed))
@@ -163,6 +190,8 @@ impl PluginTailImpl for Processor<'_> {
 
 impl PluginAudioProcessorParams for Processor<'_> {
     fn flush(&mut self, input: &InputEvents, output: &mut OutputEvents) {
-        parameters::flush(self.shared.instance.values(), input, output);
+        // A VST3's block of no frames comes here, with its notes and pedals.
+        self.take(input.iter(), output);
+        parameters::send_edits(self.shared.instance.values(), output);
     }
 }

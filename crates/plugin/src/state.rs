@@ -14,6 +14,23 @@ use eigentone_daw::MAX_STATE_BYTES;
 
 use crate::instance::MainThread;
 
+impl MainThread<'_> {
+    /// Notes that the host is starting the sound.
+    pub(crate) fn note_activation(&self) {
+        self.may_rescan.set(true);
+        self.rescan();
+    }
+
+    /// Has the host read the parameters again, if a state has moved them.
+    fn rescan(&self) {
+        if self.may_rescan.get() && self.is_rescan_due.take() {
+            self.host
+                .get_extension::<HostParams>()
+                .inspect(|params| params.rescan(&self.host, ParamRescanFlags::VALUES));
+        }
+    }
+}
+
 impl PluginStateImpl for MainThread<'_> {
     fn save(&self, output: &mut OutputStream) -> Result<(), PluginError> {
         Ok(output.write_all(&self.shared.instance.save()?)?)
@@ -28,9 +45,8 @@ impl PluginStateImpl for MainThread<'_> {
         }
         self.shared.instance.restore(&bytes)?;
 
-        self.host
-            .get_extension::<HostParams>()
-            .inspect(|params| params.rescan(&self.host, ParamRescanFlags::VALUES));
+        self.is_rescan_due.set(true);
+        self.rescan();
         Ok(())
     }
 }

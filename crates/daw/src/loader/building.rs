@@ -51,7 +51,7 @@ impl Builder {
     }
 
     /// Returns whether the player, if there is one, has been sent the voices of every body.
-    pub(super) fn step(&mut self, Context { shared, pool }: &Context) -> bool {
+    pub(super) fn step(&mut self, Context { shared, building_pool, .. }: &Context) -> bool {
         let mut locked = shared.lock();
         let new_link = locked.new_link.take();
         let contents = locked.contents.clone();
@@ -79,14 +79,16 @@ impl Builder {
         let is_too_soon = shared.is_offline.load(SeqCst)
             || alike.is_some_and(|built| now < built.at + INTERVAL)
             || contents.solved.iter().next().is_none();
-        if !link.is_taken() || (waiting > 0 && is_too_soon) {
+        // A player that is not running is sent another instrument, but no more of the same one, since voices are large.
+        let has_room = if alike.is_some() { link.is_taken() } else { link.deliveries.slots() >= 2 };
+        if !has_room || (waiting > 0 && is_too_soon) {
             return false;
         }
         let rate_hz = link.rate_hz;
         self.build_effects(&contents.loaded, shared);
         let request = request(&contents, tool, rate_hz);
         let level = Level { tool, full_scale_pa: request.full_scale_pa };
-        let built = pool.install(|| KeyedEnsemble::new(request.clone(), &contents.solved));
+        let built = building_pool.install(|| KeyedEnsemble::new(request.clone(), &contents.solved));
         let mut locked = shared.lock();
         if Arc::ptr_eq(&locked.contents.loaded, &contents.loaded) {
             locked.contents.level = (waiting == 0).then_some(level);
@@ -103,6 +105,11 @@ impl Builder {
         self.built =
             Some(Built { loaded: contents.loaded, tuning: contents.tuning, tool, waiting, at });
         waiting == 0
+    }
+
+    /// Whether there is a player that is taking what it is sent.
+    pub(super) fn is_heard(&self) -> bool {
+        self.link.as_ref().is_some_and(LoaderEnd::is_taken)
     }
 
     /// Sends some voices to the player, and gives the window their meters.

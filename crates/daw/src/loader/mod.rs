@@ -26,6 +26,7 @@ use crate::contents::Loaded;
 use crate::shared::Shared;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
+const BUILDING_THREADS: usize = 2;
 /// What the user is told when the voices have had to be solved again.
 const RESTARTED: &str = "the sound failed, and its bodies are being solved again";
 const BROKEN: &str = "the sound has failed twice, which is a bug; open another preset or file";
@@ -36,6 +37,8 @@ struct Context {
     shared: Arc<Shared>,
     /// The instance's own threads, so that its solves never queue behind another instance's.
     pool: Arc<ThreadPool>,
+    /// The threads that build voices, which must not queue behind a solve either.
+    building_pool: Arc<ThreadPool>,
 }
 
 impl Context {
@@ -44,7 +47,7 @@ impl Context {
         &self,
         mut work: impl FnMut(Task, Job<'_>) -> Answer + Send + 'static,
     ) -> Worker<Task, Answer> {
-        let Self { shared, pool } = self.clone();
+        let Self { shared, pool, .. } = self.clone();
         let waker = shared.waker.clone();
         let host = shared.host.clone();
         let run = move |task: Task, reply: &Reply<Answer>| {
@@ -69,8 +72,12 @@ pub(crate) fn start(shared: Arc<Shared>, wakings: Receiver<()>) {
     let threads = shared.host.threads.clone();
     threads.spawn(Box::new(move || {
         let running = Running(shared.clone());
-        match ThreadPoolBuilder::new().build() {
-            Ok(pool) => Loader::new(Context { shared, pool: pool.into() }).run(&wakings),
+        let pool =
+            |threads: usize| ThreadPoolBuilder::new().num_threads(threads).build().map(Arc::new);
+        match pool(0).and_then(|solving| Ok((solving, pool(BUILDING_THREADS)?))) {
+            Ok((pool, building_pool)) => {
+                Loader::new(Context { shared, pool, building_pool }).run(&wakings)
+            }
             Err(error) => {
                 shared.lock().fault = Some(format!("no thread can be started: {error}").into())
             }

@@ -36,7 +36,7 @@ impl Solver {
     }
 
     /// Takes in any answer, and starts the next batch unless another document is being opened.
-    pub(super) fn step(&mut self, Context { shared, pool }: &Context, is_opening: bool) {
+    pub(super) fn step(&mut self, Context { shared, pool, .. }: &Context, is_opening: bool) {
         let mut locked = shared.lock();
         let loaded = locked.contents.loaded.clone();
         if !self.loaded.replace(loaded.clone()).is_some_and(|last| Arc::ptr_eq(&last, &loaded)) {
@@ -46,7 +46,7 @@ impl Solver {
             }
         }
         if let Some(more) = self.worker.next_answer() {
-            Arc::make_mut(&mut locked.contents.solved).extend(more);
+            Arc::make_mut(&mut locked.contents.solved).complete(more);
             self.is_busy = false;
         }
         let contents = locked.contents.clone();

@@ -48,7 +48,7 @@ impl Striker {
             self.is_busy = false;
             let is_for_player =
                 builder.request.as_ref().is_some_and(|request| request.rate_hz == rate_hz);
-            if let Some(keyed) = keyed.filter(|_| is_for_player) {
+            if let Some(keyed) = keyed.filter(|_| is_for_player && builder.is_heard()) {
                 builder.deliver(Delivery::Strike, keyed, None, shared);
             }
         }

@@ -69,9 +69,14 @@ impl Player {
         // The loader may have read the tool before this does, so it looks once more.
         let tool = tool_at(shared.values.get(Parameter::Tool));
         shared.revise(|_| {});
+        let (receiver, is_mpe) = shared
+            .lock()
+            .midi_settings
+            .take()
+            .unwrap_or_else(|| (Receiver::with_live_ports(1), false));
         Self {
             link,
-            receiver: Receiver::with_live_ports(1),
+            receiver,
             ringing: Ringing::new(),
             outputs: (0..outputs).map(|_| Output::new(rate_hz)).collect(),
             sounds: vec![[[0.0; 2]; HOP]; outputs],
@@ -80,13 +85,19 @@ impl Player {
             smoothed: Smoothed::new(&shared.values, rate_hz / HOP as f64),
             shaft: Shaft::default(),
             tool,
-            is_mpe: false,
+            is_mpe,
             is_playing: false,
             is_bouncing: false,
             rate_hz,
             effects_tail_s: 0.0,
             shared,
         }
+    }
+
+    /// Ends the sound. The next player keeps the tunings, bend ranges and volumes that this one was sent.
+    pub fn stop(mut self) {
+        self.reset();
+        self.shared.lock().midi_settings = Some((self.receiver, self.is_mpe));
     }
 
     /// Waits until there are voices for the keys, or until a time has passed.
@@ -214,7 +225,10 @@ impl Player {
         let controls = key_controls(&self.shared.values);
         self.ringing.keys.iter_mut().for_each(|voices| voices.keys.set_controls(controls));
         let is_mpe = self.shared.values.get(Parameter::Mpe) > 0.0;
-        if std::mem::replace(&mut self.is_mpe, is_mpe) != is_mpe {
+        // A reset message takes the zone away.
+        if std::mem::replace(&mut self.is_mpe, is_mpe) != is_mpe
+            || (is_mpe && !self.receiver.has_zone(0))
+        {
             // The MPE Configuration Message for the lower zone, and then the null parameter.
             let members = if is_mpe { 15 } else { 0 };
             for [controller, value] in [[101, 0], [100, 6], [6, members], [101, 127], [100, 127]] {

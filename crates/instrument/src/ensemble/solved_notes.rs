@@ -24,6 +24,7 @@ pub enum TuningStatus {
 }
 
 /// One note of one body.
+#[derive(Clone)]
 pub struct SolvedNote {
     /// The note's solved pitch, in vacuum.
     pub hz: f64,
@@ -49,6 +50,7 @@ pub struct SolvedNote {
 }
 
 /// A note's body, to be drawn.
+#[derive(Clone)]
 pub struct NoteView {
     /// The body's surface and its lowest mode shapes.
     pub shapes: Arc<ModeShapes>,
@@ -161,6 +163,21 @@ impl SolvedNotes {
     pub fn extend(&mut self, more: Self) {
         self.by_source.extend(more.by_source);
         self.faults.extend(more.faults);
+    }
+
+    /// The same, but a note that is already here keeps its sound, and gains only what is drawn.
+    pub fn complete(&mut self, mut more: Self) {
+        for (source, kept) in &mut self.by_source {
+            more.faults.remove(source);
+            // Another release may have found other modes, whose shapes would not be those of the partials.
+            let is_alike =
+                |new: &Arc<SolvedNote>| new.voice.solved_count == kept.voice.solved_count;
+            if let Some(new) = more.by_source.remove(source).filter(is_alike) {
+                let SolvedNote { modes, strike, view, .. } = Arc::unwrap_or_clone(new);
+                *kept = Arc::new(SolvedNote { modes, strike, view, ..SolvedNote::clone(kept) });
+            }
+        }
+        self.extend(more);
     }
 
     /// Every note that has been solved.

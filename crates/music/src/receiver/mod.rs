@@ -43,6 +43,11 @@ impl Receiver {
         self.take(port, LIVE_TRACK, &message, &mut on_action);
     }
 
+    /// Whether a port has an MPE zone.
+    pub fn has_zone(&self, port: usize) -> bool {
+        self.ports.get(port).is_some_and(Port::has_zone)
+    }
+
     /// Says that the messages which follow are later than those so far.
     pub(crate) fn next_instant(&mut self) {
         self.counts.instant += 1;

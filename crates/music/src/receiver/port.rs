@@ -193,6 +193,10 @@ impl Port {
         }
     }
 
+    pub(super) fn has_zone(&self) -> bool {
+        (0..CHANNELS).any(|channel| self.zones.is_member(channel))
+    }
+
     fn configure_zone(&mut self, master: usize, members: u8, log: &mut Log) {
         let before = self.zones;
         let Some(zones) = before.configured(master, members) else { return };

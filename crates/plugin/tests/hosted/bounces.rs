@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use eigentone_daw::Parameter;
+use eigentone_daw::{Instance, Parameter};
+use eigentone_music::peak;
 use eigentone_workflow::{Named, PlayOptions, Recording, play, source};
 use midly::live::LiveEvent;
 use midly::{Format, Header, MetaMessage, Smf, Timing, TrackEvent, TrackEventKind};
 
-use crate::bouncing;
 use crate::daw::Sent;
-use crate::designs::Folder;
+use crate::designs::{Folder, tone};
 use crate::listening::{at, difference_db, read_wav};
+use crate::{RATE_HZ, bouncing};
 
 const SECONDS: f64 = 6.0;
 
@@ -89,4 +90,24 @@ fn a_bounce_of_the_marimba_matches_play() {
 fn a_bounce_with_dampers_and_a_motor_matches_play() {
     let difference_db = difference_from_play_db("vibraphone@A4");
     assert!(difference_db < -60.0, "{difference_db}");
+}
+
+#[test]
+fn repeated_notes_vary_in_the_same_way_from_each_start_of_the_transport() {
+    let folder = Folder::new();
+    let instance = Instance::new(eigentone_host::on_cpu());
+    instance.open(&folder.save("short.json", tone(440.0, 0.05)));
+    instance.set_offline(true);
+    let mut player = instance.player(RATE_HZ, 1);
+    let peaks = [true, true, false, true, true].map(|is_playing| {
+        player.set_playing(is_playing);
+        player.take_midi(&[0x90, 69, 100]);
+        let hop_peak = |_| {
+            player.advance(128);
+            peak(player.output(0))
+        };
+        (0..800).map(hop_peak).fold(0.0, f32::max)
+    });
+    let is_alike = |[first, second]: [usize; 2]| (peaks[first] / peaks[second] - 1.0).abs() < 1e-4;
+    assert_eq!([[0, 1], [0, 3], [1, 4]].map(is_alike), [false, true, true], "{peaks:?}");
 }

@@ -173,3 +173,20 @@ fn each_set_has_its_own_output_and_together_they_are_the_stereo_sound() {
         );
     }
 }
+
+#[test]
+fn a_bend_range_outlasts_a_restart_and_the_mpe_parameter_outlasts_a_reset_message() {
+    let folder = Folder::new();
+    let mut daw = bouncing(folder.tone());
+    daw.bounce(
+        &[[101, 0], [100, 0], [6, 12]].map(|[number, value]| (0, Midi([0xb0, number, value]))),
+        0.01,
+    );
+    daw.activate(crate::RATE_HZ, 64);
+    let bent =
+        |channel: u8| [(9, Midi([0xe0 | channel, 0, 96])), (9, Midi([0x90 | channel, 69, 100]))];
+    assert_pitch(&daw.bounce(&bent(0), 0.4), key_hz(75.0), 0.1, 0.1);
+    daw.set(eigentone_daw::Parameter::Mpe, "On");
+    daw.bounce(&[(0, SysEx(&[0xf0, 0x7e, 0x7f, 9, 1, 0xf7]))], 0.01);
+    assert_pitch(&daw.bounce(&bent(1), 0.4), key_hz(93.0), 0.1, 0.5);
+}

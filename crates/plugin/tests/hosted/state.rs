@@ -9,7 +9,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::daw::Sent::{Midi, On};
 use crate::daw::{Daw, STEREO};
-use crate::designs::{Folder, tone};
+use crate::designs::{Folder, eventually, tone};
 use crate::files::opened;
 use crate::listening::{assert_pitch, difference_db, key_hz};
 use crate::{RATE_HZ, bouncing, entry};
@@ -149,4 +149,27 @@ fn a_state_from_a_later_release_is_saved_again_untouched() {
     });
     assert_eq!(instance.restore(&later), Err(StateError::Newer(2)));
     assert!(instance.status().name == "tone" && instance.save().unwrap() == later);
+}
+
+#[test]
+fn a_new_instance_saves_a_state_that_it_cannot_read_untouched() {
+    let unread =
+        rewritten(VERSION_1, "document.json", |bytes| *bytes = b"{ \"version\": 2 }".into());
+    let instance = Instance::new(eigentone_host::on_cpu());
+    assert!(instance.restore(&unread).is_err() && instance.save().unwrap() == unread);
+}
+
+#[test]
+fn the_window_solves_for_shapes_and_leaves_a_projects_voices_as_they_were() {
+    let mut daw = bouncing("string");
+    daw.bounce(&[], 0.01);
+    // The last bit of the note's pitch stands for a solve by another release.
+    let state = rewritten(&daw.save(), "voices.bin", |bytes| bytes[4] ^= 1);
+    let instance = Instance::new(eigentone_host::on_cpu());
+    instance.restore(&state).unwrap();
+    instance.set_window_open(true);
+    eventually(|| {
+        instance.status().solved.iter().all(|(_, solved_note)| solved_note.view.is_some())
+    });
+    assert!(entries(&instance.save().unwrap()) == entries(&state));
 }
