@@ -104,8 +104,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut presets: Vec<_> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     if presets.is_empty() {
-        presets =
-            ["marimba", "vibraphone", "gamelan", "bell-plate", "cymbal"].map(String::from).into();
+        presets = ["marimba", "vibraphone", "gamelan", "bell-plate", "kalimba", "cymbal"]
+            .map(String::from)
+            .into();
     }
     println!(
         "| Preset | 64 notes | 99.9th percentile of a block | With Ring moving | Silent | State | Reopening |"

@@ -369,8 +369,14 @@ impl BodyState {
         let is_moving = self.forced_frames > 0 || self.ringing_modes > 0;
         self.untouched_hops += 1;
         if let Some(motor_state) = self.motor_state.as_mut().filter(|_| is_moving) {
-            let impulses = (self.forced_frames > 0).then_some(&self.impulses[..]);
-            motor_state.run(arch, shaft, self.damping, impulses, output);
+            motor_state.run(
+                arch,
+                shaft,
+                self.damping,
+                self.forced_frames > 0,
+                &self.impulses,
+                output,
+            );
         }
         if self.forced_frames > 0 {
             let carried = self.forced_frames.saturating_sub(hop);
