@@ -1,11 +1,15 @@
 //! What the plug-in owes to the host's threads.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
 
 use clack_host::events::event_types::NoteExpressionType as Kind;
-use eigentone_daw::{Instance, Parameter};
+use eigentone_daw::{Instance, Parameter, Player};
 use eigentone_music::peak;
 use eigentone_solver::Cache;
+use eigentone_workflow::host::Threads;
 
 use crate::daw::{Daw, MULTI_OUT, Sent};
 use crate::designs::{Folder, eventually};
@@ -122,4 +126,48 @@ fn a_played_key_is_solved_first_and_borrows_a_body_until_then_and_closing_ends_t
     assert!(!(is_small && is_solved(94)) && play(94) > 0.0);
     drop((player, instance));
     eventually(|| Arc::strong_count(&cache) == 1);
+}
+
+/// The machine's threads, with a clock that panics once when it is told to.
+struct FailingClock(Arc<dyn Threads>, AtomicBool);
+
+impl Threads for FailingClock {
+    fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
+        self.0.spawn(work)
+    }
+
+    fn now(&self) -> Duration {
+        assert!(!self.1.swap(false, SeqCst), "the clock fails");
+        self.0.now()
+    }
+
+    fn sleep(&self, time: Duration) {
+        self.0.sleep(time)
+    }
+}
+
+#[test]
+fn after_a_panic_the_sound_comes_back_with_a_message_and_a_second_failure_does_not_hang_a_bounce() {
+    let folder = Folder::new();
+    let host = eigentone_host::on_cpu();
+    let clock = Arc::new(FailingClock(host.threads.clone(), false.into()));
+    let instance = Instance::new(eigentone_workflow::Host { threads: clock.clone(), ..host });
+    instance.open(&folder.tone());
+    instance.set_offline(true);
+    let mut player = instance.player(RATE_HZ, 1);
+    let played_peak = |player: &mut Player| {
+        player.reset();
+        player.take_midi(&[0x90, 69, 100]);
+        (0..4).for_each(|_| player.advance(128));
+        peak(player.output(0))
+    };
+    let says = |words: &str| {
+        instance.status().fault.is_some_and(|fault| fault.to_string().contains(words))
+    };
+    let first_peak = played_peak(&mut player);
+    clock.1.store(true, SeqCst);
+    eventually(|| says("solved again"));
+    assert!(first_peak > 0.01 && (played_peak(&mut player) / first_peak - 1.0).abs() < 1e-5);
+    player.fail();
+    assert!(played_peak(&mut player) == 0.0 && says("failed twice"));
 }
