@@ -1,13 +1,9 @@
 //! What a DAW can automate. Each parameter acts on top of the document, and at its default changes nothing.
 
 use eigentone_model::{Tool, in_figures, limits, signed};
-use eigentone_workflow::knobs::Knob;
+use eigentone_workflow::knobs::{Knob, PLACE_STEPS, SIZE_STEPS, factor_position};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-/// The size moves by semitones, so that the instrument stays in tune with others.
-const SIZE_STEPS: f64 = 24.0;
-/// The place moves by the steps of a voice's path.
-const PLACE_STEPS: f64 = 8.0;
 /// The span of the gain and of the input's level, from just above silence to their greatest.
 const LEVEL_SPAN_DB: f64 = 80.0;
 /// A position this near the default is the default, since some hosts round it to 32 bits.
@@ -133,8 +129,8 @@ impl Parameter {
     /// The position at which a smoothed parameter comes to rest.
     pub(crate) fn resting(self, position: f64) -> f64 {
         let steps = match self {
-            Self::Size => 2.0 * SIZE_STEPS,
-            Self::Place => 2.0 * PLACE_STEPS,
+            Self::Size => SIZE_STEPS,
+            Self::Place => PLACE_STEPS,
             _ => return position,
         };
         (position * steps).round() / steps
@@ -194,7 +190,7 @@ impl Parameter {
             "off" => return Some(0.0),
             _ => text.trim_matches(|letter| !is_in_number(letter)).parse().ok()?,
         };
-        let of_factor = |max: f64| (1.0 + number.max(0.0).log(max)) / 2.0;
+        let of_factor = |max: f64| factor_position(number.max(0.0), max);
         let sign = if text.ends_with("in") || text.ends_with("dry") { -1.0 } else { 1.0 };
         Some(self.allowed(match self {
             Self::Size => of_factor(*limits::SIZE_FACTOR.end()),

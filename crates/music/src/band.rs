@@ -42,7 +42,6 @@ pub struct Band {
 /// One bus as it plays.
 struct BusState {
     engine: Engine,
-
     events: Vec<TouchEvent>,
     fader: Fader,
     /// Each ear's gain at the end of the last hop.
@@ -61,7 +60,6 @@ impl Band {
     ) -> (Self, EventSender, Meters) {
         let bus_state = |Bus { performance, fader, .. }| BusState {
             engine: Engine::new(&performance.voices, EngineSettings::live(rate_hz)),
-
             events: performance.events,
             fader,
             gains: None,

@@ -52,11 +52,6 @@ pub trait EventSink {
     /// Sends an event for the sample that is `offset` into the next block. A bend, a fade and a change of gain
     /// start with the hop that holds that sample. Events take effect in order, so their offsets must not fall.
     fn send_at(&mut self, offset: usize, event: Event);
-
-    /// Sends an event for the start of the next block.
-    fn send(&mut self, event: Event) {
-        self.send_at(0, event);
-    }
 }
 
 /// Sends live events to a [`Band`](crate::Band), from any one thread. If the band has stalled, new notes and bends

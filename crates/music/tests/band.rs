@@ -71,7 +71,7 @@ fn a_live_note_adds_to_the_score_and_leaves_it_as_it_was() {
         transport.set_playing(is_playing);
         heard(&mut band, 4864);
         if has_live_note {
-            sender.send(event(1, EventKind::Touch(0, blow())));
+            sender.send_at(0, event(1, EventKind::Touch(0, blow())));
         }
         heard(&mut band, RATE)
     };
@@ -88,10 +88,10 @@ fn a_stalled_band_still_gets_its_release() {
     let (mut band, mut sender, transport) = band();
     transport.set_playing(false);
     let noise = Held::Noise { impulse_n_s: 1.0, cutoff_hz: 1000.0, resistance_n_s_m: 0.0 };
-    sender.send(event(1, EventKind::Touch(0, Touch::Held(noise, f64::INFINITY))));
+    sender.send_at(0, event(1, EventKind::Touch(0, Touch::Held(noise, f64::INFINITY))));
     assert!(heard(&mut band, RATE)[RATE - 1][0] != 0.0);
-    (0..10_000).for_each(|_| sender.send(event(0, EventKind::Touch(0, blow()))));
-    sender.send(event(1, EventKind::Lift(0)));
+    (0..10_000).for_each(|_| sender.send_at(0, event(0, EventKind::Touch(0, blow()))));
+    sender.send_at(0, event(1, EventKind::Lift(0)));
     assert_eq!(heard(&mut band, RATE)[RATE - 1], [0.0; 2]);
 }
 
@@ -105,7 +105,7 @@ fn a_timed_event_lands_on_its_sample_and_an_untimed_one_on_the_next_hop() {
         let note = event(1, EventKind::Touch(0, blow()));
         match offset {
             Some(offset) => sender.send_at(offset, note),
-            None => sender.send(note),
+            None => sender.send_at(0, note),
         }
         assert_eq!(heard(&mut band, 2000).iter().position(|frame| frame[0] != 0.0), Some(expected));
     }

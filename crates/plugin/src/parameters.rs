@@ -41,12 +41,6 @@ pub(crate) fn send_edits(values: &Values, events: &mut OutputEvents) {
     });
 }
 
-/// Exchanges changes with the host while no sound is being made.
-pub(crate) fn flush(values: &Values, input: &InputEvents, output: &mut OutputEvents) {
-    input.iter().for_each(|event| take(event, values));
-    send_edits(values, output);
-}
-
 impl PluginMainThreadParams for MainThread<'_> {
     fn count(&self) -> u32 {
         Parameter::ALL.len() as u32
@@ -86,6 +80,8 @@ impl PluginMainThreadParams for MainThread<'_> {
     }
 
     fn flush(&self, input: &InputEvents, output: &mut OutputEvents) {
-        flush(self.shared.instance.values(), input, output);
+        let values = self.shared.instance.values();
+        input.iter().for_each(|event| take(event, values));
+        send_edits(values, output);
     }
 }

@@ -54,7 +54,7 @@ pub use settings::{EngineSettings, vector_bits};
 pub use spectral::SpectralLine;
 pub use strain::{Strain, Stresses};
 pub use touch::{Bow, Held, Pluck, Touch};
-pub use voice::{Mechanism, Motor, Pair, Voice};
+pub use voice::{Mechanism, Motor, Pair, Voice, pan_gains};
 pub use waveguide::{Jet, Waveguide};
 
 /// One sample for each ear, left then right.

@@ -311,8 +311,7 @@ impl Voice {
     /// This voice moved to `pan`, from −1 (left) to 1 (right), at constant power.
     #[must_use]
     pub fn panned(self, pan: f64) -> Self {
-        let (right, left) = (FRAC_PI_4 * (1.0 + pan)).sin_cos();
-        self.balanced([left, right]).amplified(SQRT_2)
+        self.balanced(pan_gains(pan)).amplified(SQRT_2)
     }
 
     /// For each partial, a rotation of each ear's gain that keeps a slow blow from thumping. The
@@ -372,6 +371,12 @@ impl Voice {
             .map(|(start, partial)| (start / floor).ln() / -partial.pole.re)
             .fold(sympathy_s, f64::max)
     }
+}
+
+/// Each ear's gain at a pan from −1 (left) to 1 (right). Their squares sum to 1.
+pub fn pan_gains(pan: f64) -> [f64; 2] {
+    let (right, left) = (FRAC_PI_4 * (1.0 + pan)).sin_cos();
+    [left, right]
 }
 
 /// The step of a path that is nearest to a place from −1 to 1.

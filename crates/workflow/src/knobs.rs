@@ -4,9 +4,9 @@ use eigentone_model::{Design, Effects, Ensemble, Macros, Scene, Sound, in_figure
 use serde::{Deserialize, Serialize};
 
 /// The size knob moves by semitones, so that it keeps a score in tune with others.
-const SIZE_STEPS: f64 = 48.0;
+pub const SIZE_STEPS: f64 = 48.0;
 /// The place knob moves by the steps of a voice's path.
-const PLACE_STEPS: f64 = 16.0;
+pub const PLACE_STEPS: f64 = 16.0;
 /// The room knob's position for the small room. Well below it there is no room, and above it a hall.
 const SMALL_ROOM: f64 = 0.2;
 /// The room knob's position at which the hall begins.
@@ -87,11 +87,12 @@ impl Knob {
 impl KnobSettings {
     /// A knob's position, from 0 to 1.
     pub fn position(&self, knob: Knob) -> f64 {
-        let of_factor = |factor: f64, max: f64| (1.0 + factor.log(max)) / 2.0;
         let position = match (knob, self.reverb) {
-            (Knob::Size, _) => of_factor(self.macros.size, *limits::SIZE_FACTOR.end()),
-            (Knob::Ring, _) => of_factor(self.macros.ring, *limits::RING_FACTOR.end()),
-            (Knob::Hardness, _) => of_factor(self.macros.hardness, *limits::HARDNESS_FACTOR.end()),
+            (Knob::Size, _) => factor_position(self.macros.size, *limits::SIZE_FACTOR.end()),
+            (Knob::Ring, _) => factor_position(self.macros.ring, *limits::RING_FACTOR.end()),
+            (Knob::Hardness, _) => {
+                factor_position(self.macros.hardness, *limits::HARDNESS_FACTOR.end())
+            }
             (Knob::Place, _) => (1.0 + self.macros.place) / 2.0,
             (Knob::Unevenness, _) => {
                 (self.unevenness_cents / limits::UNEVENNESS_CENTS.end()).sqrt()
@@ -211,6 +212,11 @@ impl Turnable for Scene {
     fn turn(&mut self, knob: Knob, position: f64) {
         self.effects.reverb = self.knobs().turned(knob, position).reverb;
     }
+}
+
+/// The position of a factor on a knob that runs from 1/`max` to `max`.
+pub fn factor_position(factor: f64, max: f64) -> f64 {
+    (1.0 + factor.log(max)) / 2.0
 }
 
 #[test]

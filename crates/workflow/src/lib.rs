@@ -47,7 +47,6 @@ pub use analyze::{AnalyzeReport, TapPartialReport, analyze};
 pub use calibrate::{CalibrateRequest, GuideReport, Prompt, Prompter, TapSource, guide};
 pub use eigentone_solver::{Job, Progress};
 pub use error::{Error, InFile, Mismatch};
-
 pub use host::{Host, Overwrite};
 pub use measuring::Measurement;
 pub use opened::Named;

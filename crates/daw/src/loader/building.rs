@@ -127,10 +127,9 @@ impl Builder {
         locked.meters.push((meters, Arc::downgrade(&sources)));
         drop(locked);
         let voices = Voices { keys, _sources: sources, driven, ring_s, max_modes, faded_hops: 0 };
-        self.link
-            .iter_mut()
-            .zip([voices])
-            .for_each(|(link, voices)| _ = link.deliveries.push(kind(voices.into())));
+        if let Some(link) = &mut self.link {
+            _ = link.deliveries.push(kind(voices.into()));
+        }
     }
 
     /// Sends new effects only if they differ, since that cuts off their tails.

@@ -106,8 +106,8 @@ impl KeyMap {
     }
 
     /// Makes each set as loud under a signal as under its mallet.
-    pub(super) fn correct_signals(&mut self) {
-        self.pools.par_iter_mut().for_each(VoicePool::correct_signals);
+    pub(super) fn fit_signals(&mut self) {
+        self.pools.par_iter_mut().for_each(VoicePool::fit_signals);
     }
 
     /// Gives up each set's voices, with a note that each voice plays.

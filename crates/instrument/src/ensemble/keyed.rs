@@ -67,13 +67,12 @@ impl KeyedEnsemble {
         let ring_s = sets.par_iter().flatten().map(ring_s).reduce(|| 0.0, f64::max);
         let max_modes = sets.iter().flatten().map(|voice| voice.partials.len()).max().unwrap_or(0);
         let engine = |voices: Vec<Voice>| Engine::new(&voices, EngineSettings::live(rate_hz));
-        let correct_signals = || {
+        let fit_signals = || {
             if has_keys {
-                key_map.correct_signals()
+                key_map.fit_signals()
             }
         };
-        let (engines, ()) =
-            rayon::join(|| sets.into_par_iter().map(engine).collect(), correct_signals);
+        let (engines, ()) = rayon::join(|| sets.into_par_iter().map(engine).collect(), fit_signals);
         let (buses, meters) = KeyedBuses::new(engines, full_scale_pa.recip() as f32);
         Ok(Self { keys: Keys::new(key_map, buses), meters, sources, ring_s, max_modes })
     }

@@ -13,7 +13,6 @@ use super::holds::{HeldNote, Holds};
 use super::key_map::{KeyMap, Place};
 use super::leader::{Leader, NoteExpression};
 use super::voice_pool::{Variation, VoiceSlot};
-
 use crate::exciter::{DAMPING_S, SWEEP_S, held_for};
 
 /// What a player changes about the touch of every key.
@@ -63,7 +62,6 @@ impl<Sink: EventSink> Keys<Sink> {
             leaders: key_map.for_each_slot(None),
             touches: key_map.for_each_slot(0),
             places: key_map.for_each_slot(0.0),
-
             offset: 0,
             key_map,
             sink,

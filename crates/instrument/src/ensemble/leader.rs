@@ -1,8 +1,9 @@
 //! The note that a voice follows.
 
-use std::f64::consts::{FRAC_PI_4, SQRT_2};
+use std::f64::consts::SQRT_2;
 
 use eigentone_music::Press;
+use eigentone_synth::pan_gains;
 
 use crate::aftertouch::Aftertouch;
 
@@ -75,7 +76,7 @@ impl Leader {
 
     /// The gain at each ear.
     pub(super) fn gains(&self) -> [f32; 2] {
-        let (right, left) = (FRAC_PI_4 * (1.0 + self.pan)).sin_cos();
+        let [left, right] = pan_gains(self.pan);
         let level = SQRT_2 * self.volume * self.swell.powi(2);
         let [left_gain, right_gain] = self.press.controls.gains();
         [left_gain * (level * left) as f32, right_gain * (level * right) as f32]

@@ -142,8 +142,8 @@ impl VoicePool {
                 place,
                 ratio,
                 hz,
-                signal_n: exciter.estimated_signal_n(SIGNAL_VELOCITY),
-                signal_correction: 1.0,
+                signal_n: 0.0,
+                signal_correction: 0.0,
                 exciter,
                 damper,
                 touch_ratio,
@@ -171,14 +171,17 @@ impl VoicePool {
         }
     }
 
-    /// Corrects the force of a signal on every slot, by a render of the middle note.
-    pub(super) fn correct_signals(&mut self) {
+    /// Finds the force of a signal on every slot, by a render of the middle note. Until then a signal moves none.
+    pub(super) fn fit_signals(&mut self) {
         let mut notes: Vec<_> = self.slots.iter().collect();
         notes.sort_by_key(|slot| slot.source.note);
         notes.dedup_by_key(|slot| slot.source);
         let correction =
             notes.get(notes.len() / 2).map_or(1.0, |slot| slot.exciter.signal_correction());
-        self.slots.iter_mut().for_each(|slot| slot.signal_correction = correction);
+        for slot in &mut self.slots {
+            slot.signal_n = slot.exciter.estimated_signal_n(SIGNAL_VELOCITY);
+            slot.signal_correction = correction;
+        }
     }
 
     /// For each voice, the first note that it plays.

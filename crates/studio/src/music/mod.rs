@@ -8,14 +8,12 @@ mod bodies;
 mod coverage;
 mod inspector;
 mod limits;
-
 mod pads;
 mod queue;
 mod roll;
 mod rules;
 mod selection;
 mod sets;
-
 mod state;
 mod tasks;
 mod thumbnail;

@@ -74,11 +74,9 @@ impl TopBar {
             ui.add_space(8.0);
             let name =
                 ui.label(RichText::new(theme::shortened(&status.name, NAME_LETTERS)).size(15.0));
-            status
-                .path
-                .iter()
-                .zip([name])
-                .for_each(|(path, name)| _ = name.on_hover_text(path.display().to_string()));
+            if let Some(path) = &status.path {
+                name.on_hover_text(path.display().to_string());
+            }
             theme::from_right_ui(ui, |ui| {
                 if button_ui(
                     ui,

@@ -8,12 +8,11 @@ use eigentone_model::{SortByValue, View};
 use eigentone_music::{BodyNote, Motions};
 use nalgebra::{Complex, Vector3};
 
-use super::motion::SlowMotion;
-
 use super::gpu::AirVertex;
 use super::layers;
 use super::layout::Layout;
 use super::mesh::{Vertex, deform};
+use super::motion::SlowMotion;
 
 /// At a magnification of 1, a body's greatest motion is drawn as this share of its size.
 const MOTION_SCALE: f32 = 0.02;

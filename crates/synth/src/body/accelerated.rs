@@ -1,10 +1,9 @@
 //! Handing a body's states to an accelerator, advancing them there, and taking them back.
 
 use num_complex::Complex64;
-
-use super::BodyState;
 use pulp::Arch;
 
+use super::BodyState;
 use crate::spectral::HopSpectrum;
 use crate::{Accelerator, DecayKernel, HopWork, ModeTables, Shaft};
 
