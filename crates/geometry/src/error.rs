@@ -1,6 +1,7 @@
 //! How meshing and solving fail, or are stopped.
 
 use eigentone_solver::Cancelled;
+use eigentone_solver::MEMORY_REMARK;
 
 /// Why a shape could not be divided into elements.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -35,11 +36,13 @@ pub enum SolveError {
     #[error(transparent)]
     Solver(#[from] eigentone_solver::Error),
     /// Even the first steps of refinement are too large.
-    #[error("these modes of this shape need more than the limit of {0} million matrix entries")]
+    #[error(
+        "these modes of this shape need more than the limit of {0} million matrix entries{MEMORY_REMARK}"
+    )]
     TooLarge(usize),
     /// The modes' shapes would not fit.
     #[error(
-        "so many modes of this shape need more than the limit of {0} million numbers to hold them"
+        "so many modes of this shape need more than the limit of {0} million numbers to hold them{MEMORY_REMARK}"
     )]
     TooManyModes(usize),
     /// A bar is too squat, or too wide, to have the mode that was to be tuned.

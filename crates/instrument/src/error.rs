@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use eigentone_model::Invalid;
-use eigentone_solver::Cancelled;
+use eigentone_solver::{Cancelled, OutOfMemory};
 
 use crate::{Message, Setting, SettingFault};
 
@@ -83,6 +83,11 @@ impl From<eigentone_modal::Error> for Error {
 
 /// Turns a panic into an error, so that a bug in some work costs that work and not the user's.
 pub fn guarded<T, Fault: From<Error>>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    let bug = |_| Err(Error::in_body("the work on this shape failed, which is a bug").into());
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug)
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let error = match payload.downcast_ref::<OutOfMemory>() {
+            Some(cause) => Error::in_body(cause),
+            None => Error::in_body("the work on this shape failed, which is a bug"),
+        };
+        Err(error.into())
+    })
 }

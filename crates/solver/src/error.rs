@@ -1,6 +1,6 @@
 //! Why an eigensolve fails.
 
-use crate::Cancelled;
+use crate::{Cancelled, MEMORY_REMARK};
 
 /// Why no eigenpairs were returned.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +9,7 @@ pub enum Error {
     #[error("cancelled")]
     Cancelled,
     /// The factor would not fit.
-    #[error("the stiffness matrix is too large to factorise")]
+    #[error("the stiffness matrix is too large to factorise{MEMORY_REMARK}")]
     TooLarge,
     /// K − σM has a zero pivot, or a negative one though σ is below the spectrum.
     #[error("the stiffness matrix is too ill-conditioned to factorise")]

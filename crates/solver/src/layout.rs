@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::{Error, SymmetricMatrix};
+use crate::{Error, SymmetricMatrix, memory_limit};
 
-/// The entries of one factor, which take 6 GB.
-pub const MAX_FACTOR_ENTRIES: usize = 750_000_000;
+/// The entries of one factor, which take 6 GB on a desktop.
+pub const MAX_FACTOR_ENTRIES: usize = memory_limit(750_000_000);
 
 /// A panel's products are then quick enough to cancel between, and still run at full speed.
 const MAX_COLUMNS: usize = 128;

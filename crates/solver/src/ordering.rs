@@ -41,7 +41,7 @@ pub fn factor_entries(lower: &SparsityPattern, order: &[usize], sizes: &[usize])
     // A row of the factor meets each column on the way up the elimination tree from its own entries.
     let mut parents = vec![usize::MAX; order.len()];
     let mut met_by = vec![usize::MAX; order.len()];
-    let mut entries = 0;
+    let mut entries = 0_usize;
     for (row, columns) in earlier.into_iter().enumerate() {
         let size = sizes[order[row]];
         let mut before = 0;
@@ -53,7 +53,7 @@ pub fn factor_entries(lower: &SparsityPattern, order: &[usize], sizes: &[usize])
                 column = parents[column];
             }
         }
-        entries += size * before + size * (size + 1) / 2;
+        entries = entries.saturating_add(size * before + size * (size + 1) / 2);
     }
     entries
 }

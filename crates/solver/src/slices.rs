@@ -23,7 +23,7 @@ const OVERLAP: f64 = 0.03;
 const GROWTH: usize = 4;
 const MAX_WAVES: usize = 60;
 /// The entries of all the factors of one wave, which may be held at once.
-const WAVE_ENTRIES: usize = 250_000_000;
+const WAVE_ENTRIES: usize = crate::memory_limit(250_000_000);
 
 impl Eigensolver {
     /// The pairs in one slice. A costlier factor is worth more of them.

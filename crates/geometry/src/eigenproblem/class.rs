@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eigentone_model::Thermal;
-use eigentone_solver::{Eigensolver, Job};
+use eigentone_solver::{Eigensolver, Job, memory_limit};
 use nalgebra::{DMatrix, DVectorView, Vector3};
 
 use super::adaptive::Adaptive;
@@ -13,10 +13,10 @@ use crate::error::SolveError;
 use crate::fem::unknowns::Unknowns;
 
 /// The stiffness entries of one model. With M they take about 2.5 GB while they are assembled.
-pub(crate) const MAX_MILLION_ENTRIES: usize = 150;
+pub(crate) const MAX_MILLION_ENTRIES: usize = memory_limit(150);
 /// The limit on a model's unknowns times its modes, in millions. They take 2.4 GB, and are copied
 /// once.
-const MAX_MILLION_NUMBERS: usize = 300;
+const MAX_MILLION_NUMBERS: usize = memory_limit(300);
 /// The cents by which a pitch rises for each unit of ln ω².
 pub(crate) const CENTS_PER_LOG_EIGENVALUE: f64 = 600.0 / std::f64::consts::LN_2;
 /// The meshes tried, each finer than the last.
@@ -80,7 +80,8 @@ impl SymmetryClass {
     /// The class's model at a level, if there is room for that and for some `modes` of it.
     pub fn model(&self, level: Level, modes: usize) -> Result<Box<dyn Model>, SolveError> {
         let model = (self.discretise)(level)?;
-        let is_held = model.unknowns().count() * modes <= MAX_MILLION_NUMBERS * 1_000_000;
+        let is_held =
+            model.unknowns().count().saturating_mul(modes) <= MAX_MILLION_NUMBERS * 1_000_000;
         is_held.then_some(model).ok_or(SolveError::TooManyModes(MAX_MILLION_NUMBERS))
     }
 

@@ -89,7 +89,7 @@ impl ElementModel {
         let mut orders = vec![solver::elimination_order(&graph)?];
         orders.extend(elements.dissection());
         // Even a dense factor of so few would fit.
-        if orders.len() == 1 && sizes.iter().sum::<usize>().pow(2) < MAX_FACTOR_ENTRIES {
+        if orders.len() == 1 && sizes.iter().sum::<usize>().saturating_pow(2) < MAX_FACTOR_ENTRIES {
             return Ok((orders.remove(0), 0));
         }
         let measured = |mut order: Vec<usize>| {

@@ -74,7 +74,7 @@ impl BarModel {
         let orders: Vec<_> =
             sweep.highest_orders().map(|highest| highest.min(level.order)).collect();
         let in_element: usize = orders.iter().map(|order| (order + 1) * (order + 2) / 2).sum();
-        check_size(mesh.triangle_count() * in_element.pow(2) / 2)?;
+        check_size(mesh.triangle_count().saturating_mul(in_element.pow(2)) / 2)?;
 
         let side = plan.sides[level.mesh][level.order]
             .get_or_init(|| {

@@ -21,7 +21,7 @@ use crate::surface::Surface;
 use crate::traits::Geometry;
 
 /// The memory that one part's matrices and factors may take, over all its classes. The whole process peaks at up to 1.5 times this.
-const MAX_BYTES: usize = 2_400_000_000;
+const MAX_BYTES: usize = eigentone_solver::memory_limit(2_400_000_000);
 /// The same for a sound, which must not keep a player waiting for the last cents of a rough scan.
 const MAX_SOUND_BYTES: usize = 700_000_000;
 /// The first grid has at least this many cells along the body's diagonal.
@@ -83,8 +83,11 @@ impl MeshShape {
             .min(self.size_m() / MIN_CELLS_ACROSS)
             .min((MAX_CELL_WALLS * self.wall_m()).max(self.spacing_m(MAX_FIRST_CELLS)));
         let order = if task.request.is_preview { PREVIEW_ORDER } else { FIRST_ORDER };
-        let room =
-            if task.request.loosens_above_hz.is_finite() { MAX_SOUND_BYTES } else { MAX_BYTES };
+        let room = if task.request.loosens_above_hz.is_finite() {
+            MAX_SOUND_BYTES.min(MAX_BYTES)
+        } else {
+            MAX_BYTES
+        };
         let room = if task.is_alone { room } else { room / 3 };
         let domain = Arc::new(OnceLock::new());
         let follower = self.follower(symmetry);

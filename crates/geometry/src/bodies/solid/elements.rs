@@ -68,7 +68,7 @@ impl SolidElements {
 
     /// An upper bound on the entries of K, known before anything large is built.
     pub fn max_entries(&self) -> usize {
-        self.bricks.len() * (3 * self.products.len()).pow(2) / 2
+        self.bricks.len().saturating_mul((3 * self.products.len()).pow(2)) / 2
     }
 
     fn brick(&self, index: [usize; 3]) -> Brick {

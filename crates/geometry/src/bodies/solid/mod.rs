@@ -181,7 +181,7 @@ impl SolidShape {
         // A brick has fewer functions than a triangle's products would, so it starts higher.
         let elements = SolidElements::new(self, &meshing, mirrors, level.order + 1);
         // The classes are held in memory together.
-        check_size(elements.max_entries() * mirrors.class_count().div_ceil(2))?;
+        check_size(elements.max_entries().saturating_mul(mirrors.class_count().div_ceil(2)))?;
         Ok(Box::new(elements))
     }
 }
