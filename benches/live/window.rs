@@ -98,6 +98,7 @@ impl Window {
             midi: Arc::new(SystemMidi),
             start_backend: Arc::new(move |_| Ok(accelerators.clone())),
             file_dialog: |_| None,
+            web_page: None,
         };
         let context = Context::default();
         let gpu = egui_kittest::wgpu::create_render_state(

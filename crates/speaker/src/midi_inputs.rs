@@ -16,6 +16,9 @@ pub trait MidiService: Send + Sync {
 
     /// Opens a port, which is heard until the result is dropped.
     fn connect(&self, name: &str, on_message: PortHandler) -> Result<Box<dyn Any>, String>;
+
+    /// Asks the user for leave to use the ports, on a machine that needs that. It does not wait.
+    fn ask_permission(&self) {}
 }
 
 /// A port, and whether it is heard.

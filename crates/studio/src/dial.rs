@@ -10,7 +10,8 @@ use eframe::egui::{
 
 use crate::theme;
 
-const WIDTH: f32 = 60.0;
+/// A knob's width in points, where there is room.
+pub(crate) const WIDTH: f32 = 60.0;
 const RADIUS: f32 = 19.0;
 /// A drag of this many points turns a knob from end to end. Shift makes it four times as fine.
 const TRAVEL_PT: f32 = 200.0;
@@ -29,9 +30,14 @@ pub(crate) struct Dial<'a> {
 
 impl Dial<'_> {
     /// Takes room for the knob, and gives any position that it has just been turned to.
-    pub(crate) fn interact(&self, ui: &mut Ui, position: f64) -> (Response, Option<f64>) {
+    pub(crate) fn interact(
+        &self,
+        ui: &mut Ui,
+        width: f32,
+        position: f64,
+    ) -> (Response, Option<f64>) {
         let response =
-            ui.allocate_response(vec2(WIDTH, ui.available_height()), Sense::click_and_drag());
+            ui.allocate_response(vec2(width, ui.available_height()), Sense::click_and_drag());
         let moved = moved_to(ui, &response, self.default_position, position);
         (response, moved.filter(|_| self.idle.is_none()))
     }

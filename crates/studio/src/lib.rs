@@ -38,9 +38,9 @@ mod task;
 mod theme;
 mod viewport;
 
-pub use app::{Setup, Studio, Workspace};
+pub use app::{Setup, SolveStatus, Studio, Workspace};
 #[cfg(feature = "native")]
 pub use native::Launch;
-pub use platform::{BackendStarter, FileRequest, Platform};
+pub use platform::{BackendStarter, FileRequest, Platform, WebPage};
 #[cfg(feature = "plugin")]
 pub use plugin::PluginWindow;

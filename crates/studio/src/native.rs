@@ -58,6 +58,7 @@ impl Launch<'_> {
             midi: Arc::new(SystemMidi),
             start_backend,
             file_dialog,
+            web_page: None,
         };
         let (frame_sender, frames) = mpsc::channel();
 

@@ -10,6 +10,11 @@ use crate::theme;
 /// 1024 × 640.
 const MIN_SIZE: Vec2 = vec2(1000.0, 560.0);
 
+/// Whether the page fits in a window of some size.
+pub(crate) fn fits(window: Vec2) -> bool {
+    window.x >= MIN_SIZE.x && window.y >= MIN_SIZE.y
+}
+
 /// Lays out the page to fill the window. A window that is too small shows a part, with scroll bars.
 pub(crate) fn ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
@@ -17,7 +22,7 @@ pub(crate) fn ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let style = ui.style().clone();
     ui.spacing_mut().scroll = ScrollStyle { foreground_color: true, ..ScrollStyle::solid() };
     let bar = ui.spacing().scroll.allocated_width();
-    let fits = window.x >= MIN_SIZE.x && window.y >= MIN_SIZE.y;
+    let fits = fits(window);
     let size = if fits { window } else { (window - Vec2::splat(bar)).max(MIN_SIZE) };
     // The wheel and a drag belong to the sketch and the view.
     let area = ScrollArea::new([!fits; 2])

@@ -8,6 +8,9 @@ use eigentone_workflow::home::PanelSettings;
 /// No panel takes more than this share of the room that is left for it.
 const MAX_SHARE: f32 = 0.7;
 
+/// The share of a small screen that its one panel takes.
+const COMPACT_SHARE: f32 = 0.56;
+
 /// A pointer this near to a panel's edge may be resizing it, in points.
 const EDGE_PT: f32 = 40.0;
 
@@ -31,11 +34,21 @@ pub(crate) struct PanelSpec {
     pub(crate) margin: Margin,
 }
 
+/// Which of a workspace's panels there is room for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shown {
+    /// All that are not folded.
+    All,
+    /// At most the one of this name, on a small screen.
+    Only(Option<&'static str>),
+}
+
 /// The panels of one frame.
 pub(crate) struct Panels<'a> {
     pub(crate) settings: &'a mut BTreeMap<String, PanelSettings>,
     /// The names of the panels that the workspace has, folded or not.
     pub(crate) names: &'a mut Vec<&'static str>,
+    pub(crate) shown: Shown,
 }
 
 impl PanelSpec {
@@ -59,6 +72,18 @@ impl Panels<'_> {
         let PanelSpec { name, side, min_size, share, margin } = spec;
         self.names.push(name);
         let settings = self.settings.entry(name.into()).or_default();
+        let inside = |ui: &mut Ui, tab: &mut String| {
+            // The contents get the panel's size, and never change it.
+            let (_, area) = ui.allocate_space(ui.available_size());
+            let mut inside = ui.new_child(UiBuilder::new().max_rect(area - margin));
+            inside.shrink_clip_rect(area);
+            contents(&mut inside, tab)
+        };
+        if let Shown::Only(chosen) = self.shown {
+            let show =
+                || compact_panel(name, ui).show(ui, |ui| inside(ui, &mut settings.tab)).inner;
+            return (chosen == Some(name)).then(show);
+        }
         let axis = usize::from(matches!(side, Side::Top | Side::Bottom));
         let room = ui.available_size()[axis];
         let max_size = (MAX_SHARE * room).max(min_size);
@@ -75,13 +100,7 @@ impl Panels<'_> {
         let sizes = if may_be_dragged { min_size..=max_size } else { wanted..=wanted + 0.25 };
         let panel = panel.resizable(true).size_range(sizes).default_size(wanted).frame(Frame::NONE);
         let mut is_open = !settings.is_folded;
-        let shown = panel.show_collapsible(ui, &mut is_open, |ui| {
-            // The contents get the panel's size, and never change it.
-            let (_, area) = ui.allocate_space(ui.available_size());
-            let mut inside = ui.new_child(UiBuilder::new().max_rect(area - margin));
-            inside.shrink_clip_rect(area);
-            contents(&mut inside, &mut settings.tab)
-        });
+        let shown = panel.show_collapsible(ui, &mut is_open, |ui| inside(ui, &mut settings.tab));
         settings.is_folded = !is_open;
         let shown = shown?;
         let size = shown.response.rect.size()[axis].round();
@@ -93,6 +112,13 @@ impl Panels<'_> {
         }
         Some(shown.inner)
     }
+}
+
+/// The one panel of a small screen, which divides that screen's longer side.
+fn compact_panel(name: &'static str, ui: &Ui) -> Panel {
+    let room = ui.available_size();
+    let panel = if room.x > room.y { Panel::right(name) } else { Panel::bottom(name) };
+    panel.exact_size((COMPACT_SHARE * room.max_elem()).round()).resizable(false).frame(Frame::NONE)
 }
 
 /// A row of tabs, of which the first is shown until another is chosen. Returns the one that is shown.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use eigentone_model::Document;
 use eigentone_speaker::{LiveOutput, MidiService};
 use eigentone_workflow::home::Home;
 use eigentone_workflow::host::{Accelerators, Backend};
@@ -26,6 +27,20 @@ pub struct Platform {
     pub start_backend: BackendStarter,
     /// Shows the system's file dialog and waits for its answer, on a background thread.
     pub file_dialog: fn(FileRequest) -> Option<PathBuf>,
+    /// The web page that the studio is in, unless it has a window on a desktop.
+    pub web_page: Option<WebPage>,
+}
+
+/// A page in a browser. There the studio saves by downloading, fits a phone, and has neither Quit nor a backend to
+/// choose.
+#[derive(Clone, Copy)]
+pub struct WebPage {
+    /// The address that opens a document, or why it has none.
+    pub link_to: fn(&Document) -> Result<String, String>,
+    /// Has the page drawn again. It is called from any thread, where eframe's way serves only the page's.
+    pub wake: fn(),
+    /// Whether unsaved work is taken up with no question, since a reload is no crash.
+    pub resumes_work: bool,
 }
 
 /// What a file dialog is to ask for.

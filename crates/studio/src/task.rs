@@ -2,10 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use eframe::egui::{Context, Ui};
+use eframe::egui::{Context, Id, Ui};
 use eigentone_instrument::{Warnings, guarded};
 use eigentone_workflow::workers::Worker;
 use eigentone_workflow::{Error, Host, Job, Progress};
+
+/// The name under which egui keeps the host's way to have the window drawn.
+const WAKE: &str = "wake";
 
 /// A sentence that says what some work did, and any warnings.
 pub(crate) type Summary = (String, Warnings);
@@ -26,7 +29,13 @@ pub(crate) struct Task<Message> {
 /// A function that has the window drawn again, for a worker to call when it has an answer.
 pub(crate) fn waker(context: &Context) -> impl Fn() + Clone + Send + Sync + 'static {
     let context = context.clone();
-    move || context.request_repaint()
+    let wake = context.data(|data| data.get_temp::<fn()>(Id::unique(WAKE)));
+    move || wake.map_or_else(|| context.request_repaint(), |wake| wake())
+}
+
+/// Has every later [`waker`] call a function of the host's.
+pub(crate) fn wake_with(context: &Context, wake: fn()) {
+    context.data_mut(|data| data.insert_temp(Id::unique(WAKE), wake));
 }
 
 impl<Message: Send + 'static> Task<Message> {

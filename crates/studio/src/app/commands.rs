@@ -1,5 +1,7 @@
 //! The File and Edit menus' commands, and the keys and drops that give them.
 
+use std::path::PathBuf;
+
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
 use eigentone_model::Ensemble;
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
@@ -105,9 +107,15 @@ impl Studio {
         {
             field.surrender_focus();
         }
-        let mut dropped: Vec<_> = context.input(|input| {
+        let dropped = context.input(|input| {
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
+        self.take_dropped(context, dropped);
+        command
+    }
+
+    /// Opens files as if they had been dropped on the window.
+    pub fn take_dropped(&mut self, context: &Context, mut dropped: Vec<PathBuf>) {
         if self.workspace == Workspace::Bench
             && dropped.len() > 1
             && dropped.iter().all(|path| editing::is_recording(path))
@@ -121,7 +129,13 @@ impl Studio {
                 self.open_or_warn(context, &path);
             }
         }
-        command
+    }
+
+    /// A command's keys, as a menu shows them. A browser keeps Ctrl+N for its own windows.
+    pub(super) fn shortcut_text(&self, context: &Context, command: Command) -> String {
+        let shortcut = command.shortcut();
+        let is_taken = self.web_page.is_some() && shortcut.logical_key == Key::N;
+        if is_taken { String::new() } else { context.format_shortcut(&shortcut) }
     }
 
     fn read_shortcut(&self, context: &Context) -> Option<Command> {
@@ -129,8 +143,10 @@ impl Studio {
             return None;
         }
         // A text field has an undo of its own.
-        let is_free = |command: &Command| {
-            !context.text_edit_focused() || !matches!(command, Command::Undo | Command::Redo)
+        let is_free = |command: &Command| match command {
+            Command::Undo | Command::Redo => !context.text_edit_focused(),
+            Command::Quit => self.web_page.is_none(),
+            _ => true,
         };
         let shortcuts = Command::ALL.into_iter().map(|command| (command, command.shortcut()));
         let mut shortcuts =

@@ -35,6 +35,7 @@ impl Studio {
                 Dialog::Import(_) => importing::width_within(room.x - bar),
                 _ => WIDTH,
             };
+            let width = if self.is_compact(context) { width.min(room.x - bar) } else { width };
             ui.set_max_size(vec2((width + bar).min(room.x), room.y));
             let contents = ScrollArea::both().max_width(room.x).max_height(room.y).show(ui, |ui| {
                 ui.set_width(width);

@@ -12,7 +12,7 @@ use super::saving::SEARCHING;
 use super::setup::Workspace;
 use super::state::Studio;
 use crate::dialogs::path_prompt::{PathPrompt, ending_in};
-use crate::document::Editable;
+
 use crate::task::{Export, Summary, Task};
 
 impl Studio {
@@ -23,20 +23,14 @@ impl Studio {
         self.export_choices.restart(self.settings.inches);
         let title = self.title_on_screen();
         let path = self.suggested_path(&title, &self.export_choices.ending());
-        let (heading, document) = match self.kind_on_screen() {
-            DocumentKind::Proposal => {
-                let shown = self.panels.tune.shown().unwrap_or(&self.document.contents);
-                ("Export the design that is shown", shown.to_document())
-            }
-            DocumentKind::Design => ("Export the design", self.document.contents.to_document()),
-            DocumentKind::Range => {
-                ("Export the range", self.panels.tune.range.document.contents.to_document())
-            }
-            DocumentKind::Ensemble => {
-                ("Export the ensemble", self.music.document.contents.to_document())
-            }
+        let heading = match self.kind_on_screen() {
+            DocumentKind::Proposal => "Export the design that is shown",
+            DocumentKind::Design => "Export the design",
+            DocumentKind::Range => "Export the range",
+            DocumentKind::Ensemble => "Export the ensemble",
             DocumentKind::Scene => return self.ask_for_path(PathPurpose::SceneSound),
         };
+        let document = self.document_on_screen();
         let source = self.saveable(self.document_kind()).source();
         let subject = ExportSource { heading, document, source };
         self.dialog = Some(Dialog::Export(self.path_prompt(&path), subject.into()));
@@ -77,8 +71,9 @@ impl Studio {
             choices.format = format;
             let bare = path.strip_suffix(&ending).unwrap_or(&path);
             let path = format!("{bare}{}", choices.ending());
-            prompt = PathPrompt::new(Path::new(&path), self.session.host(), self.file_dialog);
+            prompt = self.path_prompt(Path::new(&path));
         }
+        let choices = &self.export_choices;
         let extension = choices.format.extension();
         let Some(path) = prompt.ui(ui, &[extension], true)? else {
             return Some(Dialog::Export(prompt, subject));

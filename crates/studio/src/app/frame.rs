@@ -12,7 +12,7 @@ use super::setup::Workspace;
 use super::state::Studio;
 use crate::design::tune;
 use crate::document::Saveable;
-use crate::panels::Panels;
+use crate::panels::{Panels, Shown};
 use crate::shell::Shell;
 use crate::{bench, deck, music, page, scene, theme};
 
@@ -33,11 +33,16 @@ impl eframe::App for Studio {
         self.session.poll_audio(self.settings.volume, &mut self.notice);
         self.backend.update(&mut self.session, &mut self.settings, &mut self.notice);
         let command = self.read_input(&context);
-        page::ui(ui, |ui| {
-            theme::fixed(Panel::top("top"), 38.0).show(ui, |ui| self.top_bar_ui(ui));
-            theme::fixed(Panel::bottom("deck"), deck::HEIGHT).show(ui, |ui| self.deck_ui(ui));
-            self.workspace_ui(ui);
-        });
+        if self.is_compact(&context) {
+            self.compact_ui(ui);
+        } else {
+            page::ui(ui, |ui| {
+                theme::fixed(Panel::top("top"), 38.0).show(ui, |ui| self.top_bar_ui(ui));
+                theme::fixed(Panel::bottom("deck"), deck::HEIGHT)
+                    .show(ui, |ui| self.deck_ui(ui, false));
+                self.workspace_ui(ui, Shown::All);
+            });
+        }
         command.into_iter().for_each(|command| self.run_command(&context, command));
         self.dialog_ui(&context);
         self.notice.show(&context, self.dialog.is_some());
@@ -47,13 +52,14 @@ impl eframe::App for Studio {
 
 impl Studio {
     /// Lays out the present workspace, and does what it asks.
-    fn workspace_ui(&mut self, ui: &mut Ui) {
+    pub(super) fn workspace_ui(&mut self, ui: &mut Ui, shown: Shown) {
         let context = ui.ctx().clone();
         self.panel_names.clear();
         let shell = Shell {
             panels: Panels {
                 settings: &mut self.settings.window.panels,
                 names: &mut self.panel_names,
+                shown,
             },
             session: &mut self.session,
             notice: &mut self.notice,

@@ -2,6 +2,7 @@
 
 mod backend;
 mod commands;
+mod compact;
 mod dialogs;
 mod exporting;
 mod frame;
@@ -18,4 +19,4 @@ mod state;
 mod top_bar;
 
 pub use setup::{Setup, Workspace};
-pub use state::Studio;
+pub use state::{SolveStatus, Studio};

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
-use eigentone_model::Design;
+use eigentone_model::{Design, Document};
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 use eigentone_workflow::presets::SCENES;
-use eigentone_workflow::take;
+use eigentone_workflow::{file_names, take};
 use itertools::Itertools;
 
 use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose};
@@ -15,7 +15,7 @@ use super::state::Studio;
 use crate::dialogs::importing::ImportDialog;
 use crate::dialogs::importing_mesh::MeshDialog;
 use crate::dialogs::path_prompt::PathPrompt;
-use crate::document::{Saveable, Undoable};
+use crate::document::{Editable, Saveable, Undoable};
 use crate::gallery;
 use crate::labels::error_text;
 
@@ -36,6 +36,19 @@ impl Studio {
             Workspace::Tune if self.panels.tune.shown().is_some() => DocumentKind::Proposal,
             Workspace::Tune if self.panels.tune.shows_range() => DocumentKind::Range,
             _ => self.document_kind(),
+        }
+    }
+
+    /// A copy of the document on the screen.
+    pub fn document_on_screen(&self) -> Document {
+        match self.kind_on_screen() {
+            DocumentKind::Proposal => {
+                self.panels.tune.shown().unwrap_or(&self.document.contents).to_document()
+            }
+            DocumentKind::Design => self.document.contents.to_document(),
+            DocumentKind::Range => self.panels.tune.range.document.contents.to_document(),
+            DocumentKind::Ensemble => self.music.document.contents.to_document(),
+            DocumentKind::Scene => self.scene.document.contents.to_document(),
         }
     }
 
@@ -162,7 +175,8 @@ impl Studio {
         )
     }
 
-    pub(crate) fn open_or_warn(&mut self, context: &Context, source: &Path) {
+    /// Opens any file or preset, or shows why it does not open.
+    pub fn open_or_warn(&mut self, context: &Context, source: &Path) {
         self.open(context, source).unwrap_or_else(|cause| self.notice.warn(cause));
     }
 
@@ -243,6 +257,7 @@ impl Studio {
 
     pub(super) fn path_prompt(&self, path: &Path) -> PathPrompt {
         PathPrompt::new(path, self.session.host(), self.file_dialog)
+            .downloading(self.web_page.is_some())
     }
 
     /// The title that a file made from the document on the screen is named after.
@@ -257,8 +272,8 @@ impl Studio {
     pub(crate) fn suggested_path(&self, title: &str, ending: &str) -> PathBuf {
         let plain =
             |letter: char| if letter.is_alphanumeric() || letter == '#' { letter } else { '-' };
-        self.folder()
-            .join(title.to_lowercase().chars().take(60).map(plain).collect::<String>() + ending)
+        let stem = title.to_lowercase().chars().take(60).map(plain).collect();
+        self.folder().join(file_names::portable(stem) + ending)
     }
 
     /// Where files were last opened or saved.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use eframe::egui::Ui;
+use eframe::egui::{Ui, vec2};
 use eigentone_workflow::knobs::{Knob, Turnable};
 
 use super::questions::PathPurpose;
@@ -87,47 +87,65 @@ impl Studio {
             .unwrap_or_else(|error| self.notice.error(error));
     }
 
-    pub(super) fn deck_ui(&mut self, ui: &mut Ui) {
-        if let Some(request) = self.deck.transport_ui(ui, &self.session, &mut self.settings) {
-            self.grant_deck_request(request);
+    /// Shows the deck. If it `is_stacked`, as on an upright phone, each part has a row.
+    pub(super) fn deck_ui(&mut self, ui: &mut Ui, is_stacked: bool) {
+        let request = if is_stacked {
+            Deck::narrow_transport_ui(ui, &self.session)
+        } else {
+            self.deck.transport_ui(ui, &self.session, &mut self.settings)
+        };
+        request.into_iter().for_each(|request| self.grant_deck_request(request));
+        if !is_stacked {
+            ui.horizontal_centered(|ui| {
+                self.touch_ui(ui);
+                self.knobs_ui(ui);
+                self.keys_ui(ui);
+            });
+            return;
         }
+        let row = vec2(ui.available_width(), deck::ROW_HEIGHT);
+        ui.allocate_ui(row, |ui| {
+            ui.horizontal_top(|ui| {
+                self.touch_ui(ui);
+                let request = self.deck.menus_ui(ui, &self.session, &mut self.settings);
+                request.into_iter().for_each(|request| self.grant_deck_request(request));
+            })
+        });
+        ui.allocate_ui(row, |ui| ui.horizontal_centered(|ui| self.knobs_ui(ui)));
+        self.keys_ui(ui);
+    }
+
+    fn touch_ui(&mut self, ui: &mut Ui) {
         let plays_design = matches!(self.lead, Lead::Design | Lead::Member);
         let played =
             if self.lead == Lead::Range { "The range".into() } else { self.music.document.title() };
-        ui.horizontal_centered(|ui| {
-            self.deck.touch_ui(
-                ui,
-                Some(&mut self.document.contents).filter(|_| plays_design),
-                &played,
-            );
-            let idle = self.idle_knobs();
-            let scene = (self.workspace == Workspace::Scene)
-                .then_some(&mut self.scene.document.contents as &mut dyn Turnable);
-            let ensemble = &mut self.music.document.contents;
-            let mut targets = match self.lead {
-                Lead::Design => {
-                    KnobTargets { played: &mut self.document.contents, room: scene, idle }
-                }
-                Lead::Member => KnobTargets {
-                    played: &mut self.document.contents,
-                    room: scene.or(Some(ensemble)),
-                    idle,
-                },
-                Lead::Ensemble => KnobTargets { played: ensemble, room: scene, idle },
-                Lead::Range => {
-                    KnobTargets { played: self.panels.tune.range.ensemble_mut(), room: scene, idle }
-                }
-            };
-            if Deck::knobs_ui(ui, &mut targets, &self.session, &mut self.settings) {
-                self.last_turned_s = ui.input(|input| input.time);
+        self.deck.touch_ui(ui, Some(&mut self.document.contents).filter(|_| plays_design), &played);
+    }
+
+    fn knobs_ui(&mut self, ui: &mut Ui) {
+        let idle = self.idle_knobs();
+        let scene = (self.workspace == Workspace::Scene)
+            .then_some(&mut self.scene.document.contents as &mut dyn Turnable);
+        let ensemble = &mut self.music.document.contents;
+        let mut targets = match self.lead {
+            Lead::Design => KnobTargets { played: &mut self.document.contents, room: scene, idle },
+            Lead::Member => KnobTargets {
+                played: &mut self.document.contents,
+                room: scene.or(Some(ensemble)),
+                idle,
+            },
+            Lead::Ensemble => KnobTargets { played: ensemble, room: scene, idle },
+            Lead::Range => {
+                KnobTargets { played: self.panels.tune.range.ensemble_mut(), room: scene, idle }
             }
-            self.deck.keys_ui(
-                ui,
-                &mut self.session,
-                self.lead == Lead::Design,
-                self.dialog.is_none(),
-            );
-        });
+        };
+        if Deck::knobs_ui(ui, &mut targets, &self.session, &mut self.settings) {
+            self.last_turned_s = ui.input(|input| input.time);
+        }
+    }
+
+    fn keys_ui(&mut self, ui: &mut Ui) {
+        self.deck.keys_ui(ui, &mut self.session, self.lead == Lead::Design, self.dialog.is_none());
     }
 
     /// The knobs that change nothing on what is played, each with the reason.

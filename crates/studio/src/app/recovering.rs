@@ -13,6 +13,21 @@ use crate::fields::buttons_ui;
 use crate::theme;
 
 impl Studio {
+    /// Offers the work that was left unsaved. A page that was reloaded takes it all up, unless one piece would displace
+    /// another.
+    pub(super) fn offer_recovery(&mut self, context: &Context, recovered: Vec<RecoveredWork>) {
+        let has_rivals = recovered.iter().enumerate().any(|(index, taken)| {
+            recovered[index + 1..].iter().any(|later| displaces(later, taken))
+        });
+        if self.web_page.is_some_and(|page| page.resumes_work) && !has_rivals {
+            let workspace = self.workspace;
+            recovered.into_iter().for_each(|work| self.recover(context, work));
+            self.workspace = workspace;
+        } else if !recovered.is_empty() {
+            self.dialog = Some(Dialog::Recover(recovered));
+        }
+    }
+
     /// Offers to recover the first document. Returns the dialog while any is left.
     pub(super) fn recover_ui(
         &mut self,

@@ -10,6 +10,7 @@ use super::setup::Workspace;
 use super::state::Studio;
 use crate::document::save_over;
 use crate::labels::error_text;
+use crate::platform::WebPage;
 
 /// Why a search's shape can be neither saved nor exported yet.
 pub(super) const SEARCHING: &str = "A search is under way. Wait for it, or stop it.";
@@ -94,6 +95,17 @@ impl Studio {
         save_over(design, path, self.session.host()).map_err(error_text)?;
         self.report_saved(path);
         Ok(())
+    }
+
+    /// Puts a link to the document on the screen on the clipboard.
+    pub(super) fn copy_link(&mut self, context: &Context, page: WebPage) {
+        match (page.link_to)(&self.document_on_screen()) {
+            Ok(link) => {
+                context.copy_text(link);
+                self.notice.info("The link is on the clipboard.");
+            }
+            Err(cause) => self.notice.warn(cause),
+        }
     }
 
     fn report_saved(&mut self, path: &Path) {

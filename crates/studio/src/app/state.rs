@@ -28,13 +28,24 @@ use crate::document::{Backup, OpenDocument};
 use crate::gallery::Gallery;
 use crate::music::MusicWorkspace;
 use crate::notice::Notice;
-use crate::platform::{FileRequest, Platform};
+use crate::platform::{FileRequest, Platform, WebPage};
 use crate::render::renderer::Renderer;
 use crate::scene::SceneWorkspace;
 use crate::screenshot::Screenshot;
 use crate::session::{OpenScore, Playback, Session};
-use crate::task::{Summary, Task};
+use crate::task::{Summary, Task, wake_with};
 use crate::theme;
+
+/// How far some solving has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SolveStatus {
+    /// More answers are to come.
+    Solving,
+    /// The last answer has come.
+    Solved,
+    /// The design as it stands has no answer.
+    Failed,
+}
 
 /// The whole application.
 pub struct Studio {
@@ -72,6 +83,9 @@ pub struct Studio {
     /// Where the settings are kept, and the settings as last saved there.
     pub(super) home: Option<(Box<dyn Home>, Settings)>,
     pub(super) file_dialog: fn(FileRequest) -> Option<PathBuf>,
+    pub(super) web_page: Option<WebPage>,
+    /// The panel that each workspace shows on a small screen, if it shows one.
+    pub(super) compact_panels: [Option<&'static str>; Workspace::ALL.len()],
     pub(super) title: String,
     /// When the window last had input, sound or work, by egui's clock.
     pub(super) last_active_s: f64,
@@ -83,11 +97,12 @@ impl Studio {
     pub fn new(
         creation: &eframe::CreationContext<'_>,
         Setup { design, ensemble, scene, workspace, settings, is_backend_given }: Setup,
-        Platform { host, home, speaker, midi, start_backend, file_dialog }: Platform,
+        Platform { host, home, speaker, midi, start_backend, file_dialog, web_page }: Platform,
     ) -> Self {
         let context = &creation.egui_ctx;
         let mut notice = Notice::default();
         theme::apply(context);
+        web_page.into_iter().for_each(|page| wake_with(context, page.wake));
         let recovered = home.as_ref().map(|home| home.recover()).unwrap_or_default();
         let mut recovery =
             || home.as_ref()?.new_recovery().map_err(|error| notice.error(error)).ok();
@@ -126,7 +141,7 @@ impl Studio {
             named_score: None,
             panel_names: Vec::new(),
             last_turned_s: f64::NEG_INFINITY,
-            dialog: (!recovered.is_empty()).then_some(Dialog::Recover(recovered)),
+            dialog: None,
             export_choices: ExportChoices::default(),
             export_task: None,
             notice,
@@ -135,6 +150,8 @@ impl Studio {
             backend: BackendMenu::new(start_backend),
             home: home.map(|home| (home, settings.clone())),
             file_dialog,
+            web_page,
+            compact_panels: Workspace::ALL.map(Workspace::first_compact_panel),
             settings,
             title: String::new(),
             last_active_s: 0.0,
@@ -148,6 +165,7 @@ impl Studio {
         design.path().iter().for_each(|path| studio.settings.remember(path));
         studio.load_design(design);
         studio.workspace = workspace;
+        studio.offer_recovery(context, recovered);
         studio
     }
 
@@ -189,6 +207,38 @@ impl Studio {
     /// Whether a solve is under way.
     pub fn is_solving(&self) -> bool {
         self.session.solver().is_busy()
+    }
+
+    /// How far the solving of what the workspace shows has come.
+    pub fn solve_status(&self) -> SolveStatus {
+        let (is_busy, has_failed) = match self.workspace {
+            Workspace::Design | Workspace::Tune => {
+                (self.is_solving() || self.panels.tune.is_searching(), self.session.fault.is_some())
+            }
+            Workspace::Bench => (self.bench.has_task(), false),
+            Workspace::Music => (self.music.is_busy(), false),
+            Workspace::Scene => (self.scene.is_busy(), false),
+        };
+        match (is_busy, has_failed) {
+            (true, _) => SolveStatus::Solving,
+            (false, true) => SolveStatus::Failed,
+            (false, false) => SolveStatus::Solved,
+        }
+    }
+
+    /// The window's title, which names the document.
+    pub fn window_title(&self) -> &str {
+        &self.title
+    }
+
+    /// How many notes may be ringing on the design.
+    pub fn ringing_notes(&self) -> usize {
+        self.session.sound.note_ids().len()
+    }
+
+    /// Shows a warning from the host.
+    pub fn warn(&mut self, text: String) {
+        self.notice.warn(text);
     }
 
     /// What has come out of the player lately.

@@ -8,6 +8,7 @@ use super::questions::DocumentKind;
 use super::setup::Workspace;
 use super::state::Studio;
 use crate::document::Saveable;
+use crate::fields::button_ui;
 use crate::theme;
 
 impl Studio {
@@ -38,7 +39,9 @@ impl Studio {
                     .on_hover_text("Volume")
                     .accessible_name("Volume");
 
-                self.backend.ui(ui, self.session.host());
+                if self.web_page.is_none() {
+                    self.backend.ui(ui, self.session.host());
+                }
                 self.export_progress_ui(ui);
                 let (title, is_changed) = self.title();
                 ui.centered_and_justified(|ui| {
@@ -63,7 +66,13 @@ impl Studio {
         }
     }
 
-    fn command_ui(&mut self, ui: &mut Ui, command: Command, button: Button<'_>, is_enabled: bool) {
+    pub(super) fn command_ui(
+        &mut self,
+        ui: &mut Ui,
+        command: Command,
+        button: Button<'_>,
+        is_enabled: bool,
+    ) {
         let about =
             format!("{} ({})", command.label(), ui.ctx().format_shortcut(&command.shortcut()));
         if ui
@@ -108,7 +117,7 @@ impl Studio {
         );
     }
 
-    fn file_menu_ui(&mut self, ui: &mut Ui) {
+    pub(super) fn file_menu_ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         ui.set_min_width(200.0);
         for command in [
@@ -118,17 +127,28 @@ impl Studio {
             Command::Save,
             Command::SaveAs,
             Command::Export,
-            Command::Quit,
-        ] {
+        ]
+        .into_iter()
+        .chain(self.web_page.is_none().then_some(Command::Quit))
+        {
             if ui
                 .add(
                     Button::new(command.label())
-                        .shortcut_text(context.format_shortcut(&command.shortcut())),
+                        .shortcut_text(self.shortcut_text(&context, command)),
                 )
                 .clicked()
             {
                 self.run_command(&context, command);
             }
+        }
+        if let Some(page) = self.web_page
+            && button_ui(
+                ui,
+                "Copy a link",
+                "The link holds the whole document, and opens it for anyone",
+            )
+        {
+            self.copy_link(&context, page);
         }
         if !self.settings.recent.is_empty() {
             ui.separator();

@@ -102,10 +102,13 @@ impl BenchWorkspace {
             } else if let Some(trouble) = &self.listening.trouble {
                 ui.label(RichText::new(trouble).size(16.0).color(theme::RED));
             } else if self.task.is_none() {
-                ui.label(piece.as_ref().map_or(
-                    "Plan an instrument on the left, or open a project.".into(),
-                    |piece| piece.summary(inches),
-                ));
+                ui.label(
+                    piece
+                        .as_ref()
+                        .map_or("Plan an instrument, or open a project.".into(), |piece| {
+                            piece.summary(inches)
+                        }),
+                );
             }
         });
         let Some((piece, member)) = piece.zip(self.id.get(project)) else { return };

@@ -1,6 +1,10 @@
 //! The keys on the screen and the computer's own, which play as a MIDI keyboard would.
 
-use eframe::egui::{Align2, Color32, Event, Key, Sense, Ui, vec2};
+use std::collections::{BTreeMap, BTreeSet};
+
+use eframe::egui::{
+    Align2, Color32, Event, Key, Pos2, Response, Sense, TouchId, TouchPhase, Ui, vec2,
+};
 use eigentone_model::Note;
 use eigentone_workflow::workers::Performer;
 
@@ -27,15 +31,17 @@ const ALL_SOUND_OFF: [u8; 3] = [0xb0, 120, 0];
 pub(super) struct Keyboard {
     /// The note under the letter A.
     first_note: u8,
-    /// The key under a pointer that is held down.
-    held: Option<Note>,
+    /// The keys under the fingers, or under a pointer that is held down.
+    held: BTreeSet<Note>,
+    /// Where each finger is that came down on the keys.
+    fingers: BTreeMap<TouchId, Pos2>,
     /// The computer's keys that are down, each with its note's number.
     down: Vec<(Key, u8)>,
 }
 
 impl Default for Keyboard {
     fn default() -> Self {
-        Self { first_note: 60, held: None, down: Vec::new() }
+        Self { first_note: 60, held: BTreeSet::new(), fingers: BTreeMap::new(), down: Vec::new() }
     }
 }
 
@@ -72,11 +78,10 @@ impl Keyboard {
             return;
         };
         let piano = Piano { area, span: [low, high] };
-        let under = response.interact_pointer_pos().and_then(|at| piano.note_at(at));
-        if under != self.held {
-            self.held.into_iter().for_each(|note| play(session, note.number(), 0));
-            under.into_iter().for_each(|note| play(session, note.number(), velocity));
-        }
+        let under = self.pressed_places(ui, &response).into_iter();
+        let under: BTreeSet<_> = under.filter_map(|place| piano.note_at(place)).collect();
+        self.held.difference(&under).for_each(|note| play(session, note.number(), 0));
+        under.difference(&self.held).for_each(|note| play(session, note.number(), velocity));
         self.held = under;
         self.paint(ui, &piano, session, plays_design);
         let about = if plays_design {
@@ -87,6 +92,27 @@ impl Keyboard {
         response.on_hover_text(format!(
             "{about}The lettered keys play, Z and X change octave, and Esc damps them."
         ));
+    }
+
+    /// Where the keys are pressed: by each finger, since egui's pointer follows only the first, or else by the pointer.
+    fn pressed_places(&mut self, ui: &Ui, response: &Response) -> Vec<Pos2> {
+        let (events, has_touches) = ui.input(|input| (input.events.clone(), input.any_touches()));
+        let mut lifted = Vec::new();
+        for event in events {
+            let Event::Touch { id, phase, pos, .. } = event else { continue };
+            let is_on_keys = response.rect.contains(pos)
+                && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer == ui.layer_id());
+            match phase {
+                TouchPhase::Start if is_on_keys => _ = self.fingers.insert(id, pos),
+                TouchPhase::Start => {}
+                TouchPhase::Move => _ = self.fingers.entry(id).and_modify(|place| *place = pos),
+                // A tap may start and end within one frame, so its key comes up in the next.
+                TouchPhase::End | TouchPhase::Cancel => lifted.extend(self.fingers.remove(&id)),
+            }
+        }
+        self.fingers.retain(|_, _| has_touches);
+        let places: Vec<_> = self.fingers.values().copied().chain(lifted).collect();
+        if places.is_empty() { Vec::from_iter(response.interact_pointer_pos()) } else { places }
     }
 
     fn handle_keys(&mut self, ui: &Ui, session: &mut Session, velocity: u8) {

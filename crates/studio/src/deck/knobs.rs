@@ -8,6 +8,9 @@ use crate::dial::{self, Dial};
 use crate::meter;
 use crate::session::Session;
 
+/// The width of the meter and the gaps, in points.
+const BESIDE_KNOBS: f32 = 36.0;
+
 /// The documents that the knobs turn.
 pub(crate) struct KnobTargets<'a> {
     pub(crate) played: &'a mut dyn Turnable,
@@ -39,6 +42,7 @@ pub(super) fn ui(
     settings.controllers.clone_from(&performer.controllers);
     drop(performer);
     ui.spacing_mut().item_spacing.x = 0.0;
+    let width = dial::WIDTH.min((ui.available_width() - BESIDE_KNOBS) / Knob::ALL.len() as f32);
     ui.add_space(6.0);
     for knob in Knob::ALL {
         let idle = targets.idle.iter().find(|idle| idle.0 == knob).map(|idle| idle.1);
@@ -49,7 +53,7 @@ pub(super) fn ui(
             default_position: knob.default_position(),
             idle,
         };
-        let (response, moved) = dial.interact(ui, target.knobs().position(knob));
+        let (response, moved) = dial.interact(ui, width, target.knobs().position(knob));
         let by_controller = turned.get(&knob).copied().filter(|_| idle.is_none());
         by_controller.or(moved).into_iter().for_each(|position| target.turn(knob, position));
         let knobs = target.knobs();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
 use eframe::egui::{Context, RichText, Ui};
@@ -11,15 +11,19 @@ use eigentone_workflow::home::Settings;
 use eigentone_workflow::workers::Performer;
 
 use crate::session::Session;
+use crate::task::waker;
 use crate::theme;
 
 /// How often ports are looked for.
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
+/// How often a change in the ignored ports is looked for.
+const POLL_INTERVAL: Duration = Duration::from_millis(125);
 
 /// The ports, or why there are none.
 type Ports = Result<Vec<MidiPort>, String>;
 
 pub(super) struct MidiMenu {
+    service: Arc<dyn MidiService>,
     ports: Ports,
     changes: Receiver<Ports>,
     /// Gives the thread the names of the ports to ignore. It ends when this is dropped.
@@ -36,10 +40,12 @@ impl MidiMenu {
         let (ignored, told) = mpsc::channel();
         let (changed, changes) = mpsc::channel();
         let performer = session.sound.performer.clone();
-        let context = context.clone();
+        let wake = waker(context);
+        let listened = service.clone();
+        let threads = session.host().threads.clone();
         let mut names = settings.ignored_ports.clone();
         session.host().threads.spawn(Box::new(move || {
-            let mut inputs = MidiInputs::new(service, move |port, bytes| {
+            let mut inputs = MidiInputs::new(listened, move |port, bytes| {
                 performer.lock().play(Performer::OWN_PORT + 1 + port, bytes)
             });
             let mut last = None;
@@ -48,16 +54,23 @@ impl MidiMenu {
                 if last.replace(ports.clone()).as_ref() != Some(&ports)
                     && changed.send(ports).is_ok()
                 {
-                    context.request_repaint();
+                    wake();
                 }
-                match told.recv_timeout(REFRESH_INTERVAL) {
-                    Ok(new) => names = new,
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return,
+                // `recv_timeout` needs a clock that a browser's threads lack.
+                for _ in 0..REFRESH_INTERVAL.div_duration_f32(POLL_INTERVAL) as usize {
+                    threads.sleep(POLL_INTERVAL);
+                    match told.try_recv() {
+                        Ok(new) => {
+                            names = new;
+                            break;
+                        }
+                        Err(TryRecvError::Empty) => {}
+                        Err(TryRecvError::Disconnected) => return,
+                    }
                 }
             }
         }));
-        Self { ports: Ok(Vec::new()), changes, ignored }
+        Self { service, ports: Ok(Vec::new()), changes, ignored }
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, settings: &mut Settings) {
@@ -78,7 +91,7 @@ impl MidiMenu {
                 RichText::new(format!("MIDI in: {} ports", several.len())).color(theme::GREEN)
             }
         };
-        ui.menu_button(label, |ui| {
+        let menu = ui.menu_button(label, |ui| {
             ui.set_width(320.0);
             theme::remark_ui(
                 ui,
@@ -102,5 +115,8 @@ impl MidiMenu {
                 }
             }
         });
+        if menu.response.clicked() {
+            self.service.ask_permission();
+        }
     }
 }

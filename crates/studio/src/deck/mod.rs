@@ -8,7 +8,7 @@ mod transport;
 
 use std::sync::Arc;
 
-use eframe::egui::{Context, Ui};
+use eframe::egui::{Align, Context, Layout, Ui};
 use eigentone_model::{Design, Sound};
 use eigentone_speaker::MidiService;
 use eigentone_workflow::home::Settings;
@@ -23,6 +23,10 @@ use crate::theme;
 
 /// The deck's height, in points.
 pub(crate) const HEIGHT: f32 = 116.0;
+/// The height of the row of knobs, in points.
+pub(crate) const ROW_HEIGHT: f32 = 76.0;
+/// The deck's height on an upright phone, where the tool, the knobs and the keys each have a row.
+pub(crate) const STACKED_HEIGHT: f32 = HEIGHT + 2.0 * (ROW_HEIGHT + 5.0) + 12.0;
 
 /// The deck's state.
 pub(crate) struct Deck {
@@ -81,7 +85,26 @@ impl Deck {
         row.inner
     }
 
-    /// Shows the tool, the knobs and the meter. `design` is the design if that is what the keys play.
+    /// Shows the score's buttons alone, where there is no room for its strip.
+    pub(crate) fn narrow_transport_ui(ui: &mut Ui, session: &Session) -> Option<Request> {
+        ui.horizontal(|ui| transport::buttons_ui(ui, &session.score)).inner
+    }
+
+    /// Shows the menus of the takes and the MIDI ports, one above the other.
+    pub(crate) fn menus_ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        settings: &mut Settings,
+    ) -> Option<Request> {
+        let column = ui.with_layout(Layout::top_down(Align::Max), |ui| {
+            self.midi.ui(ui, settings);
+            keep_ui(ui, session)
+        });
+        column.inner
+    }
+
+    /// Shows the tool, its head and its force. `design` is the design if that is what the keys play.
     pub(crate) fn touch_ui(&mut self, ui: &mut Ui, design: Option<&mut Design>, played: &str) {
         touch::ui(ui, design, &mut self.velocity, played);
     }

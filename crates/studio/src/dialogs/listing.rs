@@ -79,6 +79,8 @@ impl Listing {
         if shown.iter().any(is_begun) && shown.iter().all(|entry| entry.lowercase_name != typed) {
             shown.retain(is_begun);
         }
+        let above = host.files.resolve(&folder.join(".."));
+        let rows_above = usize::from(above != host.files.resolve(&folder.join(".")));
         let mut picked = None;
         Frame::new().fill(theme::CANVAS).corner_radius(5).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -89,13 +91,10 @@ impl Listing {
                 .auto_shrink(false)
                 .min_scrolled_height(ROWS * ROW_HEIGHT)
                 .max_height(ROWS * ROW_HEIGHT);
-            list.show_rows(ui, ROW_HEIGHT, shown.len() + 1, |ui, rows| {
-                for entry in rows.map(|row| row.checked_sub(1).map(|index| shown[index])) {
+            list.show_rows(ui, ROW_HEIGHT, shown.len() + rows_above, |ui, rows| {
+                for entry in rows.map(|row| row.checked_sub(rows_above).map(|index| shown[index])) {
                     let (label, path) = match entry {
-                        None => (
-                            theme::faint("The folder above"),
-                            host.files.resolve(&folder.join("..")).join(""),
-                        ),
+                        None => (theme::faint("The folder above"), above.join("")),
                         Some(Entry { is_file: true, name, .. }) => (name.into(), folder.join(name)),
                         Some(Entry { name, .. }) => (
                             RichText::new(format!("{name}/")).color(theme::BLUE),

@@ -22,6 +22,8 @@ pub(crate) struct PathPrompt {
     browsing: Option<Task<Option<PathBuf>>>,
     host: Host,
     file_dialog: fn(FileRequest) -> Option<PathBuf>,
+    /// Whether a saved file is downloaded, so that there is no folder to browse for.
+    is_download: bool,
     is_new: bool,
     listing: Listing,
 }
@@ -39,9 +41,15 @@ impl PathPrompt {
             browsing: None,
             host: host.clone(),
             file_dialog,
+            is_download: false,
             is_new: true,
             listing: Listing::default(),
         }
+    }
+
+    /// The same prompt, in a page that saves by downloading or in a window that does not.
+    pub(crate) fn downloading(self, is_download: bool) -> Self {
+        Self { is_download, ..self }
     }
 
     /// Shows the prompt. Returns `None` if it was cancelled, and otherwise the path if one has just
@@ -56,7 +64,9 @@ impl PathPrompt {
             .add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).margin(6.0))
             .accessible_name("Path");
         let is_entered = field.lost_focus() && is_pressed(ui, Key::Enter);
-        if std::mem::take(&mut self.is_new) || is_entered {
+        // On a phone, a field with the focus raises the keyboard over the buttons.
+        let is_touched = ui.input(|input| input.has_touch_screen());
+        if (std::mem::take(&mut self.is_new) && !is_touched) || is_entered {
             field.request_focus();
         } else if field.changed() {
             self.error = None;
@@ -64,8 +74,11 @@ impl PathPrompt {
         }
         let path = self.path();
         let is_typing_name = !self.text.trim_end().ends_with(std::path::is_separator);
+        let is_download = self.is_download && is_saving;
         let mut is_picked = false;
-        if let Some(picked) = self.listing.ui(ui, &path, is_typing_name, extensions, &self.host) {
+        if !is_download
+            && let Some(picked) = self.listing.ui(ui, &path, is_typing_name, extensions, &self.host)
+        {
             self.text = picked.path.display().to_string();
             self.error = None;
             self.confirmed_path = None;
@@ -91,9 +104,12 @@ impl PathPrompt {
         let verb = match self.confirmed_path {
             _ if !is_saving => "Open",
             Some(_) => "Replace",
+            None if is_download => "Download",
             None => "Save",
         };
-        match buttons_ui(ui, &[verb, "Browse…", "Cancel"]) {
+        let labels: &[_] =
+            if is_download { &[verb, "Cancel"] } else { &[verb, "Browse…", "Cancel"] };
+        match buttons_ui(ui, labels) {
             Some("Cancel") => None,
             Some("Browse…") => {
                 self.browse(ui, extensions, is_saving);

@@ -66,7 +66,7 @@ fn dial_ui(ui: &mut Ui, parameter: Parameter, values: &Values, status: &Status) 
         default_position: parameter.default_position(),
         idle: idle(parameter, status),
     };
-    let (response, moved) = dial.interact(ui, values.get(parameter));
+    let (response, moved) = dial.interact(ui, crate::dial::WIDTH, values.get(parameter));
     values.hold(parameter, response.dragged() && dial.idle.is_none());
     moved
         .filter(|&position| position != values.get(parameter))

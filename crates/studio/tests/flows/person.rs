@@ -100,6 +100,7 @@ impl Person {
                 Ok(Arc::new(Compute::new(backend, &Gate::default())?))
             }),
             file_dialog: |_| None,
+            web_page: None,
         };
         let builder =
             builder.with_size([1280.0, 720.0]).with_step_dt(0.1).with_render_cursor(false);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, TryRecvError};
 use std::time::Duration;
 
 use eigentone_export::{Diagram, Picture};
@@ -124,9 +124,11 @@ fn apart<T: Send + 'static>(
     host.threads.spawn(Box::new(move || drop(sender.send(guarded(work)))));
     loop {
         job.check_cancelled()?;
-        match outcome.recv_timeout(Duration::from_millis(20)) {
+        // `recv_timeout` needs a clock that a browser's threads lack.
+        host.threads.sleep(Duration::from_millis(2));
+        match outcome.try_recv() {
             Ok(outcome) => return outcome,
-            Err(RecvTimeoutError::Timeout) if host.threads.now() - start < TIME_LIMIT => {}
+            Err(TryRecvError::Empty) if host.threads.now() - start < TIME_LIMIT => {}
             Err(_) => {
                 return Err(Error::in_file(
                     path,

@@ -3,6 +3,7 @@
 //! Previews have threads of their own, so that none queues behind the steps of a refinement. An edit
 //! that an exact law covers is not solved at all, and any other learns from the last full solve.
 
+use std::cell::LazyCell;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -80,14 +81,18 @@ impl DesignWorker {
     pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let refine = |(task, previewed): (Task, Previewed), _: &Reply<()>| task.refine(previewed);
         let mut refinements = Worker::new(host, || {}, refine);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads().min(4))
-            .spawn_handler(|thread| {
-                host.threads.spawn(Box::new(|| thread.run()));
-                Ok(())
-            })
-            .build()
-            .expect("the host's threads do not fail to start");
+        let threads = host.threads.clone();
+        // The pool is built on the worker's thread, since a browser's window counts only itself as a thread.
+        let pool = LazyCell::new(move || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(rayon::current_num_threads().min(4))
+                .spawn_handler(|thread| {
+                    threads.spawn(Box::new(|| thread.run()));
+                    Ok(())
+                })
+                .build()
+                .expect("the host's threads do not fail to start")
+        });
         let earlier_solves = Arc::default();
         let previews = Worker::new(host, notify, move |edit, reply| {
             let task =

@@ -1,5 +1,6 @@
 //! A thread that works on the newest task that it has been given, and skips those that were overtaken.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -68,7 +69,8 @@ impl<Task: Send + 'static, Answer: Send + 'static> Worker<Task, Answer> {
             let _running = running;
             while let Ok(first) = given.recv() {
                 let (task, reply) = given.try_iter().last().unwrap_or(first);
-                work(task, &reply);
+                // A panic costs its task, and the thread goes on to the next.
+                let _ = catch_unwind(AssertUnwindSafe(|| work(task, &reply)));
             }
         }));
         let reply = Reply {
