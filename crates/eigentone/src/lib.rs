@@ -15,6 +15,7 @@
 //! ```
 //!
 //! Each call blocks until it is done, on the processor, and spreads its work over rayon's current pool.
+//! A [`Monitor`] follows a call, and can cancel it.
 //! Files appear whole or not at all. Sound and exports keep their solves in the user's cache folder.
 //! Notes, tools and mallets are named as on the command line.
 //!
@@ -22,10 +23,13 @@
 
 mod library;
 
+pub use library::calibration::{Calibrated, Calibration, Constant};
 pub use library::design::Design;
 pub use library::ensemble::Ensemble;
 pub use library::error::{Error, ErrorKind};
 pub use library::export::{Export, Format};
+pub use library::import::{Import, Imported};
+pub use library::monitor::{Monitor, Progress};
 pub use library::recording::{Recording, Touch, Written};
 pub use library::solution::{Mode, Solution, Solving};
 pub use library::tuning::{Partial, Tuned, Tuning};

@@ -1,5 +1,9 @@
 //! Lists, as they are typed on the command line and in the studio.
 
+use eigentone_model::BodyKind;
+
+use crate::import::{BodyOptions, Target, UNITS};
+
 use std::collections::BTreeSet;
 
 use eigentone_model::{DEFAULT_A4_HZ, Note, Pitch, length, parse_notes};
@@ -71,4 +75,37 @@ pub fn numbers(typed: &str, separator: char, example: &str) -> Result<Vec<f64>, 
             .map_err(|_| format!("{item:?} is not a number; write them as {example}"))
     };
     typed.split(separator).map(number).collect()
+}
+
+/// The type of body that a drawing is to be made into.
+pub fn body_kind(typed: &str) -> Result<BodyKind, String> {
+    let named = BodyOptions::kinds()
+        .into_iter()
+        .find(|kind| kind.to_string().eq_ignore_ascii_case(typed.trim()));
+    named.ok_or_else(|| format!("a drawing can be one of {}", BodyOptions::kind_names()))
+}
+
+/// The length of a named unit.
+pub fn unit_mm(typed: &str) -> Result<f64, String> {
+    let typed = typed.trim().to_lowercase();
+    let name = if ["inch", "inches"].contains(&typed.as_str()) { "in" } else { &typed };
+    let unit = UNITS.iter().find(|(known, _)| *known == name);
+    unit.map(|&(_, mm)| mm).ok_or("the units are mm, cm, m, in, ft, pt and px".into())
+}
+
+/// The lines of a drawing to leave out.
+pub fn target_to_leave_out(typed: &str) -> Result<Target, String> {
+    let is_default = |target: &Target| matches!(target, Target::Guides | Target::Hidden);
+    let target = typed.parse().ok().filter(|target| !is_default(target));
+    target.ok_or(
+        "needs a place in mm, such as 12.5,-30, or one of border, open and unreadable".into(),
+    )
+}
+
+/// The lines of a drawing to keep.
+pub fn target_to_keep(typed: &str) -> Result<Target, String> {
+    let is_impossible = |target: &Target| matches!(target, Target::OpenLines | Target::Unreadable);
+    let target = typed.parse().ok().filter(|target| !is_impossible(target));
+    target
+        .ok_or("needs a place in mm, such as 12.5,-30, or one of border, guides and hidden".into())
 }

@@ -7,7 +7,7 @@ use eigentone_instrument::{Setting, Warnings};
 use eigentone_model::BodyKind;
 use eigentone_workflow::import::{
     self, AxisChoice, BodyOptions, Choices, ImportOptions, ImportReport, MeshOptions, MeshReport,
-    Pick, Remedy, Target, UNITS,
+    Pick, Remedy, Target,
 };
 
 use eigentone_workflow::{Error, Host, Job, typed};
@@ -47,7 +47,7 @@ pub(super) struct ImportFlags {
     #[arg(long)]
     material: String,
     /// The body to make: plate (the default), membrane, planar, shell, or revolved from a profile
-    #[arg(long = "as", value_name = "BODY", value_parser = body_kind)]
+    #[arg(long = "as", value_name = "BODY", value_parser = typed::body_kind)]
     body: Option<BodyKind>,
     /// A membrane's tension
     #[arg(long, value_name = "N/M")]
@@ -59,7 +59,7 @@ pub(super) struct ImportFlags {
     #[arg(long, value_name = "WHERE")]
     axis: Option<AxisChoice>,
     /// The file's unit, in place of any that it gives: mm, cm, m, in, ft, pt or px
-    #[arg(long, value_name = "UNIT", value_parser = unit_mm)]
+    #[arg(long, value_name = "UNIT", value_parser = typed::unit_mm)]
     units: Option<f64>,
     /// Scale the drawing or the mesh to this width, along x
     #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm, conflicts_with = "units")]
@@ -77,10 +77,10 @@ pub(super) struct ImportFlags {
     #[arg(long, value_name = "LENGTH", value_parser = typed::length_mm)]
     kerf_mm: Option<f64>,
     /// Leave out the line nearest to X,Y in mm, or all of one kind: border, open or unreadable; may be repeated
-    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_leave_out)]
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = typed::target_to_leave_out)]
     leave_out: Vec<Target>,
     /// Keep the line nearest to X,Y in mm, or all of one kind: border, guides or hidden; may be repeated
-    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = target_to_keep)]
+    #[arg(long, value_name = "WHAT", allow_hyphen_values = true, value_parser = typed::target_to_keep)]
     keep: Vec<Target>,
 }
 
@@ -153,36 +153,6 @@ impl ImportFlags {
             word_remedy,
         }
     }
-}
-
-fn body_kind(typed: &str) -> Result<BodyKind, String> {
-    let named = BodyOptions::kinds()
-        .into_iter()
-        .find(|kind| kind.to_string().eq_ignore_ascii_case(typed.trim()));
-    named.ok_or_else(|| format!("a drawing can be one of {}", BodyOptions::kind_names()))
-}
-
-/// The length of a named unit.
-fn unit_mm(typed: &str) -> Result<f64, String> {
-    let typed = typed.trim().to_lowercase();
-    let name = if ["inch", "inches"].contains(&typed.as_str()) { "in" } else { &typed };
-    let unit = UNITS.iter().find(|(known, _)| *known == name);
-    unit.map(|&(_, mm)| mm).ok_or("the units are mm, cm, m, in, ft, pt and px".into())
-}
-
-fn target_to_leave_out(typed: &str) -> Result<Target, String> {
-    let is_default = |target: &Target| matches!(target, Target::Guides | Target::Hidden);
-    let target = typed.parse().ok().filter(|target| !is_default(target));
-    target.ok_or(
-        "needs a place in mm, such as 12.5,-30, or one of border, open and unreadable".into(),
-    )
-}
-
-fn target_to_keep(typed: &str) -> Result<Target, String> {
-    let is_impossible = |target: &Target| matches!(target, Target::OpenLines | Target::Unreadable);
-    let target = typed.parse().ok().filter(|target| !is_impossible(target));
-    target
-        .ok_or("needs a place in mm, such as 12.5,-30, or one of border, guides and hidden".into())
 }
 
 fn word_remedy(remedy: &Remedy) -> String {

@@ -6,7 +6,7 @@ use eigentone_model::{self as model, Document};
 use eigentone_workflow::{self as workflow, Named, PlayOptions, editing, source};
 
 use super::run;
-use crate::{Error, Export, Recording, Written};
+use crate::{Error, Export, Monitor, Recording, Written};
 
 /// Sets of designs, with the rules by which they share out a score's notes.
 ///
@@ -31,22 +31,22 @@ impl Ensemble {
     /// Reads a file or, where there is none, a preset. A tuned design gives an ensemble of one.
     pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Self, Error> {
         let path = file_or_preset.as_ref();
-        let contents = run(|host, job| source::ensemble(path, host, job))?;
+        let contents = run(&Monitor::new(), |host, job| source::ensemble(path, host, job))?;
         Ok(Self { path: path.into(), contents })
     }
 
     /// Writes the ensemble to a `.json` file. Of the files that exist, only an ensemble is replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        run(|host, _| editing::save(self.document(), path.as_ref(), host))
+        run(&Monitor::new(), |host, _| editing::save(self.document(), path.as_ref(), host))
     }
 
     /// Plays a MIDI file or a preset score, to a file. Only the bodies that it needs are solved.
     pub fn play(&self, score: impl AsRef<Path>, recording: &Recording) -> Result<Written, Error> {
         let path = score.as_ref();
         let ensemble = Named { path: &self.path, contents: self.contents.clone() };
-        let report = run(|host, job| {
+        let report = run(&recording.monitor, |host, job| {
             let score = Named { path, contents: &source::score(path, host)? };
-            workflow::play(score, ensemble, &PlayOptions::default(), &recording.0, host, job)
+            workflow::play(score, ensemble, &PlayOptions::default(), &recording.settings, host, job)
         })?;
         Ok(recording.written(&report.warnings))
     }

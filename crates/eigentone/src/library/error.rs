@@ -37,6 +37,10 @@ pub enum ErrorKind {
     NotReplaced,
     /// The tuner missed a note, and [`Tuned::in_tune`](crate::Tuned::in_tune) was called.
     NotInTune,
+    /// A calibration is only a guess, and [`Calibrated::settled`](crate::Calibrated::settled) was called.
+    Ambiguous,
+    /// The call's [`Monitor`](crate::Monitor) cancelled it.
+    Cancelled,
 }
 
 impl Error {

@@ -6,7 +6,7 @@ use eigentone_model::Document;
 use eigentone_workflow::export::{self, ExportOptions};
 
 use super::run;
-use crate::{Error, Written};
+use crate::{Error, Monitor, Written};
 
 /// What an [`Export`] writes.
 ///
@@ -57,6 +57,7 @@ pub enum Format {
 pub struct Export {
     path: PathBuf,
     options: ExportOptions,
+    monitor: Monitor,
 }
 
 impl Export {
@@ -72,7 +73,11 @@ impl Export {
             Format::Faust => export::Format::Faust,
             Format::Modes => export::Format::Modes,
         };
-        Self { path: path.as_ref().into(), options: ExportOptions::new(format) }
+        Self {
+            path: path.as_ref().into(),
+            options: ExportOptions::new(format),
+            monitor: Monitor::new(),
+        }
     }
 
     /// Gives a drawing's notes in inches, and adds columns in inches to a cut list.
@@ -98,8 +103,13 @@ impl Export {
         self
     }
 
+    /// Has a monitor follow the export.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
+    }
+
     pub(super) fn write(&self, source: &Path, document: Document) -> Result<Written, Error> {
-        let report = run(|host, job| {
+        let report = run(&self.monitor, |host, job| {
             export::export(source, document, &self.options, &self.path, host, job)
         })?;
         let files = report.files.into_iter().map(PathBuf::from).collect();

@@ -1,12 +1,12 @@
 //! How a body is played, and where its sound goes.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use eigentone_instrument::{Message, Technique};
 use eigentone_workflow::{self as workflow, SoundOptions};
 
-use crate::{Error, ErrorKind};
+use super::parsed;
+use crate::{Error, Monitor};
 
 /// How one body is played.
 ///
@@ -63,16 +63,12 @@ impl Touch {
     }
 
     pub(super) fn options(&self) -> Result<SoundOptions, Error> {
-        let tool = named("tool", &self.tool)?;
-        let mallet = named("mallet", &self.mallet)?;
+        let tool = self.tool.as_ref().map(|name| parsed("tool", name, str::parse)).transpose()?;
+        let mallet =
+            self.mallet.as_ref().map(|name| parsed("mallet", name, str::parse)).transpose()?;
         let technique = Technique { tool, mallet, ..Technique::default() };
         Ok(SoundOptions { technique, ..self.options.clone() })
     }
-}
-
-fn named<T: FromStr<Err = String>>(field: &str, name: &Option<String>) -> Result<Option<T>, Error> {
-    let parsed = name.as_deref().map(str::parse).transpose();
-    parsed.map_err(|cause| Error::new(ErrorKind::Setting, format!("{field}: {cause}")))
 }
 
 /// A stereo WAV file to be written.
@@ -89,33 +85,46 @@ fn named<T: FromStr<Err = String>>(field: &str, name: &Option<String>) -> Result
 /// ```
 #[derive(Debug, Clone)]
 #[must_use]
-pub struct Recording(pub(super) workflow::Recording);
+pub struct Recording {
+    pub(super) settings: workflow::Recording,
+    pub(super) monitor: Monitor,
+}
 
 impl Recording {
     /// A file of 24 bits at 48 kHz, with the document's effects. It is normalised, and lasts until the
     /// sound has died away.
     pub fn to(path: impl AsRef<Path>) -> Self {
-        Self(workflow::Recording { path: Some(path.as_ref().into()), ..Default::default() })
+        let settings =
+            workflow::Recording { path: Some(path.as_ref().into()), ..Default::default() };
+        Self { settings, monitor: Monitor::new() }
     }
 
     /// Sets the file's exact length.
-    pub fn seconds(self, seconds: f64) -> Self {
-        Self(workflow::Recording { seconds: Some(seconds), ..self.0 })
+    pub fn seconds(mut self, seconds: f64) -> Self {
+        self.settings.seconds = Some(seconds);
+        self
     }
 
     /// Sets the sample rate.
-    pub fn rate_hz(self, rate_hz: u32) -> Self {
-        Self(workflow::Recording { rate_hz, ..self.0 })
+    pub fn rate_hz(mut self, rate_hz: u32) -> Self {
+        self.settings.rate_hz = rate_hz;
+        self
     }
 
     /// Writes pascals as 32-bit floats, with no effects, normalising or fade.
-    pub fn dry(self) -> Self {
-        Self(workflow::Recording { dry: true, ..self.0 })
+    pub fn dry(mut self) -> Self {
+        self.settings.dry = true;
+        self
+    }
+
+    /// Has a monitor follow the rendering.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
     }
 
     pub(super) fn written(&self, warnings: &[Message]) -> Written {
         let warnings = warnings.iter().map(super::worded).collect();
-        Written { files: self.0.path.iter().cloned().collect(), warnings }
+        Written { files: self.settings.path.iter().cloned().collect(), warnings }
     }
 }
 

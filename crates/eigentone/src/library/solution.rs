@@ -3,6 +3,8 @@
 use eigentone_model::Medium;
 use eigentone_workflow::{ModeReport, SolveOptions, SolveReport};
 
+use crate::Monitor;
+
 /// Which modes are wanted, and how closely.
 ///
 /// ```
@@ -14,22 +16,34 @@ use eigentone_workflow::{ModeReport, SolveOptions, SolveReport};
 /// ```
 #[derive(Debug, Clone)]
 #[must_use]
-pub struct Solving(pub(super) SolveOptions);
+pub struct Solving {
+    pub(super) options: SolveOptions,
+    pub(super) monitor: Monitor,
+}
 
 impl Solving {
     /// Asks for some number of the lowest modes, each to a cent.
     pub fn lowest(count: usize) -> Self {
-        Self(SolveOptions { count, cents: 1.0, convergence: false, medium: None, plot: None })
+        let options =
+            SolveOptions { count, cents: 1.0, convergence: false, medium: None, plot: None };
+        Self { options, monitor: Monitor::new() }
     }
 
     /// Leaves out the air, which is quicker. [`Mode::hz_in_air`] is then `None`.
-    pub fn in_vacuum(self) -> Self {
-        Self(SolveOptions { medium: Some(Medium::Vacuum), ..self.0 })
+    pub fn in_vacuum(mut self) -> Self {
+        self.options.medium = Some(Medium::Vacuum);
+        self
     }
 
     /// Refines the model until no error bar is wider than this.
-    pub fn within_cents(self, cents: f64) -> Self {
-        Self(SolveOptions { cents, ..self.0 })
+    pub fn within_cents(mut self, cents: f64) -> Self {
+        self.options.cents = cents;
+        self
+    }
+
+    /// Has a monitor follow the solve.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
     }
 }
 

@@ -7,7 +7,7 @@ use eigentone_model::{Medium, Note, parse_notes};
 use eigentone_tuning::{NoteReport, PartialReport, TuneOptions};
 use eigentone_workflow::{TemperamentOptions, TuneRequest};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Monitor};
 
 /// The notes and overtones that are wanted.
 ///
@@ -24,6 +24,7 @@ pub struct Tuning {
     notes: String,
     options: TuneOptions,
     temperament: TemperamentOptions,
+    pub(super) monitor: Monitor,
 }
 
 impl Tuning {
@@ -34,6 +35,7 @@ impl Tuning {
             notes: notes.into(),
             options: TuneOptions::default(),
             temperament: TemperamentOptions::default(),
+            monitor: Monitor::new(),
         }
     }
 
@@ -73,9 +75,13 @@ impl Tuning {
         self
     }
 
+    /// Has a monitor follow the tuner.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
+    }
+
     pub(super) fn request(&self) -> Result<TuneRequest, Error> {
-        let pitches = parse_notes(&self.notes)
-            .map_err(|cause| Error::new(ErrorKind::Setting, format!("notes: {cause}")))?;
+        let pitches = super::parsed("notes", &self.notes, parse_notes)?;
         Ok(TuneRequest {
             pitches,
             options: self.options.clone(),

@@ -10,7 +10,7 @@ mod words;
 use std::path::{Path, PathBuf};
 
 pub use body::BodyOptions;
-use eigentone_model::Document;
+use eigentone_model::{Design, Document};
 pub use eigentone_outline::drawing::{
     AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
     Repair, Role, Target,
@@ -70,6 +70,24 @@ pub fn import(
     }
 }
 
+/// A drawing as a design that is not written, and what was found in it.
+pub fn read_drawing(
+    path: &Path,
+    body: &BodyOptions,
+    choices: &Choices,
+    host: &Host,
+    job: Job<'_>,
+) -> Result<(Design, ImportReport), Error> {
+    let preview = DrawingFile::open(path, plain_remedy, host)?.preview(body, choices, job)?;
+    let imported = preview.outcome.map_err(|fault| refusal(path, &fault))?;
+    let report = ImportReport::new(&imported, &preview.findings, plain_remedy);
+    Ok((imported.design, report))
+}
+
+fn refusal(path: &Path, fault: &DrawingFault) -> Error {
+    Error::in_file(path, with_remedies(&fault.cause, &fault.remedies, plain_remedy))
+}
+
 /// A drawing as a plate to work on, or a mesh as a solid, with no choices made.
 pub(crate) fn open(path: &Path, host: &Host) -> Result<Opened, Error> {
     if is_mesh(path) {
@@ -79,6 +97,5 @@ pub(crate) fn open(path: &Path, host: &Host) -> Result<Opened, Error> {
     }
     let file = DrawingFile::open(path, plain_remedy, host)?;
     let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::default())?;
-    let refusal = |fault: &DrawingFault| with_remedies(&fault.cause, &fault.remedies, plain_remedy);
-    preview.opened().map_err(|fault| Error::in_file(path, refusal(fault)))
+    preview.opened().map_err(|fault| refusal(path, fault))
 }
