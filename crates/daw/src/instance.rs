@@ -170,7 +170,7 @@ impl Instance {
         }
         let stem =
             Some(file_names::plain(&loaded.name, COPY_LETTERS)).filter(|stem| !stem.is_empty());
-        let stem = stem.unwrap_or("instrument".into());
+        let stem = stem.map_or("instrument".into(), file_names::portable);
         let names = std::iter::once(stem.clone())
             .chain((2..).map(|number: u64| format!("{stem}-{number}")));
         let mut paths = names.map(|name| folder.join(format!("{name}.json")));

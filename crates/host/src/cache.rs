@@ -25,8 +25,7 @@ pub(crate) struct DiskCache {
 
 impl DiskCache {
     pub(crate) fn new() -> Self {
-        let folders = directories::ProjectDirs::from("", "", "eigentone");
-        Self { folder: folders.map(|folders| folders.cache_dir().into()), stored_bytes: 0.into() }
+        Self { folder: crate::folders::cache(), stored_bytes: 0.into() }
     }
 
     /// An entry's file, whose name depends on the build as well as on the key.
@@ -51,7 +50,9 @@ impl DiskCache {
 
 impl Cache for DiskCache {
     fn load(&self, key: &[u8; 32]) -> Option<Vec<u8>> {
-        let mut file = File::open(self.path(key)?).ok()?;
+        // Windows sets a file's time only if it was opened for writing.
+        let mut file =
+            File::options().read(true).write(cfg!(windows)).open(self.path(key)?).ok()?;
         let _ = file.set_modified(SystemTime::now());
         let mut checksum = [0; blake3::OUT_LEN];
         let mut bytes = Vec::new();

@@ -5,6 +5,7 @@
 pub mod backend;
 mod cache;
 mod disk;
+mod folders;
 pub mod home;
 mod midi_playing;
 mod system;

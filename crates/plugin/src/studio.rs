@@ -11,6 +11,22 @@ const PROGRAM: &str = "eigentone";
 /// The folder, within the studio's own, for the copies of documents that have no file.
 const COPIES: &str = "plugin";
 
+/// Keeps Windows from opening a console for the program.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+/// Where the program may be. A DAW that is started from the desktop may lack these folders on its path.
+fn programs() -> impl Iterator<Item = PathBuf> {
+    let folders = [
+        Some(PathBuf::new()),
+        std::env::home_dir().map(|home| home.join(".cargo").join("bin")),
+        cfg!(target_os = "macos").then(|| "/Applications/eigentone.app/Contents/MacOS".into()),
+        std::env::var_os("LOCALAPPDATA")
+            .map(|local| PathBuf::from(local).join("Programs").join(PROGRAM)),
+    ];
+    folders.into_iter().flatten().map(|folder| folder.join(PROGRAM))
+}
+
 pub(crate) fn open(instance: &Instance) -> Result<(), Error> {
     let home = eigentone_host::home::folder().ok_or_else(|| {
         Error::Window("there is no home folder for a copy of the document".into())
@@ -18,10 +34,11 @@ pub(crate) fn open(instance: &Instance) -> Result<(), Error> {
     let folder = home.join(COPIES);
     std::fs::create_dir_all(&folder).map_err(|error| Error::cannot_write(&folder, &error))?;
     let file = instance.file_to_edit(&folder)?;
-    // A DAW that is started from the desktop may lack Cargo's folder on its path.
-    let installed = std::env::home_dir().map(|home| home.join(".cargo").join("bin").join(PROGRAM));
-    for program in [PathBuf::from(PROGRAM)].into_iter().chain(installed) {
-        match Command::new(program).arg("studio").arg(&file).stdin(Stdio::null()).spawn() {
+    for program in programs() {
+        let mut command = Command::new(program);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        match command.arg("studio").arg(&file).stdin(Stdio::null()).spawn() {
             Ok(mut child) => {
                 instance.host().threads.spawn(Box::new(move || _ = child.wait()));
                 return Ok(());

@@ -117,6 +117,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The settings that were stored as JSON, or the defaults if those cannot be read.
+    pub fn from_json(bytes: &[u8]) -> Self {
+        let settings: Self = serde_json::from_slice(bytes).unwrap_or_default();
+        Self { volume: settings.volume.clamp(0.0, 1.0), ..settings }
+    }
+
     /// Puts a file first among the recent ones, unless its name is not Unicode, which JSON cannot hold.
     pub fn remember(&mut self, path: &Path) {
         if self.gallery.is_empty() {

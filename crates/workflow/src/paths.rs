@@ -1,6 +1,6 @@
 //! The files that a document names, which must still be found when it moves to another folder.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use eigentone_model::{Design, Document};
 
@@ -27,7 +27,8 @@ pub(crate) fn make_relative(document: &mut Document, file: &Path, host: &Host) {
     let folder = host.folder_of(file);
     for path in paths(document) {
         if let Ok(rest) = Path::new(path).strip_prefix(&folder) {
-            *path = rest.display().to_string();
+            // Every system reads a path with slashes, and only Windows reads its own.
+            *path = rest.display().to_string().replace(MAIN_SEPARATOR, "/");
         }
     }
 }

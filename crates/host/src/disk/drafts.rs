@@ -8,6 +8,8 @@ use eigentone_workflow::Error;
 use eigentone_workflow::host::{Draft, FolderDraft, WriteSeek};
 use tempfile::{NamedTempFile, TempDir};
 
+use super::windows::rename;
+
 /// The start of each draft's name.
 pub(super) const PREFIX: &str = ".eigentone-";
 
@@ -54,7 +56,10 @@ impl Draft for FileDraft {
     }
 
     fn commit(self: Box<Self>) -> io::Result<()> {
-        self.file.persist(&self.target)?;
+        // This closes the draft, which is still removed if the rename fails.
+        let mut draft = self.file.into_temp_path();
+        rename(&draft, &self.target)?;
+        draft.disable_cleanup(true);
         Ok(())
     }
 }
@@ -89,7 +94,7 @@ impl FolderDraft for LibraryDraft {
 
     fn commit(self: Box<Self>, names: &[String]) -> Result<(), Error> {
         if !self.path.exists() {
-            return fs::rename(self.staged(), &self.path)
+            return rename(&self.staged(), &self.path)
                 .map_err(|error| Error::cannot_write(&self.path, &error));
         }
         for target in names.iter().map(|name| self.path.join(name)) {
@@ -102,7 +107,7 @@ impl FolderDraft for LibraryDraft {
         }
         names.iter().rev().try_for_each(|name| {
             let target = self.path.join(name);
-            fs::rename(self.staged().join(name), &target)
+            rename(&self.staged().join(name), &target)
                 .map_err(|error| Error::cannot_write(&target, &error))
         })
     }

@@ -2,6 +2,7 @@
 
 mod drafts;
 mod lock;
+mod windows;
 
 use std::fs::{self, File};
 use std::io;
@@ -70,7 +71,8 @@ impl Files for Disk {
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
-        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into())
+        // The standard library's form starts with \\?\ on Windows, which users and other programs do not know.
+        dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or(path.into())
     }
 
     fn home_folder(&self) -> Option<PathBuf> {
@@ -82,12 +84,14 @@ impl Files for Disk {
     }
 
     fn draft(&self, path: &Path) -> io::Result<Box<dyn Draft>> {
+        windows::check_name(path)?;
         let draft = FileDraft::new(self.resolve(path))?;
         self.register(draft.file.path());
         Ok(Box::new(draft))
     }
 
     fn draft_folder(&self, path: &Path) -> io::Result<Box<dyn FolderDraft>> {
+        windows::check_name(path)?;
         let draft = LibraryDraft::new(path)?;
         self.register(draft.folder.path());
         Ok(Box::new(draft))

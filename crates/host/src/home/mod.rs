@@ -20,9 +20,7 @@ impl Home for HomeFolder {
     fn load_settings(&self) -> Settings {
         let bytes =
             disk().read(&self.0.join(SETTINGS_FILE), MAX_SETTINGS_BYTES).unwrap_or_default();
-        let mut settings: Settings = serde_json::from_slice(&bytes).unwrap_or_default();
-        settings.volume = settings.volume.clamp(0.0, 1.0);
-        settings
+        Settings::from_json(&bytes)
     }
 
     fn save_settings(&self, settings: &Settings) -> Result<(), Error> {
@@ -40,6 +38,5 @@ impl Home for HomeFolder {
 
 /// The user's own folder for the program's files, if they have one.
 pub fn folder() -> Option<PathBuf> {
-    let folders = directories::ProjectDirs::from("", "", "eigentone")?;
-    Some(folders.state_dir().unwrap_or(folders.data_local_dir()).into())
+    crate::folders::state()
 }

@@ -8,7 +8,7 @@ use eigentone_music::{BodyNote, Origin};
 use itertools::Itertools;
 
 use super::SolvedSelection;
-use crate::file_names::plain;
+use crate::file_names::{plain, portable};
 
 /// A sampler stretches a note's decay with its pitch, so none is taken further than this.
 const MAX_SHIFT_CENTS: i32 = 1200;
@@ -32,7 +32,7 @@ pub(super) struct Key {
 /// The map of the whole ensemble and then, if there are several sets, the map of each.
 pub(super) fn of(chosen: &SolvedSelection, title: &str) -> Vec<Map> {
     let mut ensemble = chosen.ensemble.clone();
-    let mut stem = plain(title, MAX_LETTERS[0]);
+    let mut stem = portable(plain(title, MAX_LETTERS[0]));
     // Names that lose what tells them apart must not share their files.
     if stem.is_empty() || stem != plain(title, usize::MAX) {
         stem += &format!("_{}", &blake3::hash(title.as_bytes()).to_hex()[..6]);
