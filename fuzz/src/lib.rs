@@ -9,12 +9,14 @@ mod readers;
 pub type Check = fn(&[u8]);
 
 /// Each with its name.
-pub const TARGETS: [(&str, Check); 9] = [
+pub const TARGETS: [(&str, Check); 11] = [
     ("document", readers::document),
     ("scala", readers::scala),
     ("midi", readers::midi),
     ("recording", readers::recording),
     ("mesh", readers::mesh),
+    ("link", readers::link),
+    ("state", readers::state),
     ("svg", outlines::svg),
     ("dxf", outlines::dxf),
     ("chaining", outlines::chaining),
@@ -23,16 +25,18 @@ pub const TARGETS: [(&str, Check); 9] = [
 
 #[test]
 fn every_check_holds_for_damaged_files_and_for_noise() {
-    let files: [&[u8]; 6] = [
+    let files: [&[u8]; 8] = [
         include_bytes!("../../tests/stored/v1-plate.json"),
         include_bytes!("../../tests/stored/v1-shop.svg"),
         include_bytes!("../../tests/stored/v1-shop.dxf"),
         include_bytes!("../../scores/minuet.mid"),
         include_bytes!("../../examples/stock/pelog.scl"),
+        include_bytes!("../../tests/stored/v1-link.txt").trim_ascii(),
+        include_bytes!("../../tests/stored/v1-plugin.zip"),
         &[0; 13],
     ];
     let mut random = fastrand::Rng::with_seed(1);
-    for file in files.into_iter().cycle().take(120) {
+    for file in files.into_iter().cycle().take(160) {
         let mut bytes = file.to_vec();
         for _ in 0..if file.len() < 20 { 40 } else { 2 } {
             bytes[random.usize(..file.len())] = random.u8(..);

@@ -1,4 +1,4 @@
-//! Documents, tunings, scores, recordings and meshes.
+//! Documents, tunings, scores, recordings, meshes, links and the plug-in's state.
 
 use eigentone_geometry::Part;
 use eigentone_mesh::reading::Format;
@@ -70,4 +70,16 @@ pub(crate) fn mesh(bytes: &[u8]) {
             assert!(part.volume() > 0.0 && part.open_edges().is_empty());
         }
     }
+}
+
+/// A link that opens gives a document, under a name that leads to no other folder.
+pub(crate) fn link(bytes: &[u8]) {
+    if let Ok((name, json)) = eigentone_web::link::file(String::from_utf8_lossy(bytes).trim()) {
+        assert!(!name.contains(['/', '\\']) && Document::parse(&json).is_ok());
+    }
+}
+
+/// The state that a DAW's project holds is taken or refused.
+pub(crate) fn state(bytes: &[u8]) {
+    let _ = eigentone_daw::check_state(bytes);
 }

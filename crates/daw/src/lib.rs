@@ -17,5 +17,5 @@ mod values;
 pub use instance::{Instance, Status};
 pub use parameter::Parameter;
 pub use player::Player;
-pub use stored::{MAX_STATE_BYTES, StateError};
+pub use stored::{MAX_STATE_BYTES, StateError, check_state};
 pub use values::{Edit, Values};

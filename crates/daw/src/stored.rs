@@ -168,6 +168,11 @@ impl State {
     }
 }
 
+/// Whether some bytes are a state that an instance would take.
+pub fn check_state(bytes: &[u8]) -> Result<(), StateError> {
+    State::from_bytes(bytes).map(drop)
+}
+
 struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl Archive<'_> {

@@ -1,0 +1,51 @@
+// Giving the module what earlier visits kept.
+//
+// A recovery copy's key starts with the name of its tab, which holds a lock of that name. The
+// browser frees the lock however the tab ends, so a copy with a free lock has no owner.
+
+import { restoreFile, restoreRecovery, restoreSolve } from "./eigentone.js";
+import { keys, load } from "./storage.js";
+
+/** How long a page that was reloaded may take to let go of its lock. */
+const RELEASE_MS = 500;
+
+/** The start of each solve's key. Another build's solves may differ, and are never used. */
+export const SOLVE_PREFIX = `${BUILD.hash}/`;
+
+/**
+ * Takes a lock for as long as the page is open.
+ *
+ * @param {string} name
+ * @returns {Promise<boolean>} Whether it was free.
+ */
+export function holdLock(name) {
+  return new Promise((resolve) => {
+    const hold = () => {
+      resolve(true);
+      return new Promise(() => {});
+    };
+    const signal = AbortSignal.timeout(RELEASE_MS);
+    navigator.locks.request(name, { signal }, hold).catch(() => resolve(false));
+  });
+}
+
+/** @returns {Promise<Uint8Array>} The settings. */
+export async function restore() {
+  for (const store of /** @type {const} */ (["documents", "files"])) {
+    for (const name of await keys(store)) restoreFile(name, await load(store, name));
+  }
+  for (const key of await keys("solves")) {
+    if (key.startsWith(SOLVE_PREFIX)) restoreSolve(key.slice(SOLVE_PREFIX.length));
+  }
+  const copies = await keys("recovery");
+  const tabs = new Set(copies.map((key) => key.split("/")[0]));
+  await Promise.all(
+    Array.from(tabs, async (tab) => {
+      if (!(await holdLock(tab))) return;
+      for (const key of copies.filter((key) => key.startsWith(tab))) {
+        restoreRecovery(key, await load("recovery", key));
+      }
+    }),
+  );
+  return load("settings", "");
+}

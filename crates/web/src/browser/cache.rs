@@ -1,0 +1,32 @@
+//! The solves that the page's scripts keep between visits.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use eigentone_solver::Cache;
+
+use super::lock;
+use super::messages::{ask, tell};
+use crate::Topic;
+
+#[derive(Default)]
+pub(super) struct PageCache {
+    /// The keys that have been stored, so that a miss need not wait for the scripts.
+    pub(super) keys: Mutex<BTreeSet<String>>,
+}
+
+impl Cache for PageCache {
+    fn load(&self, key: &[u8; 32]) -> Option<Vec<u8>> {
+        let key = URL_SAFE_NO_PAD.encode(key);
+        let is_stored = lock(&self.keys).contains(&key);
+        is_stored.then(|| ask(Topic::LoadSolve, &key)).filter(|bytes| !bytes.is_empty())
+    }
+
+    fn store(&self, key: &[u8; 32], bytes: &[u8]) {
+        let key = URL_SAFE_NO_PAD.encode(key);
+        tell(Topic::KeepSolve, &key, bytes);
+        lock(&self.keys).insert(key);
+    }
+}
