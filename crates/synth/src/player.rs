@@ -17,9 +17,9 @@ use crate::{
 };
 
 /// The engine's voices, which notes take in turn.
-const SLOTS: usize = 32;
+const SLOTS: usize = 40;
 /// A note is damped once this many have followed it, so that its slot is quiet when it is taken.
-const POLYPHONY: usize = 24;
+const POLYPHONY: usize = 32;
 /// The most modes of all the notes that are held at once. Beyond it, the oldest note is lifted.
 const MAX_HELD_MODES: usize = 3000;
 /// The most modes of all the notes that are under dampers. Beyond it, the first to be damped is silenced.
