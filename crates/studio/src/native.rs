@@ -68,7 +68,16 @@ impl Launch<'_> {
             .with_maximized(setup.settings.window.is_maximized)
             .with_min_inner_size([480.0, 320.0])
             .with_drag_and_drop(true);
-        let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+        let options = eframe::NativeOptions {
+            viewport,
+            dithering: false,
+            // The default menu's Cmd+Q would end the program without asking about unsaved work.
+            #[cfg(target_os = "macos")]
+            event_loop_builder: Some(Box::new(|builder| {
+                winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+            })),
+            ..Default::default()
+        };
         let create: eframe::AppCreator<'_> = Box::new(|creation| {
             let mut studio = Studio::new(creation, setup, platform);
             if self.screenshot.is_some() {

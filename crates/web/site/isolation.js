@@ -20,7 +20,9 @@ export async function isolate() {
   }
   const registration = await register();
   if (!registration.active) {
-    await activation(/** @type {ServiceWorker} */ (registration.installing ?? registration.waiting));
+    await activation(
+      /** @type {ServiceWorker} */ (registration.installing ?? registration.waiting),
+    );
   }
   sessionStorage.setItem(HAS_RELOADED, "yes");
   location.reload();
@@ -29,7 +31,9 @@ export async function isolate() {
 
 async function register() {
   if (!navigator.serviceWorker) {
-    throw new Error("it needs a service worker, which this window forbids. Try an ordinary window.");
+    throw new Error(
+      "it needs a service worker, which this window forbids. Try an ordinary window.",
+    );
   }
   return navigator.serviceWorker.register("service-worker.js", { updateViaCache: "none" });
 }

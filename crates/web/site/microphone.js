@@ -14,6 +14,8 @@ const CAUSES = {
 
 /** @type {MediaStreamAudioSourceNode | undefined} */
 let source;
+/** @type {Promise<WakeLockSentinel | void> | undefined} */
+let screenLock;
 
 /** The microphones that have names. A browser names none until one has been allowed. */
 export async function microphones() {
@@ -35,10 +37,14 @@ export async function openMicrophone(name) {
     if (name && !chosen) return `none is named "${name}"`;
     setAudioSession("play-and-record");
     const deviceId = chosen && { exact: chosen.deviceId };
-    const stream = await navigator.mediaDevices.getUserMedia({ audio: { ...UNPROCESSED, deviceId } });
+    const stream = await navigator.mediaDevices.getUserMedia({
+      audio: { ...UNPROCESSED, deviceId },
+    });
     source = /** @type {AudioContext} */ (soundNode.context).createMediaStreamSource(stream);
     source.connect(soundNode);
     stream.getAudioTracks()[0].onended = closeMicrophone;
+    // A phone that locks its screen stops listening, and the maker's hands are at the sander.
+    screenLock = navigator.wakeLock?.request("screen").catch(console.error);
     return "";
   } catch (error) {
     closeMicrophone();
@@ -50,5 +56,7 @@ export function closeMicrophone() {
   source?.disconnect();
   source?.mediaStream.getTracks().forEach((track) => track.stop());
   source = undefined;
+  screenLock?.then((lock) => lock?.release());
+  screenLock = undefined;
   setAudioSession("playback");
 }

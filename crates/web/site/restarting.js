@@ -2,6 +2,7 @@
 // storage, and comes back as after any reload.
 
 import { showMessage } from "./cover.js";
+import { atRisk } from "./leaving.js";
 
 const FAILURES = "failures";
 const CAUSE = "cause of failure";
@@ -30,6 +31,10 @@ export function takeCause() {
 export function restart(cause) {
   if (hasFailed) return;
   hasFailed = true;
+  atRisk.hasRunningTask = false;
+  if (atRisk.hasStorageFailed) {
+    return showMessage(`eigentone has stopped: ${cause}. The browser did not keep your work.`);
+  }
   const failures = [...recentFailures(), Date.now()];
   sessionStorage.setItem(FAILURES, JSON.stringify(failures));
   if (failures.length >= MAX_RECENT) {

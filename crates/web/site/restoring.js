@@ -5,6 +5,7 @@
 
 import { restoreFile, restoreRecovery, restoreSolve } from "./eigentone.js";
 import { keys, load } from "./storage.js";
+import { mayClaim, noteClaims } from "./tab.js";
 
 /** How long a page that was reloaded may take to let go of its lock. */
 const RELEASE_MS = 500;
@@ -31,21 +32,19 @@ export function holdLock(name) {
 
 /** @returns {Promise<Uint8Array>} The settings. */
 export async function restore() {
-  for (const store of /** @type {const} */ (["documents", "files"])) {
+  const copies = await keys("recovery");
+  const names = Array.from(new Set(copies.map((key) => key.split("/")[0]))).filter(mayClaim);
+  const areFree = await Promise.all(names.map(holdLock));
+  const claimed = names.filter((_, index) => areFree[index]);
+  noteClaims(claimed);
+  for (const key of copies.filter((key) => claimed.some((name) => key.startsWith(name)))) {
+    restoreRecovery(key, await load("recovery", key));
+  }
+  for (const store of /** @type {const} */ (["files", "documents"])) {
     for (const name of await keys(store)) restoreFile(name, await load(store, name));
   }
   for (const key of await keys("solves")) {
     if (key.startsWith(SOLVE_PREFIX)) restoreSolve(key.slice(SOLVE_PREFIX.length));
   }
-  const copies = await keys("recovery");
-  const tabs = new Set(copies.map((key) => key.split("/")[0]));
-  await Promise.all(
-    Array.from(tabs, async (tab) => {
-      if (!(await holdLock(tab))) return;
-      for (const key of copies.filter((key) => key.startsWith(tab))) {
-        restoreRecovery(key, await load("recovery", key));
-      }
-    }),
-  );
   return load("settings", "");
 }

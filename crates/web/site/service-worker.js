@@ -24,7 +24,11 @@ async function removeOtherBuilds() {
 
 /** @param {Request} request */
 async function respond(request) {
-  const kept = await caches.match(request, { cacheName: CACHE, ignoreSearch: true, ignoreVary: true });
+  const kept = await caches.match(request, {
+    cacheName: CACHE,
+    ignoreSearch: true,
+    ignoreVary: true,
+  });
   const response = kept ?? (await fetch(request));
   // A redirect has no headers to add to.
   if (response.status === 0) return response;

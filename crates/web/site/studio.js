@@ -2,14 +2,16 @@
 
 import { startAudio } from "./audio.js";
 import { hideMessage } from "./cover.js";
-import { answer, repaint, startStudio, startThreads, warn } from "./eigentone.js";
+import { answer, repaint, restoreFile, startStudio, startThreads, warn } from "./eigentone.js";
 import { download, pickFile, takeDropsAndLinks } from "./files.js";
+import { atRisk } from "./leaving.js";
 import { listen } from "./messages.js";
 import { closeMicrophone, microphones, openMicrophone } from "./microphone.js";
 import { askForMidi, startMidi } from "./midi.js";
 import { recentFailures, restart, takeCause } from "./restarting.js";
 import { SOLVE_PREFIX, holdLock, restore } from "./restoring.js";
 import { keep, load } from "./storage.js";
+import { TAB, noteSolving, noteWindow, settingsOfTab, takeKilledInSolve } from "./tab.js";
 import { loadModule, startWorker } from "./threads.js";
 
 /** The studio's shortcuts that a browser would also act on, and that eframe lets through. */
@@ -19,7 +21,25 @@ const SHORTCUT_KEYS = ["b", "e", "g"];
 
 /** @param {unknown} error */
 function warnOfStorage(error) {
+  atRisk.hasStorageFailed = true;
   warn(`The browser does not keep your work (${error}). Save it before you leave this page.`);
+}
+
+/** Each tab hears of the others' documents, so that it does not replace one unasked. */
+const otherTabs = new BroadcastChannel("documents");
+/** @type {Promise<boolean> | undefined} */
+let persistence;
+
+/**
+ * @param {"documents" | "recovery"} store
+ * @param {string} key
+ * @param {Uint8Array} bytes
+ */
+function keepWork(store, key, bytes) {
+  // Unless it is asked not to, a browser clears a site's storage when the disk is short of room.
+  if (bytes.length > 0) persistence ??= navigator.storage.persist().catch(() => false);
+  if (store === "documents") otherTabs.postMessage([key, bytes]);
+  return keep(store, key, bytes).catch(warnOfStorage);
 }
 
 /**
@@ -29,15 +49,22 @@ function warnOfStorage(error) {
  */
 const handlers = {
   download,
-  keepDocument: (name, bytes) => keep("documents", name, bytes).catch(warnOfStorage),
+  keepDocument: (name, bytes) => keepWork("documents", name, bytes),
   keepFile: (name, bytes) => keep("files", name, bytes),
-  keepSettings: (name, bytes) => keep("settings", name, bytes),
-  keepRecovery: (key, bytes) => keep("recovery", key, bytes).catch(warnOfStorage),
+  keepSettings: (name, bytes) => {
+    noteWindow(bytes);
+    return keep("settings", name, bytes);
+  },
+  keepRecovery: (key, bytes) => keepWork("recovery", key, bytes),
   keepSolve: (key, bytes) => keep("solves", SOLVE_PREFIX + key, bytes),
   loadSolve: (key) => load("solves", SOLVE_PREFIX + key),
   pickFile,
   wake: repaint,
-  status: (status) => (document.body.dataset.status = status),
+  status: (status) => {
+    document.body.dataset.status = status;
+    noteSolving(status === "solving");
+  },
+  task: (task) => (atRisk.hasRunningTask = task !== ""),
   title: (title) => (document.title = title),
   listMicrophones: async () => JSON.stringify((await microphones()).map((device) => device.label)),
   openMicrophone,
@@ -57,17 +84,22 @@ async function receive({ topic, name, bytes, question }) {
     console.error(topic, error);
   }
   if (question === 0) return;
-  answer(question, reply instanceof Uint8Array ? reply : new TextEncoder().encode(`${reply ?? ""}`));
+  answer(
+    question,
+    reply instanceof Uint8Array ? reply : new TextEncoder().encode(`${reply ?? ""}`),
+  );
 }
 
 /**
- * The settings without the documents that were open, one of which may be what keeps failing.
+ * Whether an error came out of the module, which has then stopped drawing.
  *
- * @param {Uint8Array} settings
+ * @param {unknown} error
  */
-function withoutWindow(settings) {
-  const rest = { ...JSON.parse(new TextDecoder().decode(settings) || "{}"), window: undefined };
-  return new TextEncoder().encode(JSON.stringify(rest));
+function isFromModule(error) {
+  const names = ["RuntimeError", "PanicError", "RangeError"];
+  return error instanceof Error
+    ? names.includes(error.name)
+    : String(error).includes("WebAssembly");
 }
 
 export async function start() {
@@ -78,31 +110,40 @@ export async function start() {
   const threadsStarted = new Promise((resolve) => (handlers.ready = resolve));
   startThreads(navigator.hardwareConcurrency);
 
-  const tab = crypto.randomUUID();
+  otherTabs.onmessage = ({ data: [name, bytes] }) => restoreFile(name, bytes);
   const restored = restore().catch((error) => {
     warnOfStorage(error);
     return new Uint8Array();
   });
-  const [settings] = await Promise.all([restored, holdLock(tab), threadsStarted, startAudio(shared)]);
+  const [settings] = await Promise.all([
+    restored,
+    holdLock(TAB),
+    threadsStarted,
+    startAudio(shared),
+  ]);
 
   const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-  const keepsFailing = recentFailures().length > 1;
-  await startStudio(canvas, tab, keepsFailing ? withoutWindow(settings) : settings, !keepsFailing);
+  // One of the documents that were open may be what keeps failing.
+  const reopens = !(await takeKilledInSolve()) && recentFailures().length < 2;
+  addEventListener("pagehide", () => noteSolving(false));
+  await startStudio(canvas, TAB, settingsOfTab(settings, reopens), reopens);
   hideMessage();
   canvas.focus();
   canvas.addEventListener("webglcontextlost", () => restart("the browser took its graphics away"));
   addEventListener("error", ({ error }) => {
-    if (error instanceof WebAssembly.RuntimeError) restart(`the window failed (${error.message})`);
+    if (isFromModule(error)) restart(`the window failed (${error})`);
   });
   addEventListener(
     "keydown",
     (event) => {
-      if ((event.ctrlKey || event.metaKey) && SHORTCUT_KEYS.includes(event.key)) event.preventDefault();
+      if ((event.ctrlKey || event.metaKey) && SHORTCUT_KEYS.includes(event.key))
+        event.preventDefault();
     },
     true,
   );
   takeDropsAndLinks();
   startMidi().catch(console.error);
   const cause = takeCause();
-  if (cause) warn(`The studio has started again with your work, because ${cause}.`);
+  if (!reopens) warn("The studio stopped while it was working, so your documents are not opened.");
+  else if (cause) warn(`The studio has started again with your work, because ${cause}.`);
 }

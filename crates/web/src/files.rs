@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use eigentone_model::Document;
 use eigentone_workflow::file_names::extension;
 use eigentone_workflow::host::{Draft, Entry, Files, FolderDraft, ReadSeek};
 use eigentone_workflow::{Error, Job};
@@ -86,11 +87,9 @@ impl PageFiles {
 
     fn keep(&self, name: &str, bytes: &[u8]) {
         self.restore(name.into(), bytes);
-        (self.tell)(
-            if is_document(name) { Topic::KeepDocument } else { Topic::KeepFile },
-            name,
-            bytes,
-        );
+        // Documents are never dropped from storage, so a file that only has the name of one is not among them.
+        let is_valid = is_document(name) && Document::parse(bytes).is_ok();
+        (self.tell)(if is_valid { Topic::KeepDocument } else { Topic::KeepFile }, name, bytes);
     }
 
     fn by_name(&self) -> MutexGuard<'_, BTreeMap<String, Arc<[u8]>>> {
@@ -136,6 +135,10 @@ impl Files for PageFiles {
 
     fn draft_folder(&self, path: &Path) -> io::Result<Box<dyn FolderDraft>> {
         Ok(Box::new(Archive::new(Self::output_name(path)?, self.clone())))
+    }
+
+    fn max_output_bytes(&self) -> Option<usize> {
+        Some(MAX_BYTES)
     }
 
     /// No other run shares a page's files.

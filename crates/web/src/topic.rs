@@ -33,6 +33,8 @@ pub enum Topic {
     Wake,
     /// Says how far the solving has come.
     Status,
+    /// Says whether a task is running that a reload would lose. The name is empty if none is.
+    Task,
     /// Gives the page its title.
     Title,
     /// Asks for the microphones' names, as JSON.

@@ -62,13 +62,14 @@ fn a_saved_document_is_kept_downloaded_and_opened_again() {
 
 #[test]
 fn a_dropped_document_never_replaces_another_but_a_drawing_does() {
-    let (files, host, _messages) = page();
+    let (files, host, messages) = page();
     let add = |name, bytes: &[u8]| files.add(name, bytes).unwrap().display().to_string();
     assert_eq!(
         [add("a.JSON", b"1"), add("a.JSON", b"2"), add("a.JSON", b"2")],
         ["a.JSON", "a 2.json", "a 2.json"]
     );
     assert_eq!([add("a.svg", b"1"), add("a.svg", b"2")], ["a.svg", "a.svg"]);
+    assert!(messages.try_iter().all(|(topic, ..)| topic == Topic::KeepFile));
     assert_eq!(host.read(Path::new("a.JSON"), 9).unwrap(), b"1");
     assert_eq!(host.read(Path::new(r"C:\drawings\a.svg"), 9).unwrap(), b"2");
     let missing = host.read(Path::new("hall.wav"), 9).unwrap_err();
@@ -113,6 +114,30 @@ fn an_output_that_is_abandoned_or_too_large_is_not_downloaded() {
     assert!(error.to_string().contains("a browser's memory"));
     drop(draft);
     assert_eq!(messages.try_iter().count(), 0);
+}
+
+#[test]
+fn a_sample_library_that_would_not_fit_is_refused_by_its_size() {
+    let (_, host, _messages) = page();
+    let options = ExportOptions {
+        layers: 16,
+        takes: 16,
+        rate_hz: 384_000,
+        ..ExportOptions::new(Format::Sfz)
+    };
+    let error = export(
+        Path::new("wire"),
+        preset("wire"),
+        &options,
+        Path::new("mine"),
+        &host,
+        host.plain_job(),
+    )
+    .unwrap_err();
+    assert!(
+        error.to_string().contains("MiB, over the limit of 512 in a browser's memory"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -83,6 +83,11 @@ pub trait Files: Send + Sync {
     /// Starts an empty draft of some files in the folder at a path.
     fn draft_folder(&self, path: &Path) -> io::Result<Box<dyn FolderDraft>>;
 
+    /// The most bytes that one output may have, where outputs are held in memory.
+    fn max_output_bytes(&self) -> Option<usize> {
+        None
+    }
+
     /// Waits until no other run is updating a file, and keeps others out until the result is dropped.
     fn lock(&self, path: &Path, job: Job<'_>) -> Result<Box<dyn Send>, Error>;
 }

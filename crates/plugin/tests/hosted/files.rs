@@ -93,7 +93,8 @@ fn a_project_keeps_its_copy_of_a_file_that_has_changed_until_that_is_saved_again
 #[test]
 fn the_studio_is_given_the_documents_own_file_or_else_a_new_copy_that_is_watched() {
     let folder = Folder::new();
-    let path = folder.tone().canonicalize().unwrap();
+    let files = eigentone_host::on_cpu().files;
+    let path = files.resolve(&folder.tone());
     let instance = opened(&path);
     assert_eq!(instance.file_to_edit(folder.0.path()).unwrap(), path);
     instance.open("wire".as_ref());
@@ -102,6 +103,6 @@ fn the_studio_is_given_the_documents_own_file_or_else_a_new_copy_that_is_watched
         folder.save(&format!("{}.json", instance.status().name.replace(' ', "-")), "earlier work");
     let copy = instance.file_to_edit(folder.0.path()).unwrap();
     assert!(copy.to_str().unwrap().ends_with("-2.json"));
-    eventually(|| instance.status().path == copy.canonicalize().ok());
+    eventually(|| instance.status().path == Some(files.resolve(&copy)));
     assert_eq!(std::fs::read(earlier).unwrap(), b"earlier work");
 }

@@ -6,6 +6,7 @@ use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
 use eigentone_model::Ensemble;
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
 
+use eigentone_workflow::file_names;
 use eigentone_workflow::starter::Starter;
 
 use super::questions::{Dialog, DocumentKind, GalleryPurpose, Intent, PathPurpose};
@@ -86,10 +87,9 @@ impl Studio {
     pub(crate) fn read_input(&mut self, context: &Context) -> Option<Command> {
         let may_be_changed = DocumentKind::ALL.into_iter().any(|kind| {
             self.saveable(kind).is_changed()
-                || self.running_task(kind).is_some()
                 || self.history_of(kind).is_some_and(|history| history.has_hidden_work())
         }) || context.text_edit_focused()
-            || self.export_task.is_some();
+            || self.has_running_task();
         let command = if may_be_changed && context.input(|input| input.viewport().close_requested())
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -114,16 +114,24 @@ impl Studio {
         command
     }
 
-    /// Opens files as if they had been dropped on the window.
+    /// Opens files as if they had been dropped on the window. Of several, a document is opened before the files that it
+    /// may name.
     pub fn take_dropped(&mut self, context: &Context, mut dropped: Vec<PathBuf>) {
         if self.workspace == Workspace::Bench
             && dropped.len() > 1
             && dropped.iter().all(|path| editing::is_recording(path))
         {
             self.give_bench_recordings(dropped).unwrap_or_else(|cause| self.notice.warn(cause));
-        } else if let Some(path) = dropped.pop() {
+            return;
+        }
+        dropped.sort_by_key(|path| file_names::extension(path) == "json");
+        if let Some(path) = dropped.pop() {
             let is_body = !editing::is_score(&path) && !editing::is_recording(&path);
-            if is_body && self.workspace == Workspace::Music {
+            let files = self.session.host().files.clone();
+            if self.session.sound.reload_room_if(|room| files.resolve(room) == files.resolve(&path))
+            {
+                self.notice.info("The room has been read again.");
+            } else if is_body && self.workspace == Workspace::Music {
                 self.dialog = Some(Dialog::Dropped(path));
             } else {
                 self.open_or_warn(context, &path);

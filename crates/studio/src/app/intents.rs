@@ -36,6 +36,12 @@ impl Studio {
         }
     }
 
+    /// Whether a search, a build or an export is under way, which closing the window would lose.
+    pub fn has_running_task(&self) -> bool {
+        self.export_task.is_some()
+            || DocumentKind::ALL.into_iter().any(|kind| self.running_task(kind).is_some())
+    }
+
     /// Asks the next question or, if none is left, carries the intent out.
     pub(super) fn resume_intent(&mut self, context: &Context, pending: PendingIntent) {
         self.dialog = None;

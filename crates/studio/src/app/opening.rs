@@ -180,6 +180,12 @@ impl Studio {
         self.open(context, source).unwrap_or_else(|cause| self.notice.warn(cause));
     }
 
+    /// Opens the document of a link in the workspace that plays it, wherever the user was.
+    pub fn open_linked(&mut self, context: &Context, source: &Path) {
+        self.workspace = Workspace::Design;
+        self.open_or_warn(context, source);
+    }
+
     pub(super) fn load(&mut self, context: &Context, opened_document: OpenedDocument) {
         opened_document.path().into_iter().for_each(|path| self.settings.remember(path));
         match opened_document {

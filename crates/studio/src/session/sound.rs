@@ -227,6 +227,11 @@ impl AudioOutput {
         fault.map_or(Ok(()), Err)
     }
 
+    /// Has the room's file read again if its path passes a test, and returns whether it did.
+    pub(crate) fn reload_room_if(&mut self, test: impl FnOnce(&Path) -> bool) -> bool {
+        self.effects.room.take_if(|room| test(Path::new(room))).is_some()
+    }
+
     /// Does something with the player's handle, if there is a player. Notes wait meanwhile.
     pub(crate) fn with_handle<R>(&self, act: impl FnOnce(&mut PlayerHandle) -> R) -> Option<R> {
         self.performer.lock().handle().map(act)

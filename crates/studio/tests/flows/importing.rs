@@ -131,3 +131,20 @@ fn a_dropped_surface_is_given_a_thickness_and_then_rings_as_a_plate_does() {
     let beam_hz = 1.028 * 0.004 / 0.04 * (68.9e9_f64 / 2700.0).sqrt();
     assert!(eigentone_model::cents(person.hz(0), beam_hz).abs() < 5.0, "{}", person.hz(0));
 }
+
+#[test]
+fn a_design_is_opened_before_its_room_and_a_dropped_room_is_not_taken_for_a_tap() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut person = start(folder.path());
+    let [design, room] = ["roomy.json", "hall.wav"].map(|name| folder.path().join(name));
+    let text = r#"{"version": 1, "name": "Roomy", "sound": {"effects": {"room": "hall.wav"}},
+        "body": {"type": "table", "modes": [{"hz": 440, "t60_s": 1, "gain": 1}]}}"#;
+    std::fs::write(&design, text).unwrap();
+    let context = person.window.ctx.clone();
+    person.window.state_mut().take_dropped(&context, vec![design, room.clone()]);
+    person.wait_to_see("hall.wav");
+    assert_eq!(person.studio().design().name.as_deref(), Some("Roomy"));
+
+    person.drop_file(&room);
+    assert!(!person.sees("Calibrate"));
+}

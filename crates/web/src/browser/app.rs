@@ -39,13 +39,14 @@ thread_local! {
 
 enum Event {
     Open(Vec<PathBuf>),
+    Link(PathBuf),
     Warning(String),
 }
 
 struct PageApp {
     studio: Studio,
-    /// The status and the title that the scripts were last given.
-    told: [String; 2],
+    /// What the scripts were last told of the solving, the title and any running task.
+    told: [String; 3],
 }
 
 impl eframe::App for PageApp {
@@ -58,6 +59,7 @@ impl eframe::App for PageApp {
             for event in EVENTS.take() {
                 match event {
                     Event::Open(paths) => self.studio.take_dropped(ui.ctx(), paths),
+                    Event::Link(path) => self.studio.open_linked(ui.ctx(), &path),
                     Event::Warning(text) => self.studio.warn(text),
                 }
             }
@@ -71,7 +73,12 @@ impl eframe::App for PageApp {
             SolveStatus::Solved => "solved",
             SolveStatus::Failed => "failed",
         };
-        let news = [(Topic::Status, status), (Topic::Title, self.studio.window_title())];
+        let task = if self.studio.has_running_task() { "running" } else { "" };
+        let news = [
+            (Topic::Status, status),
+            (Topic::Task, task),
+            (Topic::Title, self.studio.window_title()),
+        ];
         for ((topic, text), told) in news.into_iter().zip(&mut self.told) {
             if told != text {
                 tell(topic, text, &[]);
@@ -186,7 +193,7 @@ pub fn open_link(fragment: &str) -> bool {
     if is_link {
         let path = link::file(fragment)
             .and_then(|(name, json)| FILES.add(&name, &json).map_err(|error| error.to_string()));
-        queue(path.map_or_else(Event::Warning, |path| Event::Open(vec![path])));
+        queue(path.map_or_else(Event::Warning, Event::Link));
     }
     is_link
 }

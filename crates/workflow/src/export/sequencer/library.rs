@@ -46,7 +46,7 @@ struct Library<'a> {
 
 /// Writes the maps and the samples, and returns their names with the main map first.
 pub(in crate::export) fn library(
-    export @ Export { selection, options, job, .. }: Export<'_>,
+    export @ Export { selection, options, host, job }: Export<'_>,
     folder: &PendingFolder<'_>,
     report: &mut ExportReport,
 ) -> Result<Vec<String>, Error> {
@@ -76,7 +76,7 @@ pub(in crate::export) fn library(
         report,
     )?;
     let seconds: f64 = takes.iter().map(|take| take.seconds).sum();
-    check_size(seconds, options.rate_hz)?;
+    check_size(seconds, options.rate_hz, host.files.max_output_bytes())?;
 
     let map_names = maps.iter().map(|map| format!("{}.sfz", map.stem));
     let names: Vec<_> = map_names.chain(takes.iter().map(|take| take.name.clone())).collect();
@@ -224,22 +224,27 @@ impl Library<'_> {
 }
 
 /// Refuses a library whose samples, of some length in all, are over the limit.
-fn check_size(seconds: f64, rate_hz: u32) -> Result<(), Error> {
+fn check_size(seconds: f64, rate_hz: u32, max_in_memory: Option<usize>) -> Result<(), Error> {
     let bytes = 6.0 * seconds * f64::from(rate_hz);
-    if bytes > MAX_BYTES {
-        let cause = format!(
+    let cause = match max_in_memory {
+        Some(max) if bytes > max as f64 => format!(
+            "its samples need {:.0} MiB, over the limit of {} in a browser's memory; lower ",
+            bytes / f64::from(1 << 20),
+            max >> 20
+        ),
+        _ if bytes > MAX_BYTES => format!(
             "its samples need {:.0} GB, over the limit of {}; lower ",
             bytes / 1e9,
             MAX_BYTES / 1e9
-        );
-        return Err(Error::Unsuited(message![
-            cause,
-            Setting::Seconds,
-            ", ",
-            Setting::Layers,
-            " or ",
-            Setting::Takes
-        ]));
-    }
-    Ok(())
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::Unsuited(message![
+        cause,
+        Setting::Seconds,
+        ", ",
+        Setting::Layers,
+        " or ",
+        Setting::Takes
+    ]))
 }
