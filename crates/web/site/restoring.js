@@ -4,14 +4,11 @@
 // browser frees the lock however the tab ends, so a copy with a free lock has no owner.
 
 import { restoreFile, restoreRecovery, restoreSolve } from "./eigentone.js";
-import { keys, load } from "./storage.js";
+import { SOLVE_PREFIX, keys, load } from "./storage.js";
 import { mayClaim, noteClaims } from "./tab.js";
 
 /** How long a page that was reloaded may take to let go of its lock. */
 const RELEASE_MS = 500;
-
-/** The start of each solve's key. Another build's solves may differ, and are never used. */
-export const SOLVE_PREFIX = `${BUILD.hash}/`;
 
 /**
  * Takes a lock for as long as the page is open.

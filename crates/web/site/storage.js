@@ -10,6 +10,9 @@
  */
 const MAX_BYTES = { files: 64 << 20, solves: 256 << 20 };
 
+/** The start of each solve's key. Another build's solves may differ, and are never used. */
+export const SOLVE_PREFIX = `${BUILD.hash}/`;
+
 /** @type {Promise<IDBDatabase> | undefined} */
 let opened;
 

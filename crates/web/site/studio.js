@@ -9,8 +9,8 @@ import { listen } from "./messages.js";
 import { closeMicrophone, microphones, openMicrophone } from "./microphone.js";
 import { askForMidi, startMidi } from "./midi.js";
 import { recentFailures, restart, takeCause } from "./restarting.js";
-import { SOLVE_PREFIX, holdLock, restore } from "./restoring.js";
-import { keep, load } from "./storage.js";
+import { holdLock, restore } from "./restoring.js";
+import { keep } from "./storage.js";
 import { TAB, noteSolving, noteWindow, settingsOfTab, takeKilledInSolve } from "./tab.js";
 import { loadModule, startWorker } from "./threads.js";
 
@@ -56,8 +56,6 @@ const handlers = {
     return keep("settings", name, bytes);
   },
   keepRecovery: (key, bytes) => keepWork("recovery", key, bytes),
-  keepSolve: (key, bytes) => keep("solves", SOLVE_PREFIX + key, bytes),
-  loadSolve: (key) => load("solves", SOLVE_PREFIX + key),
   pickFile,
   wake: repaint,
   status: (status) => {
@@ -106,7 +104,14 @@ export async function start() {
   const shared = await loadModule();
   // The module is still in the middle of its call when it sends a message.
   listen((message) => queueMicrotask(() => receive(message)));
-  handlers.startWorker = () => startWorker(shared, receive, restart);
+  const cacheWorker = startWorker("cache-worker.js", shared, restart);
+  handlers.startWorker = async () => {
+    const worker = await startWorker("worker.js", shared, restart);
+    const { port1, port2 } = new MessageChannel();
+    (await cacheWorker).postMessage(null, [port1]);
+    worker.onmessage = ({ data }) => receive(data);
+    worker.postMessage(null, [port2]);
+  };
   const threadsStarted = new Promise((resolve) => (handlers.ready = resolve));
   startThreads(navigator.hardwareConcurrency);
 

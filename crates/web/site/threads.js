@@ -41,25 +41,28 @@ function largestMemory() {
  * Starts a worker, and replaces one that fails to start. One that fails later may have left the
  * shared memory locked or half written, so that is told as the failure of the whole page.
  *
+ * @param {string} script
  * @param {Shared} shared
- * @param {(message: import("./messages.js").Message) => void} receive
  * @param {(cause: string) => void} fail
+ * @returns {Promise<Worker>} The worker, once it has the module.
  */
-export function startWorker(shared, receive, fail, attempt = 1) {
-  const worker = new Worker("worker.js", { type: "module" });
-  let hasStarted = false;
-  worker.onmessage = ({ data }) => {
-    if (data === "started") hasStarted = true;
-    else receive(data);
-  };
-  worker.onerror = (event) => {
-    event.preventDefault();
-    worker.terminate();
-    if (hasStarted || attempt === MAX_ATTEMPTS) {
-      fail(`a worker failed (${event.message ?? "it did not load"})`);
-    } else {
-      setTimeout(() => startWorker(shared, receive, fail, attempt + 1), RETRY_MS);
-    }
-  };
+export function startWorker(script, shared, fail, attempt = 1) {
+  const worker = new Worker(script, { type: "module" });
   worker.postMessage(shared);
+  return new Promise((resolve) => {
+    let hasStarted = false;
+    worker.onmessage = () => {
+      hasStarted = true;
+      resolve(worker);
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      worker.terminate();
+      if (hasStarted || attempt === MAX_ATTEMPTS) {
+        fail(`a worker failed (${event.message ?? "it did not load"})`);
+      } else {
+        setTimeout(() => resolve(startWorker(script, shared, fail, attempt + 1)), RETRY_MS);
+      }
+    };
+  });
 }

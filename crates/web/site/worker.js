@@ -1,16 +1,13 @@
 // One thread of the module.
 
-import { initSync, work } from "./eigentone.js";
+import { work } from "./eigentone.js";
 import { listen } from "./messages.js";
+import { whenStarted } from "./worker-start.js";
 
-listen((message) => postMessage(message, { transfer: [message.bytes.buffer] }));
-
-/** @param {MessageEvent<import("./threads.js").Shared>} event */
-self.onmessage = ({ data }) => {
-  const exports = /** @type {{ may_wait: WebAssembly.Global }} */ (
-    /** @type {unknown} */ (initSync(data))
-  );
-  exports.may_wait.value = 1;
-  postMessage("started");
+whenStarted((cachePort) => {
+  listen((message) => {
+    const isForCache = ["keepSolve", "loadSolve"].includes(message.topic);
+    (isForCache ? cachePort : self).postMessage(message, { transfer: [message.bytes.buffer] });
+  });
   work();
-};
+});

@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// Sends the scripts a message, which is a topic, a name and some bytes. It never waits.
 pub type Tell = Arc<dyn Fn(Topic, &str, &[u8]) + Send + Sync>;
 
-/// What a message asks for. `site/studio.js` has a handler of each name.
+/// What a message asks for. `site/cache-worker.js` handles those about solves, and `site/studio.js` the rest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
 pub enum Topic {

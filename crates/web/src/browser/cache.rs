@@ -7,8 +7,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use eigentone_solver::Cache;
 
-use super::lock;
 use super::messages::{ask, tell};
+use super::{lock, threads};
 use crate::Topic;
 
 #[derive(Default)]
@@ -26,7 +26,10 @@ impl Cache for PageCache {
 
     fn store(&self, key: &[u8; 32], bytes: &[u8]) {
         let key = URL_SAFE_NO_PAD.encode(key);
-        tell(Topic::KeepSolve, &key, bytes);
-        lock(&self.keys).insert(key);
+        // Only a worker has a way to the storage of solves.
+        if threads::is_worker() {
+            tell(Topic::KeepSolve, &key, bytes);
+            lock(&self.keys).insert(key);
+        }
     }
 }

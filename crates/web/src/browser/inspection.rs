@@ -1,5 +1,6 @@
 //! What the tests and the benchmark ask of the page, since a canvas shows a script nothing.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use eframe::egui::accesskit::Node;
@@ -27,16 +28,19 @@ impl Plugin for Controls {
     }
 
     fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
+        let trees = output.platform_output.accesskit_update.iter();
+        let nodes: HashMap<_, _> =
+            trees.flat_map(|tree| &tree.nodes).map(|(id, node)| (id, node)).collect();
         let control = |node: &Node| {
             let area = node.bounds()?;
+            let caption = node.labelled_by().first().and_then(|id| nodes.get(id)?.value());
             Some(json!({
-                "label": node.label().or(node.value())?,
+                "label": node.label().or(caption).or(node.value())?,
                 "value": node.value(),
                 "area": [area.x0, area.y0, area.x1, area.y1],
             }))
         };
-        let nodes = output.platform_output.accesskit_update.iter().flat_map(|tree| &tree.nodes);
-        self.0 = nodes.filter_map(|(_, node)| control(node)).collect();
+        self.0 = nodes.values().filter_map(|node| control(node)).collect();
     }
 }
 
@@ -54,6 +58,7 @@ fn description(studio: &Studio, context: &Context) -> Value {
         "document": studio.document_on_screen().to_json(),
         "modes_hz": Vec::from_iter(modes.map(|mode| mode.hz)),
         "solve_count": studio.solve_count(),
+
 
         "ringing_notes": studio.ringing_notes(),
         "score_s": studio.transport().position_s(),
