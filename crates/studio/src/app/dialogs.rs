@@ -177,6 +177,7 @@ impl Studio {
     fn gallery_ui(&mut self, ui: &mut Ui, purpose: GalleryPurpose) -> Option<Dialog> {
         let heading = ui.horizontal(|ui| {
             ui.heading(match purpose {
+                _ if self.is_compact(ui.ctx()) => "Gallery",
                 GalleryPurpose::Open => "Pick an instrument to start from",
                 GalleryPurpose::AddSet => "Pick an instrument to add as a set",
                 GalleryPurpose::AddThing => "Pick a design to put in the scene",

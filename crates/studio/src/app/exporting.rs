@@ -15,6 +15,9 @@ use crate::dialogs::path_prompt::{PathPrompt, ending_in};
 
 use crate::task::{Export, Summary, Task};
 
+/// In a narrower dialog than this, in points, the choices go under the formats.
+const MIN_WIDTH_OF_TWO_COLUMNS: f32 = 440.0;
+
 impl Studio {
     pub(crate) fn ask_to_export(&mut self) {
         if self.workspace == Workspace::Tune && self.panels.tune.is_searching() {
@@ -49,21 +52,24 @@ impl Studio {
             Document::Ensemble(ensemble) => (None, &ensemble.sets[..]),
             Document::Scene(_) => (None, &[][..]),
         };
+        let column_count = if ui.available_width() < MIN_WIDTH_OF_TWO_COLUMNS { 1 } else { 2 };
         let choices = &mut self.export_choices;
         let mut format = None;
-        ui.columns_const(|[left, right]| {
-            left.spacing_mut().item_spacing.y = 4.0;
-            right.spacing_mut().item_spacing.y = 4.0;
+        ui.columns(column_count, |columns| {
+            columns.iter_mut().for_each(|column| column.spacing_mut().item_spacing.y = 4.0);
             for &offered in Format::ALL {
                 let objection = body.and_then(|body| offered.objection(body));
                 let button = RadioButton::new(choices.format == offered, offered.about());
-                let button = left.add_enabled(objection.is_none(), button);
+                let button = columns[0].add_enabled(objection.is_none(), button);
                 format = format.or(button
                     .on_disabled_hover_text(objection.unwrap_or_default())
                     .clicked()
                     .then_some(offered));
             }
-            choices.ui(right, &sets.iter().map(|set| &*set.name).collect::<Vec<_>>());
+            choices.ui(
+                &mut columns[column_count - 1],
+                &sets.iter().map(|set| &*set.name).collect::<Vec<_>>(),
+            );
         });
         if let Some(format) = format {
             let path = prompt.path().display().to_string();
