@@ -3,6 +3,7 @@
 import functools
 import http.server
 import json
+import os
 import shutil
 import threading
 import time
@@ -21,7 +22,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
 ]
-PATIENCE_S = 180
+PATIENCE_S = float(os.environ.get("PATIENCE_S", "180"))
 
 Json = dict[str, Any]
 

@@ -48,9 +48,6 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
-      - run: |
-          python3 -m venv target/ci-venv
-          target/ci-venv/bin/pip install -r .ci/requirements.txt
       - run: .ci/web
       - run: cd target/web && zip -r ../eigentone-web.zip .
       - uses: actions/upload-artifact@v4
