@@ -40,6 +40,13 @@ fn a_graded_keyboard_falls_in_length_lies_on_straight_cords_and_is_drawn_whole()
     for title in ["frame of naturals", "frame of accidentals", "tubes of naturals", "length 1 of"] {
         assert!(text(&folder.read("all.svg")).contains(title), "{title}");
     }
+
+    for notes in ["F5", "F#5", "F5,A5"] {
+        let part =
+            folder.report(&format!("export project.json --notes {notes} --to svg -o part.svg"));
+        let row = usize::from(!notes.contains('#'));
+        assert_eq!(each(&part["cords"], "angle_deg"), [each(&exported["cords"], "angle_deg")[row]]);
+    }
 }
 
 /// A free strip has its nodes 22.4 % of its length from each end.

@@ -16,7 +16,7 @@ const SMALL_MM: f64 = 3.0;
 /// Every such drawing, all as notes.
 pub(crate) fn figures(plans: &[Plan<'_>], rows: &[Row], options: &ShopOptions) -> Vec<Figure> {
     let mut figures = Vec::new();
-    for row in rows {
+    for row in rows.iter().filter(|row| row.keys.len() > 1) {
         figures.push(in_place(row, plans, options));
         if plans[row.keys[0].plan].piece.set_plan().is_some() {
             figures.push(frame(row, plans, options));

@@ -222,8 +222,19 @@ pub(super) fn plans<'a>(
     report: &mut ShopReport,
     job: Job<'_>,
 ) -> Result<(Vec<Plan<'a>>, Vec<Row>), Error> {
-    let plans = selection.each("Finding nodes", job, |piece| Plan::new(piece, job))?;
-    let rows = rows(&plans, options.gap_mm);
+    let mut plans = selection.each("Finding nodes", job, |piece| Plan::new(piece, job))?;
+    // A planned set has one frame, so its rails are fitted to all of its bars, whichever are exported.
+    let exported_count = plans.len();
+    let left_out: Vec<_> = selection.left_out_of_plans().collect();
+    plans.extend(job.map_parallel("Fitting the rails", &left_out, |&piece| {
+        Plan::new(piece, job).map_err(|error| piece.blamed(error))
+    })?);
+    let mut rows = rows(&plans, options.gap_mm);
+    plans.truncate(exported_count);
+    rows.retain_mut(|row| {
+        row.keys.retain(|key| key.plan < exported_count);
+        !row.keys.is_empty()
+    });
     report.cords = rows.iter().map(|row| row.report(&plans)).collect();
     for (row, cords) in rows.iter().zip(&report.cords) {
         let Some(set_plan) = plans[row.keys[0].plan].piece.set_plan() else { continue };

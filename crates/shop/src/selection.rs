@@ -33,10 +33,22 @@ pub struct Piece<'a> {
 impl Selection {
     /// Each body that is not disabled.
     pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
+        self.all_pieces().filter(|piece| !piece.member.disabled)
+    }
+
+    /// The bodies that are left out of a planned set, some other body of which is exported.
+    pub(crate) fn left_out_of_plans(&self) -> impl Iterator<Item = Piece<'_>> {
+        self.all_pieces().filter(|piece| {
+            let members = &self.ensemble.sets[piece.set].members;
+            piece.member.disabled
+                && piece.set_plan().is_some()
+                && members.iter().any(|member| !member.disabled)
+        })
+    }
+
+    fn all_pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         self.ensemble.sets.iter().enumerate().flat_map(move |(set, contents)| {
-            let members =
-                contents.members.iter().enumerate().filter(|(_, member)| !member.disabled);
-            members.map(move |(index, member)| Piece {
+            contents.members.iter().enumerate().map(move |(index, member)| Piece {
                 selection: self,
                 set,
                 index,
