@@ -359,3 +359,18 @@ fn a_margin_leaves_the_resonator_at_the_finished_note() {
     let length_mm = report["resonators"][0]["length_mm"].as_f64().unwrap();
     assert!((length_mm - (343_200.0 / 4.0 / 440.0 - 16.0)).abs() < 0.3, "{length_mm}");
 }
+
+#[test]
+fn advice_is_for_the_mode_that_an_untuned_design_takes_its_note_from() {
+    let folder = Folder::new();
+    folder.report("new bar --material aluminium --length 300 --width 30 --thickness 8 -o bar.json");
+    let mut design: serde_json::Value = serde_json::from_slice(&folder.read("bar.json")).unwrap();
+    design["note_mode"] = serde_json::json!({ "mode": 2 });
+    folder.save("second.json", design.to_string());
+    // Beam theory puts the second bending mode near 1,270 Hz.
+    let steps = |given: &str| {
+        folder.report(&format!("advise {given} --hz 1260 --note 1240hz"))["steps"].clone()
+    };
+    assert_eq!(steps("second.json"), steps("bar.json --partials 2"));
+    assert!(steps("second.json")[0].is_object());
+}

@@ -42,7 +42,7 @@ pub enum ModeChoice {
 
 /// The mode that gives a body its note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a note's mode")]
+#[serde(deny_unknown_fields, expecting = r#"a note's mode, such as {"mode": 2}"#)]
 pub struct NoteMode {
     /// The mode, by its number or its name.
     pub mode: ModeChoice,

@@ -45,7 +45,8 @@ pub fn advise(
     let mut map = CutMap::new(design, part, &targets, job)?;
     let is_one_note = options.notes.len() == 1
         || (options.notes.is_empty() && design.contacts_on(part).count() == 1);
-    let paired = |map: &CutMap| {
+    let mut is_at_another_mode = false;
+    let mut paired = |map: &CutMap| {
         let all_hz: Vec<_> = map.heard.iter().map(|mode| mode.hz).collect();
         let expectation = Expectation {
             all_hz: &all_hz,
@@ -65,8 +66,11 @@ pub fn advise(
             ]
         };
         let each = found.into_iter().zip(map.drawn_hz());
-        each.map(|(index, near_hz)| Ok(measured[index.ok_or_else(|| missing(near_hz))?].hz))
-            .collect::<Result<Vec<_>, eigentone_instrument::Message>>()
+        let measured_hz = each
+            .map(|(index, near_hz)| Ok(measured[index.ok_or_else(|| missing(near_hz))?].hz))
+            .collect::<Result<Vec<_>, eigentone_instrument::Message>>()?;
+        is_at_another_mode = expectation.is_at_another_mode(measured_hz[0]);
+        Ok::<_, eigentone_instrument::Message>(measured_hz)
     };
     let mut measured_hz = paired(&map);
     if measured_hz.is_err() && options.inherits() && targets.len() > 1 {
@@ -77,6 +81,13 @@ pub fn advise(
             .push("its overtones were not all measured, so the cut takes no care of them".into());
     }
     let measured_hz = measured_hz.map_err(|cause| Setting::Hz.fault(cause))?;
+    if is_at_another_mode {
+        warnings.push(format!(
+            "the drawing has the tuned mode at {:.1} Hz, and another mode at the {:.1} Hz that was heard; if that one is the note, name it as the mode to tune",
+            map.drawn_hz()[0],
+            measured_hz[0]
+        ));
+    }
     let state = |(index, hz): (usize, f64)| {
         let is_note = index == 0 || !is_one_note;
         let target = targets[index];

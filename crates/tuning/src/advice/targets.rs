@@ -61,6 +61,14 @@ impl AdviseOptions {
                 warnings.extend((stored.count() > 1).then(|| format!("the cut is for its {} alone, and may move its other notes; list them all to spare them", contact.note)));
                 moved_to(contact, hz).collect()
             }
+            (&[hz], _)
+                if self.inherits()
+                    && let Some(note_mode) = design.note_mode =>
+            {
+                let cause = "is needed, since the design gives its note's mode by name and has not been tuned";
+                let number = note_mode.mode.number().ok_or(Setting::Partials.fault(cause))?;
+                vec![Target::new(number, note_mode.ratio() * hz)]
+            }
             (&[hz], _) => self.numbered(design, ratios.iter().map(|ratio| ratio * hz).collect())?,
             _ if self.ratios.is_none() => self.numbered(design, notes_hz)?,
             _ => return Err(Setting::Ratios.fault("are for one note, and not several").into()),
