@@ -34,15 +34,18 @@ impl Studio {
     pub(super) fn compact_ui(&mut self, ui: &mut Ui) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
         let is_wide = ui.available_width() >= WIDE;
+        // A small phone on its side has room for one bar, the picture and the keys.
+        let is_low = !is_wide && ui.available_height() < ui.available_width();
+        let has_one_bar = is_wide || is_low;
         bar_ui(ui, "menus", |ui| {
             self.compact_menus_ui(ui);
-            if is_wide {
+            if has_one_bar {
                 ui.separator();
                 self.panel_tabs_ui(ui);
             }
             ui.add(Label::new(theme::faint(self.title().0)).truncate());
         });
-        if !is_wide {
+        if !has_one_bar {
             bar_ui(ui, "tabs", |ui| self.panel_tabs_ui(ui));
         }
         if self.export_task.is_some() {
@@ -50,7 +53,10 @@ impl Studio {
         }
         let chosen = self.compact_panels[self.workspace as usize];
         let has_panel = chosen.is_some_and(|name| self.panel_names.contains(&name));
-        if !has_panel && self.workspace != Workspace::Bench {
+        let has_deck = !has_panel && self.workspace != Workspace::Bench;
+        if has_deck && is_low {
+            theme::fixed(Panel::bottom("deck"), deck::ROW_HEIGHT).show(ui, |ui| self.keys_ui(ui));
+        } else if has_deck {
             let height = if is_wide { deck::HEIGHT } else { deck::STACKED_HEIGHT };
             theme::fixed(Panel::bottom("deck"), height).show(ui, |ui| self.deck_ui(ui, !is_wide));
         }

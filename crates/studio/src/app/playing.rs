@@ -144,7 +144,7 @@ impl Studio {
         }
     }
 
-    fn keys_ui(&mut self, ui: &mut Ui) {
+    pub(super) fn keys_ui(&mut self, ui: &mut Ui) {
         self.deck.keys_ui(ui, &mut self.session, self.lead == Lead::Design, self.dialog.is_none());
     }
 
