@@ -49,6 +49,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: .ci/web
+      - run: target/ci-venv/bin/pytest tests/web
       - run: cd target/web && zip -r ../eigentone-web.zip .
       - uses: actions/upload-artifact@v4
         with:
