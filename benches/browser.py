@@ -17,7 +17,11 @@ from playwright.sync_api import Error as BrowserError
 
 ROOT = Path(__file__).resolve().parent.parent
 SITE = ROOT / "target/web"
+# Drawing in software is most of the work, so the screen has few pixels for its points.
+SCALE = 0.5
 FLAGS = [
+    # A canvas is sized by the true scale, and not by the one that a context pretends to have.
+    f"--force-device-scale-factor={SCALE}",
     "--enable-unsafe-swiftshader",
     "--disable-background-networking",
     "--disable-component-update",

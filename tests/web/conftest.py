@@ -6,11 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from browser import Studio, chromium, served
+from browser import SCALE, Studio, chromium, served
 
 RATE_HZ = 48_000
-# Drawing in software is most of the time that a test takes, so the screens have few pixels.
-SCALE = 0.5
 DESKTOP = {"viewport": {"width": 1100, "height": 640}, "device_scale_factor": SCALE}
 PHONE = {
     "viewport": {"width": 390, "height": 750},
@@ -41,8 +39,6 @@ def browser(tmp_path_factory):
         yield chromium(
             playwright,
             "--autoplay-policy=document-user-activation-required",
-            # A canvas is sized by the true scale, and not by the one that a context pretends to have.
-            f"--force-device-scale-factor={SCALE}",
             "--use-fake-device-for-media-stream",
             f"--use-file-for-fake-audio-capture={path}",
         )

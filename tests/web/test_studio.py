@@ -5,7 +5,6 @@ import io
 import json
 import math
 import re
-
 import zlib
 from pathlib import Path
 

@@ -7,7 +7,7 @@ use eframe::egui::accesskit::Node;
 use eframe::egui::{Context, FullOutput, Plugin};
 use eigentone_studio::Studio;
 use eigentone_workflow::host::Threads;
-use eigentone_workflow::{Error, SolveOptions, editing, solve};
+use eigentone_workflow::{Error, Job, SolveOptions, editing, solve};
 use rayon::ThreadPoolBuilder;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -77,7 +77,7 @@ pub fn on_screen(x_mm: f64, y_mm: f64) -> Option<Vec<f32>> {
     with_studio(|studio, _| <[f32; 2]>::from(studio.on_screen([x_mm, y_mm].into())).into())
 }
 
-/// Does what `eigentone solve --json` does, on one thread, and sends [`Topic::Report`] with the time that it took.
+/// Does what `eigentone solve --json` does, on one thread and with no cache, and sends [`Topic::Report`] with the time that it took.
 #[wasm_bindgen(js_name = solveOnOneThread)]
 pub fn solve_on_one_thread(source: String, count: usize, cents: f64) {
     let run = move || -> Result<Value, Error> {
@@ -86,7 +86,7 @@ pub fn solve_on_one_thread(source: String, count: usize, cents: f64) {
         let design = editing::open(path, &host)?.contents;
         let options = SolveOptions { count, cents, convergence: false, medium: None, plot: None };
         let start = Workers.now();
-        let report = solve(path, design, &options, &host, host.plain_job())?;
+        let report = solve(path, design, &options, &host, Job { cache: None, ..host.plain_job() })?;
         Ok(json!({ "seconds": (Workers.now() - start).as_secs_f64(), "report": report }))
     };
     Workers.spawn(Box::new(move || {
