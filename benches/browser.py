@@ -156,6 +156,12 @@ class Studio:
         self.page.keyboard.insert_text(text)
         self.frames()
 
+    def plug_in_keys(self) -> None:
+        """Gives later visits a MIDI port named Keys, which a script plays through `window.keys`."""
+        self.page.add_init_script("""
+            window.keys = { name: 'Keys', state: 'connected' };
+            navigator.requestMIDIAccess = async () => ({ inputs: new Map([['1', keys]]) });""")
+
     def drop(self, name: str, contents: bytes) -> None:
         script = """([name, bytes]) => {
             const dataTransfer = new DataTransfer();

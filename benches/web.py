@@ -156,9 +156,8 @@ if __name__ == "__main__":
     with served() as address, sync_playwright() as playwright:
         browser = chromium(playwright)
         page = browser.new_page(viewport={"width": 1100, "height": 640}, device_scale_factor=SCALE)
-        page.add_init_script("""
-            window.keys = { name: 'Keys', state: 'connected' };
-            navigator.requestMIDIAccess = async () => ({ inputs: new Map([['1', keys]]) });""")
-        tab = Studio(page).visit(address)
+        tab = Studio(page)
+        tab.plug_in_keys()
+        tab.visit(address)
         met = [benchmark(tab) for benchmark in chosen]
     sys.exit(0 if all(met) else 1)

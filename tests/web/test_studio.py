@@ -241,9 +241,7 @@ def test_no_failure_of_a_worker_loses_work(visitor, address):
 
 def test_a_midi_keyboard_plays(visitor, address):
     studio = visitor()
-    studio.page.add_init_script("""
-        window.keys = { name: 'Keys', state: 'connected' };
-        navigator.requestMIDIAccess = async () => ({ inputs: new Map([['1', keys]]) });""")
+    studio.plug_in_keys()
     studio.visit(address)
     overhear(studio)
     studio.click("MIDI in")

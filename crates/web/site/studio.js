@@ -43,7 +43,7 @@ function keepWork(store, key, bytes) {
 }
 
 /**
- * What each topic does. A question's handler gives its answer, as text or as bytes.
+ * What each topic does. A question's handler gives its answer as text.
  *
  * @type {Record<string, Handler>}
  */
@@ -82,10 +82,7 @@ async function receive({ topic, name, bytes, question }) {
     console.error(topic, error);
   }
   if (question === 0) return;
-  answer(
-    question,
-    reply instanceof Uint8Array ? reply : new TextEncoder().encode(`${reply ?? ""}`),
-  );
+  answer(question, new TextEncoder().encode(`${reply ?? ""}`));
 }
 
 /**
