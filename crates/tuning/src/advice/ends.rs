@@ -25,7 +25,7 @@ impl TrimReport {
     }
 
     fn place(&self) -> &'static str {
-        if self.ends == 1 { "off the free end" } else { "off the length (half from each end)" }
+        if self.ends == 1 { "off the free length" } else { "off the length (half from each end)" }
     }
 
     /// The effect of shortening, in words.

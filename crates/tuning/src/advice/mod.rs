@@ -3,6 +3,7 @@
 mod choosing;
 pub(crate) mod diagram;
 mod ends;
+mod hollows;
 mod map;
 pub(crate) mod pairing;
 mod places;
@@ -14,7 +15,7 @@ mod targets;
 
 pub use eigentone_export::{Diagram, Mark};
 use eigentone_instrument::staleness::TUNED_CENTS;
-use eigentone_instrument::{Error, Setting, message};
+use eigentone_instrument::{Error, Message, Setting, message};
 use eigentone_model::{Design, Note, Temperament, limits};
 use eigentone_solver::Job;
 pub use ends::TrimReport;
@@ -45,8 +46,7 @@ pub fn advise(
     let mut map = CutMap::new(design, part, &targets, job)?;
     let is_one_note = options.notes.len() == 1
         || (options.notes.is_empty() && design.contacts_on(part).count() == 1);
-    let mut is_at_another_mode = false;
-    let mut paired = |map: &CutMap| {
+    let paired = |map: &CutMap| {
         let all_hz: Vec<_> = map.heard.iter().map(|mode| mode.hz).collect();
         let expectation = Expectation {
             all_hz: &all_hz,
@@ -68,19 +68,19 @@ pub fn advise(
         let each = found.into_iter().zip(map.drawn_hz());
         let measured_hz = each
             .map(|(index, near_hz)| Ok(measured[index.ok_or_else(|| missing(near_hz))?].hz))
-            .collect::<Result<Vec<_>, eigentone_instrument::Message>>()?;
-        is_at_another_mode = expectation.is_at_another_mode(measured_hz[0]);
-        Ok::<_, eigentone_instrument::Message>(measured_hz)
+            .collect::<Result<Vec<_>, Message>>()?;
+        let is_at_another_mode = expectation.is_at_another_mode(measured_hz[0]);
+        Ok::<_, Message>((measured_hz, is_at_another_mode))
     };
-    let mut measured_hz = paired(&map);
-    if measured_hz.is_err() && options.inherits() && targets.len() > 1 {
+    let mut pairing = paired(&map);
+    if pairing.is_err() && options.inherits() && targets.len() > 1 {
         map.keep_first();
         targets.truncate(1);
-        measured_hz = paired(&map);
+        pairing = paired(&map);
         warnings
             .push("its overtones were not all measured, so the cut takes no care of them".into());
     }
-    let measured_hz = measured_hz.map_err(|cause| Setting::Hz.fault(cause))?;
+    let (measured_hz, is_at_another_mode) = pairing.map_err(|cause| Setting::Hz.fault(cause))?;
     if is_at_another_mode {
         warnings.push(format!(
             "the drawing has the tuned mode at {:.1} Hz, and another mode at the {:.1} Hz that was heard; if that one is the note, name it as the mode to tune",

@@ -29,9 +29,9 @@ pub(crate) struct Expectation<'a> {
 }
 
 impl Expectation<'_> {
-    /// The index of a mode that the drawing has at a frequency, if any.
-    fn mode_at(&self, hz: f64) -> Option<usize> {
-        self.all_hz.iter().position(|&drawn_hz| cents(hz, drawn_hz).abs() < SAME_CENTS)
+    /// Whether the drawing has a mode at a frequency.
+    fn has_mode_at(&self, hz: f64) -> bool {
+        self.all_hz.iter().any(|&drawn_hz| cents(hz, drawn_hz).abs() < SAME_CENTS)
     }
 
     /// The index of each tuned mode's partial among those of a recording, if it has one.
@@ -47,9 +47,9 @@ impl Expectation<'_> {
                 // The piece's shift is still unknown, so only the interval from a nearer partial can tell.
                 true => (0..measured.len()).any(|nearer| {
                     off(nearer, mode) < off(index, mode) - TWIN_CENTS
-                        && self
-                            .mode_at(measured[index].hz / measured[nearer].hz * self.all_hz[mode])
-                            .is_some()
+                        && self.has_mode_at(
+                            measured[index].hz / measured[nearer].hz * self.all_hz[mode],
+                        )
                 }),
                 false => (0..self.all_hz.len()).any(|other| {
                     let margin_cents = if self.tuned.contains(&other) { 0.0 } else { TWIN_CENTS };
@@ -76,8 +76,7 @@ impl Expectation<'_> {
 
     /// Whether the note's partial is well off its own mode, and just where the drawing has another.
     pub(crate) fn is_at_another_mode(&self, note_hz: f64) -> bool {
-        cents(note_hz, self.all_hz[self.tuned[0]]).abs() > TWIN_CENTS
-            && self.mode_at(note_hz).is_some()
+        cents(note_hz, self.all_hz[self.tuned[0]]).abs() > TWIN_CENTS && self.has_mode_at(note_hz)
     }
 
     /// The same for typed frequencies, of which there is one for each tuned mode.

@@ -3,7 +3,7 @@
 use eigentone_model::{Action, Design, ExtremeByValue, Layout, Mass, Place, Role, limits};
 use eigentone_sketch::{Chain, Mm, Tongues, rounded};
 
-use super::places::LINE_REACH;
+use super::hollows::LINE_REACH;
 use crate::search::contours::moved;
 
 /// The thinning zones along a bar.

@@ -91,9 +91,10 @@ impl AdviseReport {
             .collect();
         let next = match () {
             () if self.is_tuned() => "It is in tune. Cut nothing.".into(),
-            () if !self.steps.is_empty() => {
+            () if self.steps.iter().any(Step::warms_the_piece) => {
                 "This aims short of each target. Let the piece cool, and tap it again.".into()
             }
+            () if !self.steps.is_empty() => "This aims short of each target. Tap it again afterwards.".into(),
             () if !unheard.is_empty() => {
                 format!("Tap it again, elsewhere, to sound {}.", unheard.join(" and "))
             }

@@ -172,6 +172,15 @@ impl CutMap {
 }
 
 impl Step {
+    /// Whether the step cuts material, and so leaves the piece warm and flat for a while.
+    pub(super) fn warms_the_piece(&self) -> bool {
+        match self.action {
+            Action::Thin | Action::Edge | Action::Pocket | Action::Slit => true,
+            Action::Shorten => !matches!(self.site, Site::Line { is_held: true, .. }),
+            Action::Lengthen | Action::Weight | Action::Tighten | Action::Slacken => false,
+        }
+    }
+
     /// An amount of the step's action, with its unit.
     fn amount_text(&self, amount: f64, inches: bool) -> String {
         match self.action {
