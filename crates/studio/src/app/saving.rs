@@ -27,6 +27,9 @@ impl Studio {
                 self.ask_for_path(PathPurpose::SaveNote)
             }
             DocumentKind::Design if self.link.is_some() && !picks_path => {
+                if let Err(fault) = self.document.contents.validate() {
+                    return self.notice.warn(format!("Nothing was saved: {fault}"));
+                }
                 self.follow_link();
                 self.save(context, DocumentKind::Ensemble, None);
             }

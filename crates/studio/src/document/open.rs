@@ -144,6 +144,14 @@ impl<T: Editable> Saveable for OpenDocument<T> {
         save_over(&self.contents, path, host)?;
         self.file = SourceFile::at(path, host);
         self.mark_saved();
+        // The other side of a comparison is now measured against what its file holds.
+        if let Some(other) = &mut self.other_side
+            && other.path() == self.file.as_ref().map(|file| &*file.path)
+        {
+            other.file.clone_from(&self.file);
+            other.saved.clone_from(&self.saved);
+            other.commit();
+        }
         Ok(())
     }
 

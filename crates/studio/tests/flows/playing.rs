@@ -173,6 +173,26 @@ fn two_sides_are_held_and_the_hidden_one_is_not_lost_unasked() {
 }
 
 #[test]
+fn a_saved_side_is_unsaved_again_once_the_other_has_taken_its_file() {
+    let (_folder, mut person) = start();
+    for (side, width) in [("Side A", "110"), ("Side B", "120")] {
+        person.click(side);
+        person.fill(Role::SpinButton, "Width", width);
+        person.press(Modifiers::COMMAND, Key::S);
+    }
+    person.press(Modifiers::COMMAND, Key::Q);
+    assert!(person.sees("Side A is not saved"));
+    person.click("Cancel");
+    person.click("Side A");
+    person.press(Modifiers::COMMAND, Key::S);
+    let saved = eigentone_workflow::editing::open(
+        &person.folder.join("square.json"),
+        &eigentone_host::on_cpu(),
+    );
+    assert_eq!(size_mm(&saved.unwrap().contents), [110.0, 100.0]);
+}
+
+#[test]
 fn the_window_reopens_as_it_was_left() {
     let (_folder, mut person) = start();
     person.open_a_score();
