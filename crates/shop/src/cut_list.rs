@@ -181,7 +181,11 @@ impl Row {
     fn length(&mut self, heading: &str, mm: Option<f64>) {
         self.number(&format!("{heading}_mm"), mm, 2);
         if self.has_inches {
-            self.number(&format!("{heading}_in"), mm.map(|mm| mm / 25.4), 4);
+            self.number(
+                &format!("{heading}_in"),
+                mm.map(|mm| mm / eigentone_model::length::MM_PER_INCH),
+                4,
+            );
         }
     }
 

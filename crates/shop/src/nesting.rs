@@ -5,7 +5,7 @@
 
 use eigentone_export::{Figure, Layer};
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::SortByValue;
+use eigentone_model::{Material, SortByValue};
 
 use crate::{Plan, ShopOptions, Stock, stock};
 
@@ -33,6 +33,15 @@ pub(crate) struct Nests {
     pub(crate) is_on_sheet: Vec<bool>,
 }
 
+/// What pieces have in common if they can be cut from one board or sheet.
+#[derive(PartialEq)]
+struct StockKind<'a> {
+    name: String,
+    /// Tells apart materials that have no name.
+    unnamed: Option<&'a Material>,
+    is_sheet: bool,
+}
+
 /// Nests every piece that is cut from stock and has no blank of its own yet. `parts` are their drawings.
 pub(crate) fn nest(
     plans: &[Plan<'_>],
@@ -40,7 +49,7 @@ pub(crate) fn nest(
     options: &ShopOptions,
 ) -> Result<Nests, SettingFault> {
     let mut nests = Nests { is_on_sheet: vec![false; plans.len()], ..Nests::default() };
-    let mut groups: Vec<(String, Vec<Item<'_>>)> = Vec::new();
+    let mut groups: Vec<(StockKind<'_>, Vec<Item<'_>>)> = Vec::new();
     for (index, plan) in plans.iter().enumerate() {
         let body = &plan.piece.design.body;
         let is_wanted =
@@ -60,14 +69,17 @@ pub(crate) fn nest(
             };
             nests.is_on_sheet[index] = true;
         }
-        let name = stock_name(plan, options);
-        match groups.iter_mut().find(|group| group.0 == name) {
+        let kind = StockKind {
+            name: stock_name(plan, options),
+            unnamed: plan.piece.design.material.as_ref().filter(|material| material.name.is_none()),
+            is_sheet: item.cuts.is_some(),
+        };
+        match groups.iter_mut().find(|group| group.0 == kind) {
             Some(group) => group.1.push(item),
-            None => groups.push((name, vec![item])),
+            None => groups.push((kind, vec![item])),
         }
     }
-    for (name, items) in groups {
-        let is_sheet = items[0].cuts.is_some();
+    for (StockKind { name, is_sheet, .. }, items) in groups {
         let boards = draw(items, options)?;
         let count = boards.len();
         for (mut figure, number) in boards.into_iter().zip(1..) {

@@ -37,11 +37,12 @@ impl Default for ExportChoices {
 }
 
 impl ExportChoices {
-    /// Resets the choices of sets and notes, which belong to one document.
+    /// Resets the choices of sets, notes and stock, which belong to one document.
     pub(crate) fn restart(&mut self, inches: bool) {
         self.options.inches = inches;
         self.options.only = None;
         self.notes = String::new();
+        self.stock = String::new();
     }
 
     /// The ending of the offered file name. A mode table's differs, so that it is not its design's
@@ -52,6 +53,11 @@ impl ExportChoices {
             Format::Sfz => String::new(),
             format => format!(".{}", format.extension()),
         }
+    }
+
+    /// Whether the chosen format lays pieces out on stock.
+    fn can_nest(&self) -> bool {
+        matches!(self.format, Format::Dxf | Format::Svg)
     }
 
     /// The options that the chosen format uses, or what is wrong with one.
@@ -68,11 +74,15 @@ impl ExportChoices {
         let temperament = temperament::options_of(self.temperament.as_ref());
         let kerf_mm = if format.is_drawing() { self.cutter_kerf_mm } else { self.options.kerf_mm };
         let stock = Some(self.stock.trim())
-            .filter(|typed| !typed.is_empty())
+            .filter(|typed| self.can_nest() && !typed.is_empty())
             .map(|typed| typed::stock(typed, self.options.inches))
             .transpose()?;
+        // Only a library shows the choice of tool.
+        let technique =
+            if format == Format::Sfz { self.options.technique } else { Default::default() };
         Ok(ExportOptions {
             format,
+            technique,
             notes,
             points,
             temperament,
@@ -101,7 +111,10 @@ impl ExportChoices {
             Format::Dxf | Format::Svg | Format::Pdf | Format::Csv => {
                 self.shop_ui(ui, !sets.is_empty())
             }
-            Format::Stl => theme::remark_ui(ui, "In millimetres, with a bar's cord holes."),
+            Format::Stl => {
+                self.holes_ui(ui);
+                theme::remark_ui(ui, "In millimetres, with a bar's cord holes.");
+            }
             Format::Sfz => self.library_ui(ui),
             Format::Faust => {
                 self.modes_ui(ui, "Set how many of the strongest modes ring");
@@ -118,13 +131,14 @@ impl ExportChoices {
     }
 
     fn shop_ui(&mut self, ui: &mut Ui, is_ensemble: bool) {
-        let ExportOptions { inches, paper, kerf_mm, hole_mm, gap_mm, .. } = &mut self.options;
+        let has_stock = is_ensemble && self.can_nest();
+        let ExportOptions { inches, paper, kerf_mm, gap_mm, .. } = &mut self.options;
         let units = [(false, "Millimetres"), (true, "Inches")];
         select_ui(ui, "Figures in", inches, &units);
         if is_ensemble {
             length_ui(ui, "Between a keyboard's bars", gap_mm, ExportOptions::SPACE_MM, *inches);
         }
-        if is_ensemble {
+        if has_stock {
             text_ui(ui, "Stock", &mut self.stock, "as 2400 or 1200x600").on_hover_text("The length of your boards or tubes, or the size of your sheets, to nest the pieces on");
         }
         if self.format == Format::Pdf {
@@ -139,6 +153,11 @@ impl ExportChoices {
             let saw_mm = kerf_mm.get_or_insert(ExportOptions::SAW_KERF_MM);
             length_ui(ui, "Saw kerf", saw_mm, ExportOptions::SPACE_MM, *inches);
         }
+        self.holes_ui(ui);
+    }
+
+    fn holes_ui(&mut self, ui: &mut Ui) {
+        let ExportOptions { inches, hole_mm, .. } = &mut self.options;
         optional_ui(ui, "Set the cord holes' size", hole_mm, 5.0, |ui, mm| {
             length_ui(ui, "Their diameter", mm, ExportOptions::HOLE_MM, *inches);
         });

@@ -63,6 +63,7 @@ impl Export<'_> {
             return Ok(());
         }
         let pending = PendingFile::create(output, options.format.kind(), &[source], host)?;
+        pending.check()?;
         let mut drawing = || shop::drawing(selection, &options.for_shop(), &mut report.shop, job);
         let bytes = match options.format {
             Format::Svg => drawing()?.to_svg().into_bytes(),
