@@ -54,14 +54,18 @@ impl OpenedDocument {
 
 /// Opens a document, a preset, a mesh, or an SVG or DXF drawing as a plate.
 pub fn open_document(source: &Path, host: &Host) -> Result<OpenedDocument, Error> {
+    open_in_job(source, host, host.plain_job())
+}
+
+fn open_in_job(source: &Path, host: &Host, job: Job<'_>) -> Result<OpenedDocument, Error> {
     if is_drawing(source) || import::is_mesh(source) {
-        return Ok(OpenedDocument::Design(import::open(source, host)?.into()));
+        return Ok(OpenedDocument::Design(import::open(source, host, job)?.into()));
     }
     // This is read first, so that a change made meanwhile counts as a later one.
     let file = SourceFile::at(source, host);
     let remark = None;
     let preset = crate::presets::named(source).filter(|_| file.is_none()).map(|preset| preset.name);
-    Ok(match source::document(source, host, host.plain_job())? {
+    Ok(match source::document(source, host, job)? {
         Document::Design(design) => {
             OpenedDocument::Design(Opened { contents: *design, file, preset, remark }.into())
         }
@@ -74,15 +78,21 @@ pub fn open_document(source: &Path, host: &Host) -> Result<OpenedDocument, Error
     })
 }
 
-/// Opens a document, a preset or a drawing as one design.
+/// Opens a document, a preset, a mesh or a drawing as one design.
 pub fn open(source: &Path, host: &Host) -> Result<Opened, Error> {
     open_document(source, host)?.into_design(source)
 }
 
-/// Opens anything that [`open`] takes as one set, with a warning if a design is off its key.
+/// Opens anything that [`open`] takes as one set, with a warning of what an import assumed, and of a design that is
+/// off its key.
 pub fn open_set(source: &Path, host: &Host, job: Job<'_>) -> Result<(Set, Option<String>), Error> {
-    let ensemble = match open_document(source, host)? {
-        OpenedDocument::Design(design) => return set_of(source, design.contents, host, job),
+    let ensemble = match open_in_job(source, host, job)? {
+        OpenedDocument::Design(design) => {
+            let (set, off_key) = set_of(source, design.contents, host, job)?;
+            let warning =
+                design.remark.into_iter().chain(off_key).reduce(|all, next| all + " " + &next);
+            return Ok((set, warning));
+        }
         OpenedDocument::Scene(scene) => crate::things::ensemble(source, &scene.contents, job)?,
         OpenedDocument::Ensemble(ensemble) => ensemble.contents,
     };
@@ -116,14 +126,19 @@ pub fn save(document: Document, path: &Path, host: &Host) -> Result<(), Error> {
     PendingFile::create(path, Kind::of(&document), &[], host)?.save(document)
 }
 
+/// The extensions of drawings.
+pub const DRAWING_EXTENSIONS: [&str; 2] = ["svg", "dxf"];
+/// The extensions of scores.
+pub const SCORE_EXTENSIONS: [&str; 5] = ["mid", "midi", "smf", "rmi", "kar"];
+
 /// Whether a file's name says that it is a drawing.
 pub fn is_drawing(path: &Path) -> bool {
-    ["svg", "dxf"].contains(&crate::file_names::extension(path).as_str())
+    DRAWING_EXTENSIONS.contains(&crate::file_names::extension(path).as_str())
 }
 
 /// Whether a file's name says that it is a score.
 pub fn is_score(path: &Path) -> bool {
-    ["mid", "midi", "smf", "rmi", "kar"].contains(&crate::file_names::extension(path).as_str())
+    SCORE_EXTENSIONS.contains(&crate::file_names::extension(path).as_str())
 }
 
 /// Whether a file's name says that it holds sound. That includes formats which cannot be read, so that

@@ -114,8 +114,8 @@ impl Studio {
         command
     }
 
-    /// Opens files as if they had been dropped on the window. Of several, a document is opened before the files that it
-    /// may name.
+    /// Opens files as if they had been dropped on the window. Of several, a document or a mesh is opened, and not the
+    /// files that it may name.
     pub fn take_dropped(&mut self, context: &Context, mut dropped: Vec<PathBuf>) {
         if self.workspace == Workspace::Bench
             && dropped.len() > 1
@@ -124,7 +124,9 @@ impl Studio {
             self.give_bench_recordings(dropped).unwrap_or_else(|cause| self.notice.warn(cause));
             return;
         }
-        dropped.sort_by_key(|path| file_names::extension(path) == "json");
+        dropped.sort_by_key(|path| {
+            (file_names::extension(path) == "json", eigentone_workflow::import::is_mesh(path))
+        });
         if let Some(path) = dropped.pop() {
             let is_body = !editing::is_score(&path) && !editing::is_recording(&path);
             let files = self.session.host().files.clone();

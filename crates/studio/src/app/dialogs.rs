@@ -2,6 +2,7 @@
 
 use eframe::egui::{Context, Frame, Id, Modal, ScrollArea, Ui, Vec2, vec2};
 use eigentone_workflow::editing::{self, Opened, OpenedDocument};
+use eigentone_workflow::editing::{DRAWING_EXTENSIONS, SCORE_EXTENSIONS};
 use eigentone_workflow::output::SourceFile;
 use eigentone_workflow::take;
 
@@ -204,18 +205,18 @@ impl Studio {
         mut prompt: PathPrompt,
         purpose: PathPurpose,
     ) -> Option<Dialog> {
-        let openable: Vec<_> = ["json", "svg", "dxf", "mid", "midi"]
+        let bodies: Vec<_> = ["json"]
             .into_iter()
+            .chain(DRAWING_EXTENSIONS)
             .chain(eigentone_workflow::import::mesh_extensions())
             .collect();
+        let openable = [&bodies[..], &SCORE_EXTENSIONS].concat();
         let (heading, extensions): (_, &[_]) = match purpose {
             PathPurpose::Open => {
                 ("Open a design, a drawing, a mesh, an ensemble, a scene or a score", &openable)
             }
-            PathPurpose::AddSet => {
-                ("Add a design or an ensemble as a set", &["json", "svg", "dxf"])
-            }
-            PathPurpose::Score => ("Open a MIDI file", &["mid", "midi"]),
+            PathPurpose::AddSet => ("Add a design or an ensemble as a set", &bodies),
+            PathPurpose::Score => ("Open a MIDI file", &SCORE_EXTENSIONS),
             PathPurpose::Save(DocumentKind::Proposal, _) => ("Save the proposal as", &["json"]),
             PathPurpose::Save(DocumentKind::Range, _) => ("Save the range as", &["json"]),
             PathPurpose::SaveNote => ("Save this note of the range as", &["json"]),

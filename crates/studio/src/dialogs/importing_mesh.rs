@@ -5,9 +5,9 @@ use std::path::Path;
 use eframe::egui::{Align2, Context, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 use eigentone_instrument::guarded;
 use eigentone_model::{library, limits};
+use eigentone_workflow::Host;
 use eigentone_workflow::import::{ImportedMesh, MeshFile, MeshOptions, UNITS};
 use eigentone_workflow::workers::Worker;
-use eigentone_workflow::{Error, Host};
 
 use crate::fields::{choice_ui, count_ui, length_ui, optional_ui, select_ui};
 use crate::labels::{error_text, worded};
@@ -40,14 +40,15 @@ impl MeshDialog {
         let mut file = None;
         let mut reader = Worker::new(host, waker(context), move |options: MeshOptions, reply| {
             let job = files.job(reply.cancel());
-            let outcome = guarded(|| -> Result<_, Error> {
-                let mesh = match &mut file {
-                    Some(mesh) => mesh,
-                    unread => unread.insert(MeshFile::open(&path, &files, job)?),
-                };
-                mesh.design(&options, job)
+            // A failed read is kept too, since no option mends it.
+            let file = file.get_or_insert_with(|| {
+                guarded(|| MeshFile::open(&path, &files, job)).map_err(error_text)
             });
-            reply.send(Answer { outcome: outcome.map_err(error_text), options });
+            let outcome = match file {
+                Ok(mesh) => guarded(|| mesh.design(&options, job)).map_err(error_text),
+                Err(cause) => Err(cause.clone()),
+            };
+            reply.send(Answer { outcome, options });
         });
         let options = MeshOptions::default();
         reader.queue(options.clone());

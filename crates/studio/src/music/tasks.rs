@@ -28,7 +28,7 @@ pub(super) enum EnsembleAction {
 }
 
 impl MusicWorkspace {
-    /// Adds a set from a file or a preset that holds a design, a drawing or an ensemble.
+    /// Adds a set from a file or a preset that holds a design, a drawing, a mesh or an ensemble.
     pub(crate) fn add_file(&mut self, source: &Path) {
         let source = source.to_owned();
         self.tasks.add(move |host, job| {

@@ -15,6 +15,7 @@ pub use eigentone_outline::drawing::{
     AxisChoice, Caveat, Choices, Colour, DrawingFault, Findings, Mark, Omission, Pick, Remedy,
     Repair, Role, Target,
 };
+use itertools::Itertools;
 pub use mesh::{
     ImportedMesh, MeshFile, MeshOptions, MeshReport, import_mesh, is_mesh, mesh_extensions,
 };
@@ -88,14 +89,23 @@ fn refusal(path: &Path, fault: &DrawingFault) -> Error {
     Error::in_file(path, with_remedies(&fault.cause, &fault.remedies, plain_remedy))
 }
 
-/// A drawing as a plate to work on, or a mesh as a solid, with no choices made.
-pub(crate) fn open(path: &Path, host: &Host) -> Result<Opened, Error> {
-    if is_mesh(path) {
-        return Ok(MeshFile::open(path, host, Job::default())?
-            .design(&MeshOptions::default(), Job::default())?
-            .opened());
-    }
-    let file = DrawingFile::open(path, plain_remedy, host)?;
-    let preview = file.preview(&BodyOptions::default(), &Choices::default(), Job::default())?;
-    preview.opened().map_err(|fault| refusal(path, fault))
+/// A drawing as a plate to work on, or a mesh as a solid, with no choices made. Its remark says what was assumed.
+pub(crate) fn open(path: &Path, host: &Host, job: Job<'_>) -> Result<Opened, Error> {
+    let (opened, assumptions): (_, Vec<_>) = if is_mesh(path) {
+        let imported = MeshFile::open(path, host, job)?.design(&MeshOptions::default(), job)?;
+        (imported.opened(), imported.report.warnings.iter().map(ToString::to_string).collect())
+    } else {
+        let file = DrawingFile::open(path, plain_remedy, host)?;
+        let preview = file.preview(&BodyOptions::default(), &Choices::default(), job)?;
+        let opened = preview.opened().map_err(|fault| refusal(path, fault))?;
+        (opened, preview.findings.caveats.into_iter().map(|caveat| caveat.words).collect())
+    };
+    let material = opened.contents.solid_material().name.iter();
+    let assumptions = material.map(|name| format!("it is taken to be {name}")).chain(assumptions);
+    let remark = format!(
+        "{} Check this: {}.",
+        opened.remark.as_deref().unwrap_or_default(),
+        assumptions.format("; ")
+    );
+    Ok(Opened { remark: Some(remark), ..opened })
 }
