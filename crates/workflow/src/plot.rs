@@ -2,6 +2,7 @@
 
 use eigentone_export::{ModeSheet, ModeTile};
 use eigentone_geometry::Part;
+use eigentone_instrument::in_air::AirReport;
 use eigentone_instrument::leading_direction;
 use eigentone_modal::Solved;
 use eigentone_model::{Design, Grip, Stiffness, Support};
@@ -59,7 +60,7 @@ pub(crate) fn mode_sheet(
             let of_part = if parts.len() > 1 { format!("part {index}, ") } else { String::new() };
             tiles[place] = Some(ModeTile {
                 labels: [
-                    format!("Mode {}: {:.2} Hz", place + 1, mode.hz),
+                    pitch_label(place, mode.hz, "vacuum"),
                     format!("{of_part}{}; motion {}", mode.kind, view.directions[way]),
                 ],
                 rings: view
@@ -81,6 +82,17 @@ pub(crate) fn mode_sheet(
         parts[0].shape.view().caption
     );
     ModeSheet { title: title.into(), caption, tiles: tiles.into_iter().flatten().collect() }
+}
+
+/// Gives each picture its mode's pitch in air, as the table does.
+pub(crate) fn label_in_air(sheet: &mut ModeSheet, in_air: &[AirReport]) {
+    for (index, (tile, report)) in sheet.tiles.iter_mut().zip(in_air).enumerate() {
+        tile.labels[0] = pitch_label(index, report.hz_in_air, "air");
+    }
+}
+
+fn pitch_label(index: usize, hz: f64, medium: &str) -> String {
+    format!("Mode {}: {hz:.2} Hz in {medium}", index + 1)
 }
 
 /// The discs of a sheet's part that are left out of its mesh, and so have no motion to draw.

@@ -136,9 +136,9 @@ pub fn solve(
         ..Request::lowest(count, cents)
     })?;
 
-    let drawn = pending.map(|pending| {
+    let mut drawn = pending.map(|pending| {
         job.begin("Drawing");
-        (pending, plot::mode_sheet(&name, &design, &parts, &solved).picture())
+        (pending, plot::mode_sheet(&name, &design, &parts, &solved))
     });
     let mut report = SolveReport {
         unknowns: solved.unknowns(),
@@ -170,10 +170,11 @@ pub fn solve(
     if is_in_air {
         job.begin("Solving the air");
         let in_air = in_air::reports(&design, &parts, solved.into(), job.quiet()).in_file(path)?;
+        drawn.iter_mut().for_each(|(_, sheet)| plot::label_in_air(sheet, &in_air));
         report.modes.iter_mut().zip(in_air).for_each(|(mode, in_air)| mode.in_air = Some(in_air));
     }
     job.check_cancelled()?;
-    drawn.map(|(pending, picture)| pending.draw(&picture)).transpose()?;
+    drawn.map(|(pending, sheet)| pending.draw(&sheet.picture())).transpose()?;
     Ok(report)
 }
 
