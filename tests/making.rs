@@ -175,3 +175,68 @@ fn a_flat_bar_is_repaired_and_a_sharp_plate_takes_a_magnet() {
         "{advice}"
     );
 }
+
+#[test]
+fn bars_keep_the_lengths_that_a_frame_has_fixed() {
+    let (folder, report) = planned(
+        "bar --length 400 --width 50 --thickness 22",
+        "--notes C4..F4:major --ratios 1:4 --lengths 360..330",
+    );
+    let project = folder.project();
+    let lengths_mm = project.sets[0]
+        .members
+        .iter()
+        .map(|member| member.design.body.undercut().unwrap().length_mm);
+    assert_eq!(lengths_mm.collect::<Vec<_>>(), [360.0, 350.0, 340.0, 330.0]);
+    assert!(report["cords"][0]["worst_mm"].as_f64().unwrap() < 2.0, "{}", report["cords"]);
+    let heard_hz =
+        RealPiece::new(&project.sets[0].members[1].design, &project.sets[0].members[1].design, 1.0)
+            .heard_hz(2);
+    assert!(
+        cents(heard_hz[0], 293.665).abs() < 1.0 && cents(heard_hz[1], 1174.66).abs() < 1.0,
+        "{heard_hz:?}"
+    );
+
+    let refused =
+        folder.run("plan stock.json --notes C4,D4 --lengths 360..330 --vary length -o other.json");
+    assert!(text(&refused.stderr).contains("leave out --vary"), "{}", text(&refused.stderr));
+}
+
+#[test]
+fn a_pair_is_listed_by_set_and_a_piece_is_named_by_its_frequency() {
+    let folder = Folder::new();
+    folder.report("new bar --material bronze --length 250 --width 45 --thickness 8 -o stock.json");
+    let plan = folder
+        .run("plan stock.json --notes 404hz,428hz --partner-hz 6 --vary length -o project.json");
+    let (lower, upper) = text(&plan.stdout).split_once("The upper set").unwrap();
+    assert!(
+        lower.contains("The lower set")
+            && lower.contains("428.0")
+            && !lower.contains("434.0")
+            && upper.contains("434.0")
+    );
+
+    let tapped =
+        folder.run("bench project.json --only upper --note 434hz --hz 430 --plot next.png");
+    assert!(
+        text(&tapped.stdout).contains("Wrote project.json\nWrote next.png"),
+        "{}",
+        text(&tapped.stderr)
+    );
+    assert_eq!(folder.project().sets[1].members[1].state(), State::Roughed);
+    let astray = folder.run("bench project.json --only upper --note 500hz");
+    assert!(text(&astray.stderr).contains("500 Hz is not near any note"));
+}
+
+#[test]
+fn a_blank_that_takes_a_bar_off_its_rails_says_so() {
+    let (folder, _) = planned(
+        "bar --length 19in --width 2-1/4in --thickness 7/8in",
+        "--notes C3..E3:major --ratios 1:4:10",
+    );
+    // This blank has under half of the plan's stiffness.
+    let blank = folder.run("blank project.json --note C3 --hz 370");
+    assert!(text(&blank.stderr).contains("mm off the planned cords"), "{}", text(&blank.stderr));
+    let export = folder.run("export project.json --to csv -o cuts.csv");
+    assert!(text(&export.stderr).contains("try another blank"), "{}", text(&export.stderr));
+}

@@ -53,6 +53,7 @@ pub enum Setting {
     Layers,
     LeastMm,
     Length,
+    Lengths,
     LevelsDb,
     LowCutHz,
     MalletG,

@@ -3,7 +3,7 @@
 use eigentone_instrument::Error;
 use eigentone_instrument::cord_holes::Carrier;
 use eigentone_instrument::key_layout::{self, KeySize};
-use eigentone_model::{Note, Order};
+use eigentone_model::{Note, Order, State};
 use eigentone_solver::Job;
 
 use super::Plan;
@@ -240,7 +240,16 @@ pub(super) fn plans<'a>(
         let Some(set_plan) = plans[row.keys[0].plan].piece.set_plan() else { continue };
         let CordReport { set, worst_mm, worst_note, .. } = cords;
         if *worst_mm > MAX_MISS_MM {
-            report.warnings.push(format!("a straight cord misses a node of {worst_note} in {set} by {worst_mm:.1} mm; plan a shorter range, or grade its widths or thicknesses"));
+            let is_as_planned =
+                |key: &Key| (key.cords_mm[0] - key.carried_mm[0]).abs() <= MAX_MISS_MM;
+            let is_redesigned = |key: &Key| plans[key.plan].piece.member.state() != State::Planned;
+            let remedy = match row.keys.iter().find(|key| key.note == *worst_note) {
+                Some(key) if is_redesigned(key) && is_as_planned(key) => {
+                    "its stock is unlike the plan's, so try another blank, or less margin"
+                }
+                _ => "plan a shorter range, or grade its widths or thicknesses",
+            };
+            report.warnings.push(format!("a straight cord misses a node of {worst_note} in {set} by {worst_mm:.1} mm; {remedy}"));
         }
         if ![ShopOptions::default().gap_mm, set_plan.gap_mm].contains(&options.gap_mm) {
             report.warnings.push(format!(

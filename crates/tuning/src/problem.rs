@@ -1,7 +1,7 @@
 //! What a body is asked to do.
 
 use eigentone_instrument::{Setting, SettingFault};
-use eigentone_model::{ModeChoice, Undercut, limits};
+use eigentone_model::{Design, ModeChoice, Undercut, limits};
 
 use crate::{Dimension, Varied};
 
@@ -61,6 +61,16 @@ pub struct Rail {
 impl Rail {
     /// The usual slack, which leaves room within 2 mm for a hole's error and the fit of the cords.
     pub const SLACK_MM: f64 = 0.5;
+    /// The slack of a bar that cannot be tuned with the usual one.
+    pub(crate) const WIDE_SLACK_MM: f64 = 1.3;
+    /// The cords should pass this near to every node.
+    pub(crate) const MAX_MISS_MM: f64 = 2.0;
+
+    /// Half the distance between a drilled bar's two cord holes, which are on its nodes.
+    pub(crate) fn half_span_mm_of(design: &Design) -> Option<f64> {
+        let &[first, last] = design.cord_holes.as_ref()?.drilled() else { return None };
+        Some((last - first) * design.body.undercut()?.length_mm / 2.0)
+    }
 }
 
 /// What is asked of a body, whatever its note.

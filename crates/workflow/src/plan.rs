@@ -5,7 +5,7 @@ use std::path::Path;
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{DEFAULT_A4_HZ, Design, Document, Ensemble, Fit, Plan, Set, State, limits};
 use eigentone_shop::{CordReport, Selection, ShopOptions, ShopReport};
-use eigentone_tuning::{BuildReport, PlanOptions, SetPlanning};
+use eigentone_tuning::{BuildReport, NoteReport, PlanOptions, SetPlanning};
 use serde::Serialize;
 
 use crate::output::{Kind, PendingFile};
@@ -28,8 +28,18 @@ pub struct PlanReport {
     /// Each piece, set by set.
     #[serde(flatten)]
     pub build: BuildReport,
+    /// The name of each set. All have the same number of pieces.
+    pub sets: Vec<String>,
     /// How well the straight cords fit each row.
     pub cords: Vec<CordReport>,
+}
+
+impl PlanReport {
+    /// Each set's name and pieces.
+    pub fn by_set(&self) -> impl Iterator<Item = (&str, &[NoteReport])> {
+        let count = (self.build.notes.len() / self.sets.len()).max(1);
+        self.sets.iter().map(String::as_str).zip(self.build.notes.chunks(count))
+    }
 }
 
 impl PlanRequest {
@@ -138,6 +148,7 @@ impl PlanRequest {
         eigentone_shop::fit_cords(&selection, &ShopOptions::default(), &mut shop, job)?;
         build.warnings.extend(shop.warnings);
         build.warnings.dedup();
-        Ok((selection.ensemble, PlanReport { build, cords: shop.cords }))
+        let sets = selection.ensemble.sets.iter().map(|set| set.name.clone()).collect();
+        Ok((selection.ensemble, PlanReport { build, sets, cords: shop.cords }))
     }
 }

@@ -56,7 +56,7 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Open the window: draw a shape, see it ring, and hear it as you drag
     Studio {
-        /// A design, an ensemble, a scene, an SVG or DXF drawing, a MIDI file or a preset [default: what was open last time]
+        /// A design, an ensemble, a scene, an SVG or DXF drawing, a mesh, a STEP file, a MIDI file or a preset [default: what was open last time]
         file: Option<PathBuf>,
         /// The workspace to show first [default: the one that suits the file]
         #[arg(long, ignore_case = true)]

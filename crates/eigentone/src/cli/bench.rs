@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use eigentone_model::Note;
+use eigentone_model::Pitch;
 use eigentone_tuning::bench::Tapping;
 use eigentone_workflow::bench::{self, BlankRequest, Choice, ListenRequest};
 use eigentone_workflow::{Error, Host, InFile, Job, source, typed};
@@ -15,9 +15,9 @@ use super::report::{Outcome, Report, Style};
 
 #[derive(Debug, Args)]
 struct ChoiceFlags {
-    /// The piece, by one of its notes
+    /// The piece, by one of its notes, as C4 or 294hz
     #[arg(long)]
-    note: Option<Note>,
+    note: Option<Pitch>,
     /// Its set, by name or number, if several have that note
     #[arg(long, value_name = "SET")]
     only: Option<String>,
@@ -184,7 +184,7 @@ impl BenchFlags {
                     ensemble,
                     id,
                     measurement,
-                    self.choice.note,
+                    self.choice.choice().note_in(&ensemble.sets[id.set]),
                     Tapping { temperature_c, is_recut: self.recut },
                     host,
                     job,
@@ -220,8 +220,8 @@ impl BenchFlags {
             )?;
         }
         let written =
-            self.plot.as_deref().or(self.compare.as_deref()).or(changes.then_some(&*self.project));
-        Ok(report.outcome(style, written))
+            [changes.then_some(&*self.project), self.plot.as_deref(), self.compare.as_deref()];
+        Ok(report.outcome_with_files(style, &written))
     }
 }
 

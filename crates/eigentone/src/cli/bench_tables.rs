@@ -107,6 +107,7 @@ impl Report for BlankReport {
                 note.paragraphs(unit),
             ]
             .concat(),
+            (_, [only]) => only.paragraphs(unit),
             (_, notes) => {
                 BuildReport { reached: true, notes: notes.into(), warnings: Warnings::default() }
                     .paragraphs(unit)

@@ -64,7 +64,7 @@ pub(super) fn run(
             .outcome(style, Some(output)),
         Command::Analyze { recording, output, plot } => {
             workflow::analyze(recording, output.as_deref(), plot.as_deref(), host, job)?
-                .outcome(style, output.as_deref().or(plot.as_deref()))
+                .outcome_with_files(style, &[output.as_deref(), plot.as_deref()])
         }
         Command::New { starting, output } => {
             starting.request().write(output, host)?.outcome(style, Some(output))

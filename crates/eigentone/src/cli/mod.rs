@@ -96,6 +96,9 @@ pub(crate) fn main() -> ExitCode {
 fn remedy(error: &Error) -> &'static str {
     match error {
         Error::Speaker(_) => "; to write a file, give -o FILE.wav",
+        Error::Microphone(_) => {
+            "; `eigentone devices` lists the microphones, and `analyze`, `bench`, `blank` and `calibrate` take a recording"
+        }
         Error::Kept { .. } => "; choose another name, or add --force",
         Error::WrongFile { mismatch, .. } => match mismatch {
             Mismatch::ScoreForDesign => "; `eigentone play` plays it",

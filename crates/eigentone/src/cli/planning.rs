@@ -6,13 +6,14 @@ use eigentone_instrument::{Setting, Warnings};
 use eigentone_model::{
     Material, Order, PipeSize, Pitch, Plan, in_figures, length, library, parse_notes,
 };
-use eigentone_tuning::{Grading, PlanOptions};
+use eigentone_tuning::{Grading, NoteReport, PlanOptions};
 use eigentone_workflow::starter::{StartReport, StartRequest, Starter};
 use eigentone_workflow::{PlanReport, PlanRequest, typed};
 
 use super::exporting::cords_table;
 use super::report::{Report, Unit};
 use super::tuning::TuneFlags;
+use super::tuning_tables::{notes_table, remarks};
 use super::values::List;
 
 const WHOLE: &str = "The whole instrument";
@@ -71,6 +72,9 @@ pub(super) struct NewFlags {
 
 #[derive(Debug, Args)]
 pub(super) struct PlanFlags {
+    /// The lengths of arched bars from bass to treble, as for a frame that you have: graded evenly as 400..250, or listed as 400,385,370 [default: what suits straight rails]
+    #[arg(long, value_name = "SIZES", help_heading = WHOLE)]
+    lengths: Option<Grading>,
     /// The widths from bass to treble, or a tube's diameters: graded evenly as 64..40, or picked from your stock as 2-1/4in,2in,1-1/2in [default: the design's]
     #[arg(long, value_name = "SIZES", help_heading = WHOLE)]
     widths: Option<Grading>,
@@ -96,7 +100,7 @@ pub(super) struct PlanFlags {
     #[arg(long, default_value_t = Plan::default().tolerance_cents, value_name = "CENTS", help_heading = WHOLE)]
     tolerance_cents: f64,
     /// The piece exists already as it is drawn, so keep its shape and only give it targets
-    #[arg(long, help_heading = WHOLE, conflicts_with_all = ["widths", "thicknesses", "mounting_holes_mm", "partner_hz"])]
+    #[arg(long, help_heading = WHOLE, conflicts_with_all = ["lengths", "widths", "thicknesses", "mounting_holes_mm", "partner_hz"])]
     as_made: bool,
     #[command(flatten)]
     tuning: TuneFlags,
@@ -144,6 +148,7 @@ impl PlanFlags {
         } = *self;
         let plan = Plan { gap_mm, order, temperature_c, tolerance_cents, ..Plan::default() };
         let options = PlanOptions {
+            lengths: self.lengths.clone(),
             widths: self.widths.clone(),
             thicknesses: self.thicknesses.clone(),
             mounting_holes_mm,
@@ -173,6 +178,12 @@ impl Report for PlanReport {
                     .into(),
             ],
             [only] => only.paragraphs(unit),
+            notes if self.sets.len() > 1 => {
+                let of_set = |(name, notes): (&str, &[NoteReport])| {
+                    format!("The {name} set:\n{}", notes_table(notes, unit))
+                };
+                self.by_set().map(of_set).chain([remarks(notes)]).collect()
+            }
             _ => self.build.paragraphs(unit),
         };
         notes.into_iter().chain(cords_table(&self.cords, unit)).collect()

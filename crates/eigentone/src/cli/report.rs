@@ -5,6 +5,7 @@ use std::path::Path;
 use comfy_table::{CellAlignment, Table, presets};
 use eigentone_instrument::Warnings;
 use eigentone_model::length;
+use itertools::Itertools;
 use serde::Serialize;
 
 /// A result, ready to print.
@@ -66,13 +67,24 @@ pub(super) trait Report: Serialize {
         false
     }
 
-    fn outcome(&self, Style { json, unit }: Style, written: Option<&Path>) -> Outcome {
+    fn outcome(&self, style: Style, written: Option<&Path>) -> Outcome {
+        self.outcome_with_files(style, &[written])
+    }
+
+    /// The result of a command that may have written several files.
+    fn outcome_with_files(
+        &self,
+        Style { json, unit }: Style,
+        written: &[Option<&Path>],
+    ) -> Outcome {
         let text = if json {
             serde_json::to_string(self).expect("reports have string keys")
         } else {
             let mut paragraphs = self.paragraphs(unit);
+            paragraphs.push(
+                written.iter().flatten().map(|path| format!("Wrote {}", path.display())).join("\n"),
+            );
             paragraphs.retain(|paragraph| !paragraph.is_empty());
-            paragraphs.extend(written.map(|path| format!("Wrote {}", path.display())));
             paragraphs.join("\n\n")
         };
         Outcome { text, warnings: self.warnings(), fell_short: self.fell_short() }

@@ -128,70 +128,7 @@ impl Report for BuildReport {
         if self.notes.is_empty() {
             return vec!["No piece was left to design.".into()];
         }
-        let asked = |note: &NoteReport| note.partials.len() + note.free.len();
-        let partials = self.notes.iter().map(asked).max().unwrap_or(0);
-        let named = self.notes.first().map(figures).unwrap_or_default().into_iter();
-        let mut headings = vec!["Note".to_owned()];
-        headings.extend(named.map(|figure| {
-            format!(
-                ">{}{}, {}",
-                figure.name[..1].to_uppercase(),
-                &figure.name[1..],
-                unit_of(&figure, unit)
-            )
-        }));
-        headings.push(">Hz".into());
-        headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
-        headings.extend([">Error".into(), String::new()]);
-        headings.extend(
-            self.notes.iter().any(|note| !note.resonators.is_empty()).then(|| "Resonator".into()),
-        );
-        let row = |note: &NoteReport| {
-            let mut row = vec![note.note.to_string()];
-            row.extend(figures(note).iter().map(|figure| size(figure, unit)));
-            row.push(format!("{:.2}", note.partials[0].hz));
-            row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
-            row.extend(note.free.iter().map(|_| "free".into()));
-            row.extend(vec![String::new(); partials - asked(note)]);
-            row.extend([
-                error_bar(
-                    note.partials.iter().map(|partial| partial.error_cents).fold(0.0, f64::max),
-                ),
-                verdict(note.verdict()),
-            ]);
-            row.extend(note.resonators.first().map(|under| resonator(under, unit)));
-            row
-        };
-        let tuned = self.notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
-        let mut summary = format!(
-            "{tuned} of {} tuned. Partials and errors are in cents.",
-            counted(self.notes.len(), "note")
-        );
-        if self.notes.iter().any(|note| !note.free.is_empty()) {
-            summary += "\nFree partials lie above the overtone limit, and were not tuned.";
-        }
-        let modes: BTreeSet<_> = self
-            .notes
-            .iter()
-            .map(|note| note.partials[0])
-            .filter(|first| first.name.is_none())
-            .map(|first| first.mode)
-            .collect();
-        if modes.last() > Some(&1) {
-            let each: Vec<_> = modes.iter().map(usize::to_string).collect();
-            summary += &format!("\nPartial 1 is mode {}.", each.join(" or "));
-        }
-        for note in &self.notes {
-            summary.extend(
-                note.clashes
-                    .iter()
-                    .map(|clash| format!("\n{} may beat: {}.", note.note, note.describe(clash))),
-            );
-        }
-        let remarks = [summary, air(self.notes.iter()), caveat(&self.notes[0]).into()];
-        let remarks =
-            remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join("\n");
-        vec![table(&headings, self.notes.iter().map(row)), remarks]
+        vec![notes_table(&self.notes, unit), remarks(&self.notes)]
     }
 
     fn warnings(&self) -> Warnings {
@@ -213,6 +150,73 @@ impl Report for BuildReport {
     fn fell_short(&self) -> bool {
         !self.reached
     }
+}
+
+/// A row for each of some pieces.
+pub(super) fn notes_table(notes: &[NoteReport], unit: Unit) -> String {
+    let asked = |note: &NoteReport| note.partials.len() + note.free.len();
+    let partials = notes.iter().map(asked).max().unwrap_or(0);
+    let named = notes.first().map(figures).unwrap_or_default().into_iter();
+    let mut headings = vec!["Note".to_owned()];
+    headings.extend(named.map(|figure| {
+        format!(
+            ">{}{}, {}",
+            figure.name[..1].to_uppercase(),
+            &figure.name[1..],
+            unit_of(&figure, unit)
+        )
+    }));
+    headings.push(">Hz".into());
+    headings.extend((1..=partials).map(|number| format!(">Partial {number}")));
+    headings.extend([">Error".into(), String::new()]);
+    headings
+        .extend(notes.iter().any(|note| !note.resonators.is_empty()).then(|| "Resonator".into()));
+    let row = |note: &NoteReport| {
+        let mut row = vec![note.note.to_string()];
+        row.extend(figures(note).iter().map(|figure| size(figure, unit)));
+        row.push(format!("{:.2}", note.partials[0].hz));
+        row.extend(note.partials.iter().map(|partial| signed(partial.cents, 2)));
+        row.extend(note.free.iter().map(|_| "free".into()));
+        row.extend(vec![String::new(); partials - asked(note)]);
+        row.extend([
+            error_bar(note.partials.iter().map(|partial| partial.error_cents).fold(0.0, f64::max)),
+            verdict(note.verdict()),
+        ]);
+        row.extend(note.resonators.first().map(|under| resonator(under, unit)));
+        row
+    };
+    table(&headings, notes.iter().map(row))
+}
+
+/// What stands under the table of one or more pieces.
+pub(super) fn remarks(notes: &[NoteReport]) -> String {
+    let tuned = notes.iter().filter(|note| note.verdict() == Verdict::Tuned).count();
+    let mut summary = format!(
+        "{tuned} of {} tuned. Partials and errors are in cents.",
+        counted(notes.len(), "note")
+    );
+    if notes.iter().any(|note| !note.free.is_empty()) {
+        summary += "\nFree partials lie above the overtone limit, and were not tuned.";
+    }
+    let modes: BTreeSet<_> = notes
+        .iter()
+        .map(|note| note.partials[0])
+        .filter(|first| first.name.is_none())
+        .map(|first| first.mode)
+        .collect();
+    if modes.last() > Some(&1) {
+        let each: Vec<_> = modes.iter().map(usize::to_string).collect();
+        summary += &format!("\nPartial 1 is mode {}.", each.join(" or "));
+    }
+    for note in notes {
+        summary.extend(
+            note.clashes
+                .iter()
+                .map(|clash| format!("\n{} may beat: {}.", note.note, note.describe(clash))),
+        );
+    }
+    let remarks = [summary, air(notes.iter()), caveat(&notes[0]).into()];
+    remarks.into_iter().filter(|remark| !remark.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn warnings_of(note: &NoteReport) -> impl Iterator<Item = Message> {

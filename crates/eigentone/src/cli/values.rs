@@ -15,7 +15,7 @@ pub(super) fn assignment(typed: &str) -> Result<(u16, String), String> {
     let parts = typed
         .split_once('=')
         .and_then(|(number, set)| Some((number.trim().parse().ok()?, set.into())));
-    parts.ok_or("needs a number and a set, as in 2=bells".into())
+    parts.ok_or("needs a number and a set, as in 2=bells; `eigentone play` lists the number of each track and its channel".into())
 }
 
 /// Parses a vector such as `0,1,0`.

@@ -22,6 +22,7 @@ const USUAL_NOTES: &str = "C4..C5";
 #[derive(Default)]
 pub(super) struct PlanForm {
     notes: String,
+    lengths: String,
     widths: String,
     thicknesses: String,
     mounting_holes_mm: Option<f64>,
@@ -46,6 +47,10 @@ impl PlanForm {
             .on_hover_text("Keep its shape, and only give it targets, as for a repair");
         if !self.is_made {
             let about = "From bass to treble: graded evenly as 64..40, or picked from your stock as 2in,1-1/2in";
+            if blank.body.undercut().is_some() {
+                text_ui(ui, "Lengths", &mut self.lengths, "to suit the rails")
+                    .on_hover_text("From bass to treble, as for a frame that you have: graded evenly as 400..250, or listed as 400,385,370");
+            }
             text_ui(ui, "Widths", &mut self.widths, "as drawn").on_hover_text(about);
             text_ui(ui, "Thicknesses", &mut self.thicknesses, "as drawn").on_hover_text(about);
         }
@@ -92,6 +97,7 @@ impl PlanForm {
                 session,
             )?,
             options: PlanOptions {
+                lengths: grading(&self.lengths)?.filter(|_| blank.body.undercut().is_some()),
                 widths: grading(&self.widths)?,
                 thicknesses: grading(&self.thicknesses)?,
                 mounting_holes_mm: self.mounting_holes_mm.filter(|_| !self.is_made),

@@ -89,7 +89,12 @@ fn notes_ui(ui: &mut Ui, notes: &[NoteReport], inches: bool) {
 
 fn plan_ui(ui: &mut Ui, report: &PlanReport, inches: bool) {
     theme::form_ui(ui, |ui| {
-        notes_ui(ui, &report.build.notes, inches);
+        for (name, notes) in report.by_set() {
+            if report.sets.len() > 1 {
+                ui.label(format!("The {name} set"));
+            }
+            ui.push_id(name, |ui| notes_ui(ui, notes, inches));
+        }
         if let Some(worst_mm) = report.cords.iter().map(|row| row.worst_mm).reduce(f64::max) {
             ui.label(format!(
                 "Straight cords pass within {} of every node.",
@@ -132,6 +137,9 @@ fn blank_ui(ui: &mut Ui, report: &BlankReport, may_choose: bool, inches: bool) -
             ui.label(format!("{} pieces were designed again in this material.", report.notes.len()))
         }
     };
+    for warning in report.notes.iter().flat_map(|note| note.warnings.iter()) {
+        ui.colored_label(theme::AMBER, labels::worded(warning));
+    }
     calibration::ui(ui, &report.calibration, may_choose)
 }
 

@@ -1,7 +1,7 @@
 //! From a measured blank to the piece that is to be cut from it.
 
 use eigentone_geometry::Part;
-use eigentone_instrument::{Error, Setting};
+use eigentone_instrument::{Error, Setting, message};
 use eigentone_model::{
     Action, Body, Contour, Design, Material, Pitch, Plan, Rectangle, Role, Section, Set, Sheet,
     SortByValue, limits, ratio_of,
@@ -28,6 +28,8 @@ pub struct Redesigned {
     pub report: NoteReport,
     /// Its length, width and thickness.
     pub size_mm: [f64; 3],
+    /// Whether it is a bar that could be tuned only with its nodes away from the planned cords.
+    pub is_off_rails: bool,
 }
 
 /// How far from its note a piece is left for finishing. Sawing raises a pitch and other cuts lower it, and wood
@@ -125,7 +127,7 @@ pub fn blank_design(planned: &Design, given_mm: BlankSizes) -> Result<(Design, [
 
 /// Designs a planned piece again in a measured material, with a margin for finishing. With the sizes of a blank, it
 /// takes that blank's width and thickness, unless the blank is large enough to plane down. A bar with an arch keeps its
-/// length and its place on the rails.
+/// length and, if it can, its place on the rails.
 pub fn redesign(
     planned: &Design,
     material: &Material,
@@ -161,14 +163,7 @@ pub fn redesign(
         .iter()
         .map(|contact| Pitch::Hz(contact.finished_hz().unwrap_or(contact.heard_hz())))
         .collect();
-    let holes = planned.cord_holes.as_ref().map_or(&[][..], |holes| holes.drilled());
-    let rail = match *holes {
-        [first, last] if has_arch => Some(Rail {
-            half_span_mm: (last - first) * planned_mm[0] / 2.0,
-            slack_mm: Rail::SLACK_MM,
-        }),
-        _ => None,
-    };
+    let rail_mm = Rail::half_span_mm_of(planned).filter(|_| has_arch);
     let is_sawn = usual_actions(planned, 0).contains(&Action::Shorten);
     let dimension =
         if has_arch { Some(Dimension::Undercut) } else { is_sawn.then_some(Dimension::Length) };
@@ -197,10 +192,26 @@ pub fn redesign(
         };
         BodyTuning::new(design.clone(), &pitches, &options, None, job)?.run(&|_, _| {})
     };
-    let (mut design, mut report) = match tune(rail)? {
-        (_, missed) if !missed.reached && rail.is_some() => tune(None)?,
-        tuned => tuned,
-    };
+    let on_rails = |slack_mm: f64| rail_mm.map(|half_span_mm| Rail { half_span_mm, slack_mm });
+    let (mut design, mut report) = tune(on_rails(Rail::SLACK_MM))?;
+    for rail in [on_rails(Rail::WIDE_SLACK_MM), None] {
+        if !report.reached && rail_mm.is_some() {
+            (design, report) = tune(rail)?;
+        }
+    }
+    let miss_mm = rail_mm
+        .zip(Rail::half_span_mm_of(&design))
+        .map(|(rail_mm, nodes_mm)| (nodes_mm - rail_mm).abs());
+    let off_rails_mm = miss_mm.filter(|&mm| report.reached && mm > Rail::MAX_MISS_MM);
+    report.warnings.extend(off_rails_mm.map(|mm| {
+        message![
+            format!(
+                "in this stock, {} can be tuned only with its nodes {mm:.1} mm off the planned cords, which shortens its ring; try a blank that is nearer to the plan, or a smaller ",
+                planned.contacts[0].note
+            ),
+            Setting::MarginCents
+        ]
+    }));
     // The tuner names each note by its nearest key, which in another scale is not its own.
     design
         .contacts
@@ -212,11 +223,16 @@ pub fn redesign(
     report.longer_than_blank = blank_mm
         .zip(design.body.parameter(Role::Extent(0)))
         .is_some_and(|(size_mm, length)| length.value() > size_mm[0] + 0.01);
-    Ok(Redesigned { size_mm: sizes_mm(&design)?, design, report })
+    Ok(Redesigned {
+        size_mm: sizes_mm(&design)?,
+        is_off_rails: off_rails_mm.is_some(),
+        design,
+        report,
+    })
 }
 
 /// The index of the member that a blank suits best, among those that have no blank or taps yet, and its design. That is
-/// the one which wastes least of the blank, of those that it can be tuned to.
+/// the one which wastes least of the blank, of those that it can be tuned to, on the rails if possible.
 pub fn match_blank(
     set: &Set,
     material: &Material,
@@ -235,6 +251,7 @@ pub fn match_blank(
     }
     candidates.sort_rising(|&(_, waste)| waste);
     let plan = set.plan.clone().unwrap_or_default();
+    let mut off_rails = None;
     for &(index, _) in candidates.iter().take(MAX_TRIED) {
         let redesigned = redesign(
             set.members[index].planned(),
@@ -245,14 +262,19 @@ pub fn match_blank(
             job,
         )?;
         if redesigned.report.reached && !redesigned.report.longer_than_blank {
-            return Ok((index, redesigned));
+            if !redesigned.is_off_rails {
+                return Ok((index, redesigned));
+            }
+            off_rails.get_or_insert((index, redesigned));
         }
     }
-    Err(Error::in_document(match candidates.len() {
-        0 => "the blank is too small for every note that still lacks one".into(),
-        count => format!(
-            "the blank cannot be tuned to any of the {} largest notes that it would make",
-            count.min(MAX_TRIED)
-        ),
-    }))
+    off_rails.ok_or_else(|| {
+        Error::in_document(match candidates.len() {
+            0 => "the blank is too small for every note that still lacks one".into(),
+            count => format!(
+                "the blank cannot be tuned to any of the {} largest notes that it would make",
+                count.min(MAX_TRIED)
+            ),
+        })
+    })
 }

@@ -138,6 +138,9 @@ impl CalibrateOptions {
         partials.retain(|partial| partial.level_db.is_none_or(|db| db >= FAINTEST_DB));
         partials.sort_by(|a, b| a.hz.total_cmp(&b.hz));
         partials.truncate(MAX_PARTIALS);
+        if partials.is_empty() {
+            return Err(Setting::Hz.fault("is needed, since no tap was given").into());
+        }
         Ok(partials)
     }
 }

@@ -1,4 +1,4 @@
-//! A width or a thickness for each note of a range.
+//! A length, a width or a thickness for each note of a range.
 
 use std::str::FromStr;
 

@@ -10,6 +10,7 @@ mod finishing;
 mod grading;
 mod inherited;
 mod inspecting;
+mod keyboard;
 mod keys;
 mod loudness;
 mod mounting;

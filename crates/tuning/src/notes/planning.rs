@@ -1,8 +1,8 @@
 //! Designing the pieces of one instrument together.
 
 use eigentone_geometry::Part;
-use eigentone_instrument::key_layout::{self, KeySize};
-use eigentone_instrument::{Error, Setting};
+
+use eigentone_instrument::{Error, Setting, message};
 use eigentone_model::{
     Contact, Design, Member, ModeChoice, Order, Pitch, Plan, Strike, Target, Temperament, limits,
 };
@@ -11,18 +11,17 @@ use eigentone_solver::Job;
 
 use super::grading::Grading;
 use super::keys::{Key, rising_keys};
-use super::rails::{self, RailedBar};
+
 use super::run::TuningRun;
 use super::{BodyTuning, BuildReport, NoteReport, RangeTuning, TuneOptions, mounting};
+use crate::Picking;
 use crate::bench::set_section;
-use crate::{Dimension, Picking, Rail, Varied};
-
-/// What a bar that cannot be tuned on its rails is allowed next: the slack of its nodes, and a share of its length.
-const RELAXED: [(f64, f64); 3] = [(1.3, 0.01), (1.3, 0.06), (f64::INFINITY, 0.5)];
 
 /// What is asked of an instrument, beyond the tuning of each piece.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PlanOptions {
+    /// The length of each bar that is tuned by its arch; whatever suits straight rails when absent.
+    pub lengths: Option<Grading>,
     /// The width of each note, or a tube's diameter; the blank's when absent.
     pub widths: Option<Grading>,
     /// The thickness of each note, or a tube's wall; the blank's when absent.
@@ -37,14 +36,14 @@ pub struct PlanOptions {
 
 /// A checked request to design a set.
 pub struct SetPlanning<'a> {
-    blank: Design,
+    pub(super) blank: Design,
     pitches: Vec<Pitch>,
-    keys: Vec<Key>,
+    pub(super) keys: Vec<Key>,
     temperament: Option<Temperament>,
-    tuning: TuneOptions,
-    options: PlanOptions,
+    pub(super) tuning: TuneOptions,
+    pub(super) options: PlanOptions,
     warnings: Vec<String>,
-    job: Job<'a>,
+    pub(super) job: Job<'a>,
 }
 
 impl<'a> SetPlanning<'a> {
@@ -64,6 +63,7 @@ impl<'a> SetPlanning<'a> {
         Part::validated(&blank).map_err(Error::Document)?;
         let has_section = blank.body.undercut().is_some() || blank.body.section().is_some();
         let gradings = [
+            (Setting::Lengths, &options.lengths, blank.body.undercut().is_some()),
             (Setting::Widths, &options.widths, has_section),
             (
                 Setting::Thicknesses,
@@ -81,6 +81,11 @@ impl<'a> SetPlanning<'a> {
                 .iter()
                 .flat_map(Grading::given_mm)
                 .try_for_each(|&mm| setting.check(mm, limits::SIZE_MM))?;
+        }
+        if options.lengths.is_some() && tuning.vary.is_some() {
+            let cause =
+                message!["leave only the arch to tune each bar by, so leave out ", Setting::Vary];
+            return Err(Setting::Lengths.fault(cause).into());
         }
         Setting::MountingHolesMm.check(options.mounting_holes_mm, limits::CORD_HOLE_MM)?;
         let is_free_sheet = blank.body.sheet().is_some_and(|sheet| sheet.parts.is_empty())
@@ -141,22 +146,29 @@ impl<'a> SetPlanning<'a> {
         Ok((members, BuildReport { reached, notes, warnings: self.warnings.into_iter().collect() }))
     }
 
-    /// The blank with one note's width and thickness.
-    fn blank_for(&self, index: usize) -> Design {
+    /// The blank with one note's sizes.
+    pub(super) fn blank_for(&self, index: usize) -> Design {
         let mut blank = self.blank.clone();
         let size_mm =
             |grading: &Option<Grading>| Some(grading.as_ref()?.size_mm(index, self.keys.len()));
         set_section(&mut blank, [&self.options.widths, &self.options.thicknesses].map(size_mm));
+        if let Some(length_mm) = size_mm(&self.options.lengths) {
+            eigentone_sketch::set_extent(&mut blank, 0, length_mm);
+        }
         blank
     }
 
-    fn tuning_run(&self, blank: Design, options: TuneOptions) -> Result<TuningRun<'a>, Error> {
+    pub(super) fn tuning_run(
+        &self,
+        blank: Design,
+        options: TuneOptions,
+    ) -> Result<TuningRun<'a>, Error> {
         let run = TuningRun::new(blank, &self.keys, 1, options, self.job.quiet())?;
         run.check(&self.keys)?;
         Ok(run)
     }
 
-    fn tune(
+    pub(super) fn tune(
         &self,
         blank: Design,
         key: Key,
@@ -169,42 +181,16 @@ impl<'a> SetPlanning<'a> {
         Ok((design, report))
     }
 
+    pub(super) fn indices(&self) -> Vec<usize> {
+        (0..self.keys.len()).collect()
+    }
+
     fn pieces(&self) -> Result<Vec<(Design, NoteReport)>, Error> {
-        let indices: Vec<_> = (0..self.keys.len()).collect();
-        let draft = |&index: &usize| {
-            self.tuning_run(self.blank_for(index), self.tuning.clone())?
-                .tuner()
-                .key_draft(self.keys[index].hz)
-        };
-        let is_keyboard = self.blank.body.undercut().is_some()
-            && self.options.plan.order == Order::Rising
-            && self.keys.len() > 2;
-        let drafts = if is_keyboard {
-            self.job.map_parallel("Drafting", &indices, draft)?
-        } else {
-            vec![None]
-        };
-        if let Some(drafts) = drafts.into_iter().collect::<Option<Vec<_>>>() {
-            let size = |&index: &usize| {
-                let width_mm =
-                    self.blank_for(index).body.undercut().map_or(0.0, |bar| bar.width_mm);
-                KeySize { note: self.keys[index].note, hz: self.keys[index].hz, width_mm }
-            };
-            let places = key_layout::places(
-                &indices.iter().map(size).collect::<Vec<_>>(),
-                self.options.plan.gap_mm,
-                Order::Rising,
-            );
-            let bars = rails::fit(
-                &drafts,
-                &places.iter().map(|place| place.across_mm).collect::<Vec<_>>(),
-                self.blank.has_grain(),
-            );
-            let bounds_mm: Vec<_> = drafts.iter().map(|draft| draft.bounds_mm).collect();
-            return self.keyboard(&bars, &bounds_mm);
+        if let Some(bars) = self.arched_bars()? {
+            return Ok(bars);
         }
         if self.options.widths.is_some() || self.options.thicknesses.is_some() {
-            return self.job.map_parallel("Tuning", &indices, |&index| {
+            return self.job.map_parallel("Tuning", &self.indices(), |&index| {
                 self.tune(self.blank_for(index), self.keys[index], self.tuning.clone())
             });
         }
@@ -220,63 +206,6 @@ impl<'a> SetPlanning<'a> {
             (member.design, NoteReport { longer_than_blank: false, ..report })
         };
         Ok(members.into_iter().zip(report.notes).map(piece).collect())
-    }
-
-    /// Every bar on its rails. One that had to grow past its lower neighbour is tuned again, no longer than that.
-    fn keyboard(
-        &self,
-        bars: &[RailedBar],
-        bounds_mm: &[[f64; 2]],
-    ) -> Result<Vec<(Design, NoteReport)>, Error> {
-        let indices: Vec<_> = (0..bars.len()).collect();
-        let mut pieces = self.job.map_parallel("Tuning", &indices, |&index| {
-            self.on_rails(index, bars[index], bounds_mm[index])
-        })?;
-        let length_mm = |design: &Design| design.body.undercut().map_or(0.0, |bar| bar.length_mm);
-        for index in 1..pieces.len() {
-            let [shortest_mm, _] = bounds_mm[index];
-            let longest_mm = length_mm(&pieces[index - 1].0);
-            if length_mm(&pieces[index].0) > longest_mm && longest_mm > shortest_mm {
-                let shorter = self.on_rails(index, bars[index], [shortest_mm, longest_mm])?;
-                if shorter.1.reached {
-                    pieces[index] = shorter;
-                }
-            }
-        }
-        Ok(pieces)
-    }
-
-    /// One bar at its length and on its rails or, if it cannot be tuned so, as near to those as it can.
-    fn on_rails(
-        &self,
-        index: usize,
-        bar: RailedBar,
-        [shortest_mm, longest_mm]: [f64; 2],
-    ) -> Result<(Design, NoteReport), Error> {
-        let mut blank = self.blank_for(index);
-        // A length that a rule can measure.
-        let length_mm = ((2.0 * bar.length_mm).round() / 2.0).clamp(shortest_mm, longest_mm);
-        eigentone_sketch::set_extent(&mut blank, 0, length_mm);
-        let attempt = |(slack_mm, share): (f64, f64)| {
-            let bounds = Some(
-                [1.0 - share, 1.0 + share]
-                    .map(|factor| (factor * length_mm).clamp(shortest_mm, longest_mm)),
-            );
-            let length = (share > 0.0).then_some(Varied { dimension: Dimension::Length, bounds });
-            let options = TuneOptions {
-                vary: Some(length.into_iter().chain([Dimension::Undercut.into()]).collect()),
-                rail: Some(Rail { half_span_mm: bar.half_span_mm, slack_mm }),
-                ..self.tuning.clone()
-            };
-            self.tune(blank.clone(), self.keys[index], options)
-        };
-        let mut tuned = attempt((Rail::SLACK_MM, 0.0))?;
-        for relaxed in RELAXED {
-            if !tuned.1.reached {
-                tuned = attempt(relaxed)?;
-            }
-        }
-        Ok(tuned)
     }
 
     /// Gives each key any mounting holes, and tunes it again with them.

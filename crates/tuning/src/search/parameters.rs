@@ -3,7 +3,7 @@
 
 use eigentone_instrument::{Setting, SettingFault};
 use eigentone_model::{Contour, Design, FormGroup, Layout, Section, Stiffness};
-use eigentone_sketch::{Anchors, Chain, is_slit};
+use eigentone_sketch::{Anchors, Chain, Tongue, Tongues, is_slit};
 
 use super::slits::{is_branched, length_mm, notch_ends, tips};
 use super::{Dimension, Varied};
@@ -176,7 +176,11 @@ impl Parameter {
     ) -> Option<(String, f64, &'static str)> {
         let (name, index, value, unit) = match self.quantity {
             Quantity::Slit(Some(hole)) => {
-                ("slit", hole, length_mm(&holes(design, part)[hole]), "mm")
+                // Round a tongue, a slit is measured back from the tip, as in the drawings.
+                let tongues = Tongues::of(design, part).all;
+                let freed = tongues.iter().find(|tongue| tongue.contour.hole == Some(hole));
+                let end_to_end_mm = || length_mm(&holes(design, part)[hole]);
+                ("slit", hole, freed.map_or_else(end_to_end_mm, Tongue::length_mm), "mm")
             }
             Quantity::Notch(notch) => {
                 let notches = notch_ends(&design.body.sheet()?.part(part)?);

@@ -176,7 +176,7 @@ impl BlankRequest {
             return Ok(());
         }
         let plan = set.plan.clone().unwrap_or_default();
-        let (member, Redesigned { design, report: note, size_mm }) = match self.member.or((set
+        let (member, Redesigned { design, report: note, size_mm, .. }) = match self.member.or((set
             .members
             .len()
             == 1)

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use eigentone_instrument::{Setting, message};
-use eigentone_model::{Document, Ensemble, Member, Note, Plan, Set, State};
+use eigentone_model::{
+    Document, Ensemble, ExtremeByValue, Member, Note, Pitch, Plan, Playable, Set, State, cents,
+};
 use eigentone_tuning::bench::needles;
 use serde::Serialize;
 
@@ -39,13 +41,27 @@ impl PieceId {
 /// A piece as a user names it.
 #[derive(Debug, Clone, Default)]
 pub struct Choice {
-    /// One of its notes. It is not needed if there is only one piece.
-    pub note: Option<Note>,
+    /// One of its notes, by name or by frequency. It is not needed if there is only one piece.
+    pub note: Option<Pitch>,
     /// Its set, by name or by number from 1. It is not needed if only one set has the note.
     pub only: Option<String>,
 }
 
 impl Choice {
+    /// The key that is meant, if a set has it. A frequency means the nearest note, within a quarter tone.
+    pub fn note_in(&self, set: &Set) -> Option<Note> {
+        match self.note? {
+            Pitch::Key(note) | Pitch::Reading(note, _) => {
+                set.playable().map(|playable| playable.note).find(|&played| played == note)
+            }
+            Pitch::Hz(hz) => {
+                let off_cents = |playable: &Playable<'_>| cents(hz, playable.finished_hz()).abs();
+                let near = set.playable().filter(|playable| off_cents(playable) < 50.0);
+                near.min_by_value(off_cents).map(|playable| playable.note)
+            }
+        }
+    }
+
     /// The index of the set.
     pub fn set_in(&self, ensemble: &Ensemble) -> Result<usize, Error> {
         let is_named = |index: usize, set: &Set| {
@@ -53,9 +69,7 @@ impl Choice {
                 set.name.eq_ignore_ascii_case(only.trim()) || only.trim().parse() == Ok(index + 1)
             })
         };
-        let has_note = |set: &Set| {
-            self.note.is_none_or(|note| set.playable().any(|playable| playable.note == note))
-        };
+        let has_note = |set: &Set| self.note.is_none() || self.note_in(set).is_some();
         let named: Vec<_> = (0..ensemble.sets.len())
             .filter(|&index| is_named(index, &ensemble.sets[index]))
             .collect();
@@ -67,10 +81,13 @@ impl Choice {
                 .fault(format!("names no set (known: {})", names.join(", ")))
                 .into()),
             [] => Err(Setting::Note
-                .fault(format!(
-                    "{} is not a note of this project",
-                    self.note.map_or("it".into(), |note| note.to_string())
-                ))
+                .fault(match self.note {
+                    Some(Pitch::Hz(hz)) => format!("{hz} Hz is not near any note of this project"),
+                    Some(Pitch::Key(note) | Pitch::Reading(note, _)) => {
+                        format!("{note} is not a note of this project")
+                    }
+                    None => "is needed".into(),
+                })
                 .into()),
             _ => Err(Error::Unsuited(message![
                 format!("has several sets ({}); name one with ", names.join(", ")),
@@ -83,7 +100,7 @@ impl Choice {
     pub fn piece_in(&self, ensemble: &Ensemble) -> Result<PieceId, Error> {
         let set = self.set_in(ensemble)?;
         let members = &ensemble.sets[set].members;
-        let member = match self.note {
+        let member = match self.note_in(&ensemble.sets[set]) {
             Some(note) => members
                 .iter()
                 .position(|member| member.playable().any(|playable| playable.note == note)),
