@@ -44,21 +44,31 @@ pub(super) enum CardAction {
 }
 
 impl Contents {
-    /// Reads a preset, or else a file. A scene and a file that does not open have no card.
-    pub(super) fn read(source: &Path, preset: Option<Preset>, host: &Host) -> Option<Self> {
+    /// Reads a preset, or else a file. A scene and a file that does not open have no card. The bodies are laid out only
+    /// if they `can_be_drawn`, since all the presets' take 75 MB until then.
+    pub(super) fn read(
+        source: &Path,
+        preset: Option<Preset>,
+        can_be_drawn: bool,
+        host: &Host,
+    ) -> Option<Self> {
         let document = preset
             .map(|preset| preset.document())
             .or_else(|| source::document(source, host, host.plain_job()).ok())?;
         let (design, about, layout) = match document {
             Document::Design(design) => {
-                let layout = Layout::of_design(&design)
+                let layout = can_be_drawn
+                    .then(|| Layout::of_design(&design))
+                    .flatten()
                     .map(|layout| (Camera::facing(&layout.framing), layout));
                 (Design::clone(&design), format!("{} design", design.body.kind()), layout)
             }
             Document::Ensemble(ensemble) => {
                 let bodies: usize = ensemble.sets.iter().map(|set| set.members.len()).sum();
-                let layout =
-                    Layout::of_ensemble(&ensemble).map(|layout| (Camera::facing_front(), layout));
+                let layout = can_be_drawn
+                    .then(|| Layout::of_ensemble(&ensemble))
+                    .flatten()
+                    .map(|layout| (Camera::facing_front(), layout));
                 (ensemble.middle_design()?.clone(), format!("ensemble of {bodies}"), layout)
             }
             Document::Scene(_) => return None,

@@ -67,10 +67,11 @@ pub(crate) fn sources(own: &[PathBuf]) -> impl Iterator<Item = (&'static str, Pa
 impl Gallery {
     pub(crate) fn new(context: &Context, host: &Host, renderer: Option<Rc<Renderer>>) -> Self {
         let files = host.clone();
+        let can_be_drawn = renderer.is_some();
         let reader = Worker::new(host, waker(context), move |sources: Vec<Unread>, reply| {
             for Unread { source, is_users } in sources {
                 let preset = presets::named(&source).filter(|_| !is_users);
-                let contents = Contents::read(&source, preset, &files);
+                let contents = Contents::read(&source, preset, can_be_drawn, &files);
                 reply.send((source, contents));
             }
         });
