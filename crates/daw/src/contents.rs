@@ -22,7 +22,7 @@ pub(crate) struct Loaded {
     /// The file that the document was read from, as it then was.
     pub(crate) file: Option<SourceFile>,
     /// When that file had last been written as it was opened. A document from a project has no such time.
-    pub(crate) opened_at: Option<SystemTime>,
+    pub(crate) modified_at: Option<SystemTime>,
     /// The sound file of the room that the document names.
     pub(crate) room: Option<Arc<[u8]>>,
 }
@@ -69,7 +69,7 @@ impl Default for Contents {
             document,
             ensemble,
             file: None,
-            opened_at: None,
+            modified_at: None,
             room: None,
         };
         Self { loaded: loaded.into(), tuning: Arc::default(), solved: Arc::default(), level: None }

@@ -31,7 +31,7 @@ pub(crate) struct Voices {
 pub(crate) enum Delivery {
     /// The voices for every key, in place of the last.
     Keys(Box<Voices>),
-    /// One body that has just been struck in the window.
+    /// One body that has just been struck in the window or, on the way back, any voices that have been retired.
     Strike(Box<Voices>),
     /// The effects of each output, and the time for which they ring.
     Effects(Vec<EffectChain>, f64),

@@ -189,6 +189,8 @@ impl Instance {
             sources.upgrade().inspect(|sources| meters.add_to(sources, &mut motions));
         }
         let unsolved = loaded.notes().find_map(|source| solved.fault(&loaded.ensemble, source));
+        // That fault stands until the body is mended, so a remark goes before it.
+        let unsolved = unsolved.filter(|_| locked.remark.is_none());
         let scale_name = tuning.scale.iter().map(|file| file.name.clone());
         Status {
             name: loaded.name.clone(),

@@ -145,7 +145,7 @@ impl State {
             document,
             ensemble: ensemble.into(),
             file: settings.file,
-            opened_at: None,
+            modified_at: None,
             room: room.transpose()?,
         };
         let position = |parameter: &Parameter| {

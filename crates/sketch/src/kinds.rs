@@ -70,10 +70,3 @@ pub fn convert(design: &mut Design, kind: BodyKind) {
 pub fn new_design() -> Design {
     Design::new(BodyKind::DEFAULT.example(), library::find(DEFAULT_MATERIAL).ok())
 }
-
-/// Makes a waveguide the body that it resembles, so that it can be drawn.
-pub fn convert_for_drawing(design: &mut Design) {
-    if design.body.guide().is_some() {
-        convert(design, BodyKind::resembling_guide(design.tool()));
-    }
-}

@@ -35,7 +35,7 @@ pub use figures::{ContourId, holes_of};
 pub use forming::{FormFeature, FormHandle, add_feature, graduate};
 pub use handle::{Facing, Handle};
 pub use history::History;
-pub use kinds::{convert, convert_for_drawing, new_design};
+pub use kinds::{convert, new_design};
 pub use millimetres::{Mm, rounded};
 use millimetres::{reflected, stored};
 pub use pattern::{Pattern, repeat};

@@ -34,6 +34,20 @@ fn the_callback_neither_allocates_nor_frees() {
 }
 
 #[test]
+fn the_last_32_notes_ring_together() {
+    let (mut player, mut handle) = Player::new(48_000.0);
+    let notes: Vec<_> =
+        (0..33).map(|_| handle.start_note(&tone(440.0, 100.0), TAP).unwrap()).collect();
+    (0..100).for_each(|_| player.render(&mut [[0.0; 2]; 480]));
+    let amplitude = |&note| handle.amplitudes(note).unwrap().next().unwrap();
+    let amplitudes: Vec<_> = notes.iter().map(amplitude).collect();
+    assert!(
+        amplitudes[0] < 0.01 && amplitudes[1..].iter().all(|&amplitude| amplitude > 0.2),
+        "{amplitudes:?}"
+    );
+}
+
+#[test]
 fn a_full_queue_loses_no_release() {
     let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: 1000.0, resistance_n_s_m: 0.0 };
     for is_damped in [false, true] {

@@ -3,6 +3,7 @@
 //! A recovery copy is one line of JSON that says where the work belongs, and then the document.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 
@@ -35,9 +36,14 @@ impl PageHome {
         let (changes, asked) = mpsc::channel::<Change>();
         let store = tell.clone();
         threads.spawn(Box::new(move || {
-            for (key, work) in asked {
+            while let Ok(first) = asked.recv() {
                 // One that could not be opened again leaves the last copy in place.
-                if work.as_ref().is_none_or(|(document, _)| document.validate().is_ok()) {
+                let can_open = |(_, work): &Change| {
+                    work.as_ref().is_none_or(|(document, _)| document.validate().is_ok())
+                };
+                let latest: BTreeMap<_, _> =
+                    [first].into_iter().chain(asked.try_iter()).filter(can_open).collect();
+                for (key, work) in latest {
                     let copy = work.map(|(document, origin)| encode(&document, &origin));
                     store(Topic::KeepRecovery, &key, &copy.unwrap_or_default());
                 }

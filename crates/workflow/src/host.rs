@@ -147,6 +147,18 @@ pub trait Threads: Send + Sync {
     fn sleep(&self, time: Duration);
 }
 
+/// A pool of some of a host's threads, for parallel work.
+pub fn thread_pool(threads: &dyn Threads, count: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count)
+        .spawn_handler(|thread| {
+            threads.spawn(Box::new(|| thread.run()));
+            Ok(())
+        })
+        .build()
+        .expect("the host's threads do not fail to start")
+}
+
 /// The user's choice of device to compute on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

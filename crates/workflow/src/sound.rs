@@ -348,6 +348,16 @@ fn warnings(
         .into_iter()
         .flatten()
         .chain(options.technique.unused_settings(&[exciter.tool]))
+        .chain(
+            (options.technique.turns_per_second.is_some() && exciter.voice.pairs.is_empty()).then(
+                || {
+                    message![
+                        Setting::TurnsPerSecond,
+                        " changes nothing on a body that is not drawn as round, such as a mesh"
+                    ]
+                },
+            ),
+        )
         .collect()
 }
 

@@ -64,14 +64,14 @@ impl Opener {
 /// Opens a file or a preset. Bodies that the `present` contents have too are not solved again.
 fn open(path: &Path, present: &Contents, host: &Host, job: Job<'_>) -> Opened {
     // The file is noted before it is read, so that a save in between is seen as a change.
-    let opened_at = host.files.modified(path);
+    let modified_at = host.files.modified(path);
     let file = SourceFile::at(path, host);
     let document = source::document(path, host, job)?;
     let ensemble = ensemble::playable(path, document.clone(), host, job)?;
     let room =
         ensemble.all_effects().room.map(|name| room(name, &present.loaded, host)).transpose()?;
     let name = file_names::name(document.name(), path);
-    let loaded = Loaded { name, document, ensemble: ensemble.into(), file, opened_at, room };
+    let loaded = Loaded { name, document, ensemble: ensemble.into(), file, modified_at, room };
 
     let ensemble = &loaded.ensemble;
     let first = loaded

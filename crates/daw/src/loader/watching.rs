@@ -26,7 +26,7 @@ impl Watcher {
             (locked.contents.loaded.clone(), locked.opening.is_some())
         };
         if !self.watched.as_ref().is_some_and(|watched| Arc::ptr_eq(watched, &loaded)) {
-            self.modified = loaded.opened_at;
+            self.modified = loaded.modified_at;
             self.watched = Some(loaded.clone());
         } else if is_opening || host.threads.now() < self.looked_at + INTERVAL {
             return;

@@ -20,6 +20,7 @@ use crate::{Design, Error, ErrorKind, Monitor};
 /// let calibrated = plank.calibrate(&Calibration::from_hz([440.0]).mass_g(410.0))?;
 /// let solution = calibrated.settled()?.solve(&Solving::lowest(1))?;
 /// assert!(solution.modes()[0].hz_in_air().is_some_and(|hz| (hz - 440.0).abs() < 0.25));
+/// assert!(plank.calibrate(&Calibration::from_recordings(Vec::<String>::new())).is_err());
 /// # Ok::<(), eigentone::Error>(())
 /// ```
 #[derive(Debug, Clone)]

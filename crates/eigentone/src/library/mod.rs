@@ -11,7 +11,7 @@ pub(crate) mod recording;
 pub(crate) mod solution;
 pub(crate) mod tuning;
 
-use eigentone_instrument::Message;
+use eigentone_instrument::{Message, Setting};
 use eigentone_workflow::{self as workflow, Host, Job};
 use error::{Error, ErrorKind};
 use monitor::Monitor;
@@ -46,7 +46,11 @@ fn parsed<T>(
     parse(text).map_err(|cause| Error::new(ErrorKind::Setting, format!("{name}: {cause}")))
 }
 
-/// The library has no flags, so it names each setting without dashes.
+/// The library has no flags, so it names each setting as its methods do.
 fn worded(message: &Message) -> String {
-    message.worded(|setting| setting.key().into())
+    message.worded(|setting| match setting {
+        Setting::As => "body".into(),
+        Setting::Resize => "width_mm".into(),
+        setting => setting.key().replace('-', "_"),
+    })
 }

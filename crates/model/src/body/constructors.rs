@@ -2,7 +2,6 @@
 
 use crate::{
     Bar, Beam, Body, BodyKind, Contour, Path, Revolved, Section, Segment, Sheet, Table, TableMode,
-    Tool,
 };
 
 impl Body {
@@ -47,9 +46,4 @@ impl Body {
 impl BodyKind {
     /// The type that a new design has, and a drawing unless another is asked for.
     pub const DEFAULT: Self = Self::Plate;
-
-    /// The type with a shape that resembles a waveguide which is played by a tool.
-    pub fn resembling_guide(tool: Tool) -> Self {
-        if tool == Tool::Blow { Self::Beam } else { Self::String }
-    }
 }

@@ -176,7 +176,7 @@ impl Studio {
     }
 
     /// Opens any file or preset, or shows why it does not open.
-    pub fn open_or_warn(&mut self, context: &Context, source: &Path) {
+    pub(super) fn open_or_warn(&mut self, context: &Context, source: &Path) {
         self.open(context, source).unwrap_or_else(|cause| self.notice.warn(cause));
     }
 

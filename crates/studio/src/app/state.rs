@@ -231,9 +231,9 @@ impl Studio {
         &self.title
     }
 
-    /// How many notes may be ringing on the design.
+    /// How many notes are ringing on the design.
     pub fn ringing_notes(&self) -> usize {
-        self.session.sound.note_ids().len()
+        self.session.sound.ringing_count()
     }
 
     /// Shows a warning from the host.

@@ -138,7 +138,8 @@ fn presets_ui(ui: &mut Ui, instance: &Instance, status: &Status) {
         ui.menu_button(group, |ui| {
             ScrollArea::vertical().show(ui, |ui| {
                 for preset in names.iter().filter_map(|name| presets::named(Path::new(name))) {
-                    let is_present = status.path.is_none() && status.name == preset.name;
+                    let is_present = status.path.is_none()
+                        && status.name.replace(' ', "-").eq_ignore_ascii_case(preset.name);
                     let button = Button::selectable(is_present, preset.name)
                         .right_text(theme::faint(preset.about));
                     if ui.add(button).clicked() {

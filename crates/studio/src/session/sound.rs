@@ -25,6 +25,8 @@ use crate::task::waker;
 
 /// Output below this, −80 dB, is silence.
 const SILENT: f32 = 1e-4;
+/// A mode whose velocity, in √kg·m/s, is below this has stopped.
+const STILL: f32 = 1e-7;
 /// After a blow or the last sound, the picture runs on for this long.
 const LINGER: Duration = Duration::from_millis(400);
 
@@ -235,6 +237,15 @@ impl AudioOutput {
     /// Does something with the player's handle, if there is a player. Notes wait meanwhile.
     pub(crate) fn with_handle<R>(&self, act: impl FnOnce(&mut PlayerHandle) -> R) -> Option<R> {
         self.performer.lock().handle().map(act)
+    }
+
+    /// How many notes have neither been damped nor died away.
+    pub(crate) fn ringing_count(&self) -> usize {
+        let rings = |handle: &PlayerHandle, note: NoteId| {
+            handle.amplitudes(note).into_iter().flatten().any(|amplitude| amplitude > STILL)
+        };
+        self.with_handle(|handle| self.notes.iter().filter(|note| rings(handle, note.0)).count())
+            .unwrap_or(0)
     }
 
     /// The notes that may be ringing.

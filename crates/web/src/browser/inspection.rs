@@ -6,9 +6,9 @@ use std::path::Path;
 use eframe::egui::accesskit::Node;
 use eframe::egui::{Context, FullOutput, Plugin};
 use eigentone_studio::Studio;
-use eigentone_workflow::host::Threads;
+use eigentone_workflow::host::{Threads, thread_pool};
 use eigentone_workflow::{Error, Job, SolveOptions, editing, solve};
-use rayon::ThreadPoolBuilder;
+
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -90,12 +90,7 @@ pub fn solve_on_one_thread(source: String, count: usize, cents: f64) {
         Ok(json!({ "seconds": (Workers.now() - start).as_secs_f64(), "report": report }))
     };
     Workers.spawn(Box::new(move || {
-        let pool = ThreadPoolBuilder::new().num_threads(1).spawn_handler(|thread| {
-            Workers.spawn(Box::new(|| thread.run()));
-            Ok(())
-        });
-        let pool = pool.build().expect("the host's threads do not fail to start");
-        let report = pool.install(|| eigentone_instrument::guarded(run));
+        let report = thread_pool(&Workers, 1).install(|| eigentone_instrument::guarded(run));
         let report = report.unwrap_or_else(|error| json!({ "error": error.to_string() }));
         tell(Topic::Report, &report.to_string(), &[]);
     }));

@@ -17,6 +17,7 @@ use eigentone_model::{Design, Invalid};
 
 use super::{Reply, Worker};
 use crate::Host;
+use crate::host::thread_pool;
 
 /// A drag must pause this long before its shape is refined.
 const DRAG_DELAY: Duration = Duration::from_millis(120);
@@ -83,16 +84,8 @@ impl DesignWorker {
         let mut refinements = Worker::new(host, || {}, refine);
         let threads = host.threads.clone();
         // The pool is built on the worker's thread, since a browser's window counts only itself as a thread.
-        let pool = LazyCell::new(move || {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(rayon::current_num_threads().min(4))
-                .spawn_handler(|thread| {
-                    threads.spawn(Box::new(|| thread.run()));
-                    Ok(())
-                })
-                .build()
-                .expect("the host's threads do not fail to start")
-        });
+        let pool =
+            LazyCell::new(move || thread_pool(&*threads, rayon::current_num_threads().min(4)));
         let earlier_solves = Arc::default();
         let previews = Worker::new(host, notify, move |edit, reply| {
             let task =
