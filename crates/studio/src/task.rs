@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui::{Context, Id, Ui};
 use eigentone_instrument::{Warnings, guarded};
+use eigentone_workflow::host::thread_pool;
 use eigentone_workflow::workers::Worker;
 use eigentone_workflow::{Error, Host, Job, Progress};
 
@@ -55,7 +56,10 @@ impl<Message: Send + 'static> Task<Message> {
         let mut worker = Worker::new(host, waker(context), move |(), reply| {
             let Some((run, host)) = run.take() else { return };
             let job = Job { progress: Some(&report), ..host.job(reply.cancel()) };
-            reply.send(guarded(|| run(&host, job, &|message| reply.send(Ok(message)))));
+            // In the shared pool, the design's solves would queue until the whole task had ended.
+            let pool = thread_pool(&*host.threads, rayon::current_num_threads());
+            let send = |message| reply.send(Ok(message));
+            reply.send(pool.install(|| guarded(|| run(&host, job, &send))));
         });
         worker.queue(());
         Self { worker, progress }
@@ -84,4 +88,21 @@ fn a_panic_is_told_as_an_error() {
         Task::<()>::start(&Context::default(), &eigentone_host::on_cpu(), |_, _, _| panic!());
     task.worker.finish();
     assert!(task.next_message().unwrap().unwrap_err().to_string().contains("a bug"));
+}
+
+#[test]
+fn a_task_that_holds_all_of_its_threads_lets_other_solves_run() {
+    let barrier = Arc::new(std::sync::Barrier::new(rayon::current_num_threads() + 1));
+    let held = barrier.clone();
+    let mut task = Task::start(&Context::default(), &eigentone_host::on_cpu(), move |_, _, _| {
+        rayon::broadcast(|_| (held.wait(), held.wait()));
+        Ok(())
+    });
+    barrier.wait();
+    let (sender, answer) = std::sync::mpsc::channel();
+    rayon::spawn(move || _ = sender.send(()));
+    let has_run = answer.recv_timeout(std::time::Duration::from_secs(60)).is_ok();
+    barrier.wait();
+    task.worker.finish();
+    assert!(has_run);
 }

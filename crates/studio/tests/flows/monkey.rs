@@ -13,7 +13,7 @@ use crate::start;
 #[global_allocator]
 static HEAP: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
 
-/// After this many gestures, the heap is printed in a state that is always the same.
+/// After this many gestures, the heap is printed with new documents open.
 const ROUND: u64 = 500;
 /// Those that reach beyond the window, to files or devices.
 const SKIPPED_LABELS: [&str; 8] =
@@ -43,8 +43,10 @@ impl Person {
             self.window.get_all_by_label(workspace).next().unwrap().click_accesskit();
             self.window.run_steps(3);
             self.press(Modifiers::COMMAND, Key::N);
-            if self.sees("Don't save") {
-                self.click("Don't save");
+            while let Some(way_on) =
+                ["Stop it", "Don't save"].into_iter().find(|label| self.sees(label))
+            {
+                self.click(way_on);
             }
         }
         self.wait_until(|person| !person.studio().is_solving());
