@@ -65,7 +65,7 @@ def struck(folder: Path, preset: str, key: int) -> bool:
 
     files = run("export", preset, "--to", "sfz", "--notes", key, "-o", folder).report["files"]
     heard = {"sfizz": sampler(files[0]).render_note(key, 127, 1, 1).T}
-    run("export", preset, "--to", "faust", "--modes", 200, "-o", source)
+    run("export", preset, "--to", "faust", "--modes", 400, "-o", source)
     player = ROOT / "tests/faust/player.cpp"
     subprocess.run(["faust", "-a", player, source, "-o", folder / "voice.cpp"], check=True)
     subprocess.run(["g++", "-O1", folder / "voice.cpp", "-o", folder / "voice"], check=True)

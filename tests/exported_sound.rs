@@ -234,12 +234,7 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     ];
     folder.save("sharp.scl", format!("a sharp F\n12\n{}\n", steps.join("\n")));
     folder.report("export set.json --to faust --damper felt --scale sharp.scl -o own.dsp");
-    let run = |program: &str, arguments: &[&str]| {
-        let output =
-            Command::new(program).args(arguments).current_dir(folder.path("")).output().unwrap();
-        assert!(output.status.success(), "{}", text(&output.stderr));
-        output.stdout
-    };
+    let run = |program: &str, arguments: &[&str]| run_in(&folder, program, arguments);
     let player = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/faust/player.cpp");
     run("faust", &["-a", player, "own.dsp", "-o", "own.cpp"]);
     run("c++", &["own.cpp", "-o", "player"]);
@@ -248,9 +243,7 @@ fn faust_sounds_our_partials_from_midi_and_damps_them() {
     let (ours, report) = folder.record("sound set.json --velocity 1 --seconds 1 --dry");
     let sound_of = |arguments: &[&str]| {
         let bytes = run(folder.path("player").to_str().unwrap(), arguments);
-        let samples: Vec<_> =
-            bytes.as_chunks().0.iter().map(|bytes| f64::from(f32::from_le_bytes(*bytes))).collect();
-        Sound { spec: ours.spec, frames: samples.as_chunks().0.to_vec() }
+        Sound { spec: ours.spec, frames: frames_of(&bytes) }
     };
     let played = |key: &str| sound_of(&[key, "127", "0.5", "1"]);
     let theirs = played("79");
@@ -298,4 +291,41 @@ fn samples_differ_by_their_place_and_a_wires_by_their_turn() {
     assert_ne!(samples("bar.json --at 0.5,0.5")[0], samples("bar.json --at 0.1,0.5")[0]);
     let turns = samples("wire");
     assert_ne!(turns[0], turns[1]);
+}
+
+#[test]
+#[ignore = "needs faust and c++"]
+fn faust_starts_a_pairs_beat_where_our_sound_does() {
+    let folder = Folder::new();
+    folder.report("export chime-tube --to faust -o tube.dsp");
+    let player = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/faust/player.cpp");
+    run_in(&folder, "faust", &["-a", player, "tube.dsp", "-o", "tube.cpp"]);
+    run_in(&folder, "c++", &["tube.cpp", "-o", "player"]);
+    let (ours, _) = folder.record("sound chime-tube --velocity 1 --seconds 1 --dry");
+    let bytes = run_in(&folder, folder.path("player").to_str().unwrap(), &["72", "127", "1", "1"]);
+    let theirs = Sound { spec: ours.spec, frames: frames_of(&bytes) };
+    let swell_db = |sound: &Sound| {
+        sound.level_db(key_hz(72), 0.6..0.8) - sound.level_db(key_hz(72), 0.02..0.22)
+    };
+    assert!(
+        (swell_db(&theirs) - swell_db(&ours)).abs() < 0.5,
+        "{} for {}",
+        swell_db(&theirs),
+        swell_db(&ours)
+    );
+}
+
+/// The output of a program that must succeed.
+fn run_in(folder: &Folder, program: &str, arguments: &[&str]) -> Vec<u8> {
+    let output =
+        Command::new(program).args(arguments).current_dir(folder.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    output.stdout
+}
+
+/// Stereo frames, from what the Faust player writes.
+fn frames_of(bytes: &[u8]) -> Vec<[f64; 2]> {
+    let samples: Vec<_> =
+        bytes.as_chunks().0.iter().map(|bytes| f64::from(f32::from_le_bytes(*bytes))).collect();
+    samples.as_chunks().0.to_vec()
 }

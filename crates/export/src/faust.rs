@@ -27,7 +27,7 @@ pub struct FaustMode {
     pub hz: f64,
     /// The mode's decay in nepers a second, while the key is down and once it is up.
     pub decays: [f64; 2],
-    /// The mode's gain at the left and the right.
+    /// The mode's gain at the left and the right, with its sign.
     pub ears: [f64; 2],
     /// The mode's amplitude after a blow at each of [`FaustPatch::VELOCITIES`].
     pub levels: [f64; 4],

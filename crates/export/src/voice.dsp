@@ -30,9 +30,7 @@ with {
     shrink = min(exp(0 - entry(1 + isDamped) / ma.SR), 0.9999998);
     ear(side) = held(entry(3 + side) * (turn < ma.PI));
     below = int(max(0, min(3, 4 * gain)));
-    // Signs alternate, so that the partials do not add up to a click.
-    level = held(it.interpolate_linear(4 * gain - below, entry(5 + below), entry(6 + below))
-        * (1 - 2 * (rank % 2)));
+    level = held(it.interpolate_linear(4 * gain - below, entry(5 + below), entry(6 + below)));
     // A voice that is given another key starts from rest.
     step(re, im, kick) = kick + kept * (c * re - s * im), kept * (s * re + c * im)
     with {

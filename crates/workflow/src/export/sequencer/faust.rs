@@ -1,5 +1,7 @@
 //! Each note's modes, with the levels at which its own blows leave them.
 
+use std::collections::HashMap;
+
 use eigentone_export::{FaustMode, FaustPatch};
 use eigentone_instrument::ensemble::{SingleNote, technique_of};
 use eigentone_instrument::{Setting, message};
@@ -36,18 +38,18 @@ struct FaustNote {
 impl FaustNote {
     fn new(source: BodyNote, single_note: &SingleNote, max_modes: usize) -> Self {
         let mut modes = modes(single_note);
-        let energy = |mode: &FaustMode| mode.levels[3].powi(2) / mode.decays[0];
+        let energy = |(_, mode): &(usize, FaustMode)| mode.levels[3].powi(2) / mode.decays[0];
         let total: f64 = modes.iter().map(energy).sum();
         modes.sort_falling(energy);
         modes.truncate(max_modes);
-        modes.sort_rising(|mode| mode.hz);
+        modes.sort_rising(|(_, mode)| mode.hz);
         let lost = 1.0 - modes.iter().map(energy).sum::<f64>() / total;
         Self {
             source,
             ratio: single_note.ratio(),
             has_motor: single_note.voice.motor.is_some(),
             is_coupled: single_note.voice.is_coupled(),
-            modes,
+            modes: with_alternating_signs(modes),
             lost,
         }
     }
@@ -129,20 +131,41 @@ fn strike_all(chosen: &mut SolvedSelection, report: &mut ExportReport) {
     chosen.settings.technique.tool = None;
 }
 
-fn modes(single_note: &SingleNote) -> Vec<FaustMode> {
+/// Signs alternate, so that the partials do not add up to a click. The two modes of a pair count as one.
+fn with_alternating_signs(modes: Vec<(usize, FaustMode)>) -> Vec<FaustMode> {
+    let mut ranks = HashMap::new();
+    let signed = |(first_of_pair, mode): (usize, FaustMode)| {
+        let next_rank = ranks.len();
+        let is_odd = *ranks.entry(first_of_pair).or_insert(next_rank) % 2 == 1;
+        FaustMode { ears: mode.ears.map(|ear| if is_odd { -ear } else { ear }), ..mode }
+    };
+    modes.into_iter().map(signed).collect()
+}
+
+/// Each mode, after the index of the first mode of its pair, which is its own index if it has no pair.
+fn modes(single_note: &SingleNote) -> Vec<(usize, FaustMode)> {
     let touch = |velocity: f64| single_note.touch((127.0 * velocity).round() as u8, 0.0, 0.0);
     let states = FaustPatch::VELOCITIES
         .map(|velocity| excited_amplitudes(&single_note.voice, touch(velocity), RATE_HZ));
     let damped = single_note.damped();
+
     let mode = |(index, partial): (usize, &Partial)| {
         let ears = partial.ears.map(|ear| ear.norm());
         let louder = ears[0].max(ears[1]);
-        FaustMode {
+        let pair = single_note.voice.pairs.iter().find(|pair| pair.partials[1] == index);
+        let first_of_pair = pair.map_or(index, |pair| pair.partials[0]);
+        let first = &single_note.voice.partials[first_of_pair];
+        // Faust starts every mode in one phase, so a sign says whether a pair's beat starts loud or quiet.
+        let sign = |ear: usize| {
+            (first.ears[ear].conj() * partial.ears[ear] * first.input * partial.input).re.signum()
+        };
+        let mode = FaustMode {
             hz: partial.hz(),
             decays: [-partial.pole.re, -damped.partials[index].pole.re],
-            ears: ears.map(|ear| ear / louder),
+            ears: [0, 1].map(|ear| sign(ear) * ears[ear] / louder),
             levels: states.each_ref().map(|state| state[index] * louder),
-        }
+        };
+        (first_of_pair, mode)
     };
     single_note
         .voice
