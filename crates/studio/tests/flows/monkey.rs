@@ -44,11 +44,13 @@ impl Person {
             self.window.run_steps(3);
             self.press(Modifiers::COMMAND, Key::N);
             while let Some(way_on) =
-                ["Stop it", "Don't save"].into_iter().find(|label| self.sees(label))
+                ["Stop it", "Discard it", "Don't save"].into_iter().find(|label| self.sees(label))
             {
                 self.click(way_on);
             }
         }
+        assert!(*self.studio().design() == eigentone_sketch::new_design());
+        assert!(self.studio().ensemble().sets.is_empty());
         self.wait_until(|person| !person.studio().is_solving());
     }
 
