@@ -60,7 +60,9 @@ def struck(folder: Path, preset: str, key: int) -> bool:
     wav, source = folder / "ours.wav", folder / "voice.dsp"
     report = run("sound", preset, "--velocity", 1, "--dry", "--seconds", 1, "-o", wav).report
     ours, partials_hz = wavfile.read(wav)[1], [partial["hz"] for partial in report["partials"]]
-    partials_hz = [hz for hz in partials_hz if hz < 19_000]
+    # Faust has no statistical modes, so none may lie within the 20 cents that are searched.
+    top_hz = min(19_000, (report.get("statistical_above_hz") or np.inf) * 2 ** (-20 / 1200))
+    partials_hz = [hz for hz in partials_hz if hz < top_hz]
     print(f"{preset}:")
 
     files = run("export", preset, "--to", "sfz", "--notes", key, "-o", folder).report["files"]
