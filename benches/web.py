@@ -136,7 +136,8 @@ def dragging(studio: Studio) -> bool:
     studio.page.evaluate("clearInterval(striking)")
     print(
         f"Dragging for {DRAG_S} s, through {solve_count} solves, under {NOTE_COUNT} pedalled notes:"
-        f" {dropouts} dropouts (target 0)."
+        f" {dropouts} dropouts (target 0).\n"
+        f"  From {min(followed)} to {max(followed)} notes were ringing (target {NOTE_COUNT})."
     )
     has_notes = min(followed) >= NOTE_COUNT
     return dropouts == 0 and has_notes and solve_count > 0 and counts_underruns(studio)
