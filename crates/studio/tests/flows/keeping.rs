@@ -136,11 +136,9 @@ fn quitting_asks_about_a_proposal_and_a_range_and_an_edit_drops_neither() {
 #[test]
 fn a_build_goes_on_through_a_drag_and_quitting_asks_before_it_is_stopped() {
     let (_folder, mut person) = start();
-    // The build waits for a thread of this pool, so it cannot end before the drag.
-    let gate = std::sync::Arc::new(std::sync::RwLock::new(()));
+    // The build's thread is held back, so the build cannot end before the drag.
+    let gate = person.thread_gate.clone();
     let closed = gate.write().unwrap();
-    let waiting = gate.clone();
-    rayon::spawn_broadcast(move |_| drop(waiting.read()));
     person.start_building("A4,C5");
     person.press(Modifiers::COMMAND, Key::Q);
     assert!(person.sees("A range is being built."));

@@ -15,6 +15,7 @@ mod playing;
 mod same_results;
 mod scene;
 mod snapshots;
+mod threads;
 mod tune;
 mod window;
 #[path = "../../../../tests/workshop.rs"]

@@ -1,7 +1,7 @@
 //! Someone at the studio, with a pointer and a keyboard.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, Role};
@@ -18,6 +18,7 @@ use eigentone_workflow::home::Home;
 use eigentone_workflow::{Host, editing};
 
 use crate::keyboard::Keyboard;
+use crate::threads::GatedThreads;
 use crate::workshop::Microphone;
 
 /// A free, square plate with few enough audible modes to solve quickly.
@@ -29,6 +30,7 @@ pub struct Person {
     pub folder: PathBuf,
     pub keyboard: Arc<Keyboard>,
     pub microphone: Microphone,
+    pub thread_gate: Arc<RwLock<()>>,
 }
 
 #[derive(Debug)]
@@ -91,8 +93,11 @@ impl Person {
     ) -> Self {
         let keyboard = Arc::<Keyboard>::default();
         let microphone = Microphone::default();
+        let thread_gate = Arc::<RwLock<()>>::default();
+        let host = on_cpu();
+        let threads = Arc::new(GatedThreads { threads: host.threads, gate: thread_gate.clone() });
         let platform = Platform {
-            host: Host { microphones: Arc::new(microphone.clone()), ..on_cpu() },
+            host: Host { microphones: Arc::new(microphone.clone()), threads, ..host },
             home: Some(Box::new(HomeFolder(folder.into()))),
             speaker: Box::new(speaker),
             midi: keyboard.clone(),
@@ -109,6 +114,7 @@ impl Person {
             folder: folder.into(),
             keyboard,
             microphone,
+            thread_gate,
         };
         person.wait_for_the_solve();
         person
