@@ -48,6 +48,21 @@ fn the_last_32_notes_ring_together() {
 }
 
 #[test]
+fn a_damped_note_gives_up_its_place_among_the_32() {
+    let (mut player, mut handle) = Player::new(48_000.0);
+    let voice = tone(440.0, 100.0);
+    let notes: Vec<_> = (0..31).map(|_| handle.start_note(&voice, TAP).unwrap()).collect();
+    for _ in 0..100 {
+        let tap = handle.start_note(&voice, TAP).unwrap();
+        player.render(&mut [[0.0; 2]; 480]);
+        handle.damp(tap);
+    }
+    let amplitude = |&note| handle.amplitudes(note).unwrap().next().unwrap();
+    let amplitudes: Vec<_> = notes.iter().map(amplitude).collect();
+    assert!(amplitudes.iter().all(|&amplitude| amplitude > 0.2), "{amplitudes:?}");
+}
+
+#[test]
 fn a_full_queue_loses_no_release() {
     let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: 1000.0, resistance_n_s_m: 0.0 };
     for is_damped in [false, true] {

@@ -16,9 +16,9 @@ use crate::{
     Accelerator, EffectChain, Effects, Engine, EngineSettings, Frame, Held, Limiter, Touch, Voice,
 };
 
-/// The engine's voices, which notes take in turn.
+/// The engine's voices. A note takes the one that was damped longest ago.
 const SLOTS: usize = 40;
-/// A note is damped once this many have followed it, so that its slot is quiet when it is taken.
+/// The most notes that ring. Beyond it, the oldest is damped, so that its slot is quiet when it is taken.
 const POLYPHONY: usize = 32;
 /// The most modes of all the notes that are held at once. Beyond it, the oldest note is lifted.
 const MAX_HELD_MODES: usize = 3000;
@@ -95,14 +95,12 @@ struct Shared {
     amplitudes: Vec<[AtomicU32; METERED_PARTIALS]>,
 }
 
-/// The number of one live note.
+/// One live note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct NoteId(usize);
-
-impl NoteId {
-    fn slot(self) -> usize {
-        self.0 % SLOTS
-    }
+pub struct NoteId {
+    /// How many notes were started before this one.
+    number: usize,
+    slot: usize,
 }
 
 /// Starts and stops a player's notes from another thread, and reads back its meters and its output.
@@ -122,7 +120,13 @@ pub struct PlayerHandle {
     retired: Consumer<Command>,
     played: Consumer<Frame>,
     shared: Arc<Shared>,
-    notes: usize,
+    note_count: usize,
+    /// The last note to have taken each slot.
+    slot_notes: [Option<NoteId>; SLOTS],
+    /// The slots that have no ringing note, the first to be damped first.
+    free_slots: VecDeque<usize>,
+    /// The notes that have not been damped, the oldest first.
+    ringing: VecDeque<NoteId>,
     /// How many modes the note in each slot has.
     modes: [usize; SLOTS],
     /// The notes that may still be held, the oldest first.
@@ -182,7 +186,10 @@ impl Player {
             retired: take_retired,
             played: take_played,
             shared,
-            notes: 0,
+            note_count: 0,
+            slot_notes: [None; SLOTS],
+            free_slots: (0..SLOTS).collect(),
+            ringing: VecDeque::new(),
             modes: [0; SLOTS],
             held: VecDeque::new(),
             damped: VecDeque::new(),
@@ -311,15 +318,18 @@ impl PlayerHandle {
 
     /// Starts a note `offset` samples into the player's next block.
     pub fn start_note_at(&mut self, offset: usize, voice: &Voice, touch: Touch) -> Option<NoteId> {
-        let note = NoteId(self.notes);
+        let note = NoteId { number: self.note_count, slot: self.free_slots[0] };
         let body = BodyState::new(voice, self.settings);
         let modes = body.modes();
-        self.send(offset, note, Command::Start(body.into(), touch))?;
-        if let Some(oldest) = self.notes.checked_sub(POLYPHONY) {
-            self.damp(NoteId(oldest));
+        self.send_to_slot(offset, note.slot, Command::Start(body.into(), touch))?;
+        self.note_count += 1;
+        self.free_slots.pop_front();
+        self.slot_notes[note.slot] = Some(note);
+        self.modes[note.slot] = modes;
+        self.ringing.push_back(note);
+        if self.ringing.len() > POLYPHONY {
+            self.damp(self.ringing[0]);
         }
-        self.notes += 1;
-        self.modes[note.slot()] = modes;
         self.held.extend(matches!(touch, Touch::Held(..)).then_some(note));
         while self.held.len() > 1 && self.modes_of(&self.held) > MAX_HELD_MODES {
             self.lift(self.held[0]);
@@ -328,7 +338,7 @@ impl PlayerHandle {
     }
 
     fn modes_of(&self, notes: &VecDeque<NoteId>) -> usize {
-        notes.iter().map(|note| self.modes[note.slot()]).sum()
+        notes.iter().map(|note| self.modes[note.slot]).sum()
     }
 
     /// Lifts any damper that a note has, and lands the given one. If the dampers are then over their
@@ -376,22 +386,29 @@ impl PlayerHandle {
     pub fn damp(&mut self, note: NoteId) {
         self.held.retain(|&held| held != note);
         self.damped.retain(|&damped| damped != note);
+        if let Some(index) = self.ringing.iter().position(|&ringing| ringing == note) {
+            self.ringing.remove(index);
+            self.free_slots.push_back(note.slot);
+        }
         self.send(0, note, Command::Damp);
     }
 
     /// Replaces the effects, tails and all. The chain must be built for the player's rate.
     pub fn set_effects(&mut self, chain: EffectChain) {
-        self.send(0, NoteId(self.notes), Command::SetEffects(chain.into()));
+        self.send_to_slot(0, 0, Command::SetEffects(chain.into()));
     }
 
     /// Replaces the backing of a layer.
     pub fn set_backing(&mut self, layer: BackingLayer, backing: Option<Box<dyn Backing>>) {
-        self.send(0, NoteId(self.notes), Command::SetBacking(layer, backing));
+        self.send_to_slot(0, 0, Command::SetBacking(layer, backing));
     }
 
     fn send(&mut self, offset: usize, note: NoteId, command: Command) -> Option<()> {
+        self.send_to_slot(offset, self.slot(note)?, command)
+    }
+
+    fn send_to_slot(&mut self, offset: usize, slot: usize, command: Command) -> Option<()> {
         while self.retired.pop().is_ok() {}
-        let slot = self.slot(note)?;
         let queue = if self.due_frame.is_some() { &mut self.scheduled } else { &mut self.commands };
         let frame = self.due_frame.unwrap_or(queue.next_frame()) + offset as u64;
         if command.may_be_dropped() {
@@ -424,7 +441,12 @@ impl PlayerHandle {
         (0..self.played.slots()).filter_map(|_| self.played.pop().ok()).collect()
     }
 
+    /// Whether a note can still be reached, since no later note has taken its slot.
+    pub fn has_note(&self, note: NoteId) -> bool {
+        self.slot_notes[note.slot] == Some(note)
+    }
+
     fn slot(&self, note: NoteId) -> Option<usize> {
-        (note.0 + SLOTS >= self.notes).then_some(note.slot())
+        self.has_note(note).then_some(note.slot)
     }
 }

@@ -17,7 +17,7 @@ use crate::ensemble::{MIN_HOLD_S, ensemble_technique, with_gain_and_pan};
 
 /// Keys are quieter than a single blow by this much, which leaves room for chords.
 const KEY_GAIN: f64 = 0.5;
-/// No more notes than this are followed. The player has damped any that are older.
+/// The most notes that are started or reported at once. The player would have damped any that are older.
 const MAX_NOTES: usize = 40;
 
 /// Which notes a [`Solo`] plays.
@@ -258,7 +258,7 @@ impl Solo {
         };
         note.change(Change::Bend(bend_ratio), handle);
         note.change(Change::Gains(gains), handle);
-        self.notes.drain(..usize::from(self.notes.len() == MAX_NOTES));
+        self.notes.retain(|note| handle.has_note(note.note_id));
         self.notes.push_back(note);
         self.started.drain(..usize::from(self.started.len() == MAX_NOTES));
         self.started.push_back(StartedNote { note_id, blow });

@@ -131,7 +131,7 @@ impl AudioOutput {
         let started = performer.solo.take_started();
         let Some(handle) = performer.handle() else { return };
         handle.set_volume(1.6 * volume * volume);
-        self.notes.retain(|note| handle.amplitudes(note.0).is_some());
+        self.notes.retain(|note| handle.has_note(note.0));
         drop(performer);
         self.solo_notes += started.len() as u64;
         started
