@@ -16,6 +16,8 @@ from scipy.io import wavfile
 from product import PEERS, ROOT, cents, run
 
 RATE_HZ = 48_000
+# An export grades its mallet by pitch, as `play` does and `sound` does not, so both are given one head.
+MALLET = ("--mallet-g", 20, "--mallet-stiffness", 5e9)
 Sound = np.ndarray[Any, np.dtype[np.floating[Any]]]
 
 
@@ -58,16 +60,18 @@ def floats(*command: object) -> Sound:
 
 def struck(folder: Path, preset: str, key: int) -> bool:
     wav, source = folder / "ours.wav", folder / "voice.dsp"
-    report = run("sound", preset, "--velocity", 1, "--dry", "--seconds", 1, "-o", wav).report
+    blow = ("--velocity", 1, *MALLET)
+    report = run("sound", preset, *blow, "--dry", "--seconds", 1, "-o", wav).report
     ours, partials_hz = wavfile.read(wav)[1], [partial["hz"] for partial in report["partials"]]
     # Faust has no statistical modes, so none may lie within the 20 cents that are searched.
     top_hz = min(19_000, (report.get("statistical_above_hz") or np.inf) * 2 ** (-20 / 1200))
     partials_hz = [hz for hz in partials_hz if hz < top_hz]
     print(f"{preset}:")
 
-    files = run("export", preset, "--to", "sfz", "--notes", key, "-o", folder).report["files"]
+    export = ("export", preset, *MALLET)
+    files = run(*export, "--to", "sfz", "--notes", key, "-o", folder).report["files"]
     heard = {"sfizz": sampler(files[0]).render_note(key, 127, 1, 1).T}
-    run("export", preset, "--to", "faust", "--modes", 400, "-o", source)
+    run(*export, "--to", "faust", "--modes", 400, "-o", source)
     player = ROOT / "tests/faust/player.cpp"
     subprocess.run(["faust", "-a", player, source, "-o", folder / "voice.cpp"], check=True)
     subprocess.run(["g++", "-O1", folder / "voice.cpp", "-o", folder / "voice"], check=True)

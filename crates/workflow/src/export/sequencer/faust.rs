@@ -1,11 +1,9 @@
 //! Each note's modes, with the levels at which its own blows leave them.
 
-use std::collections::HashMap;
-
 use eigentone_export::{FaustMode, FaustPatch};
 use eigentone_instrument::ensemble::{SingleNote, technique_of};
 use eigentone_instrument::{Setting, message};
-use eigentone_model::{Note, SortByValue, Tool};
+use eigentone_model::{ExtremeByValue, Note, SortByValue, Tool};
 use eigentone_music::{BodyNote, Origin, Route};
 use eigentone_synth::{Partial, excited_amplitudes};
 
@@ -21,6 +19,8 @@ const MAX_MODES: usize = 1000;
 const FULL_SCALE: f64 = 0.7;
 /// The share of a blow's energy whose loss is worth a warning.
 const MAX_UNWARNED_LOSS: f64 = 0.01;
+/// Modes that are nearer than this are heard as one partial that beats.
+const MAX_BEAT_HZ: f64 = 20.0;
 
 /// One note, as Faust will ring it.
 struct FaustNote {
@@ -38,7 +38,6 @@ struct FaustNote {
 impl FaustNote {
     fn new(source: BodyNote, single_note: &SingleNote, max_modes: usize) -> Self {
         let mut modes = modes(single_note);
-        let energy = |(_, mode): &(usize, FaustMode)| mode.levels[3].powi(2) / mode.decays[0];
         let total: f64 = modes.iter().map(energy).sum();
         modes.sort_falling(energy);
         modes.truncate(max_modes);
@@ -49,7 +48,7 @@ impl FaustNote {
             ratio: single_note.ratio(),
             has_motor: single_note.voice.motor.is_some(),
             is_coupled: single_note.voice.is_coupled(),
-            modes: with_alternating_signs(modes),
+            modes: with_signs(&modes),
             lost,
         }
     }
@@ -131,41 +130,47 @@ fn strike_all(chosen: &mut SolvedSelection, report: &mut ExportReport) {
     chosen.settings.technique.tool = None;
 }
 
-/// Signs alternate, so that the partials do not add up to a click. The two modes of a pair count as one.
-fn with_alternating_signs(modes: Vec<(usize, FaustMode)>) -> Vec<FaustMode> {
-    let mut ranks = HashMap::new();
-    let signed = |(first_of_pair, mode): (usize, FaustMode)| {
-        let next_rank = ranks.len();
-        let is_odd = *ranks.entry(first_of_pair).or_insert(next_rank) % 2 == 1;
-        FaustMode { ears: mode.ears.map(|ear| if is_odd { -ear } else { ear }), ..mode }
-    };
-    modes.into_iter().map(signed).collect()
+/// The energy that a hard blow leaves to be heard in a mode.
+fn energy((_, mode): &(&Partial, FaustMode)) -> f64 {
+    mode.levels[3].powi(2) / mode.decays[0]
 }
 
-/// Each mode, after the index of the first mode of its pair, which is its own index if it has no pair.
-fn modes(single_note: &SingleNote) -> Vec<(usize, FaustMode)> {
+/// Gives each of some rising modes a sign at each ear, since Faust starts every mode in one phase.
+///
+/// Modes that beat together take the sign that they have beside the strongest of them, so that the beat starts loud or
+/// quiet as ours does. Such groups alternate, so that the partials do not add up to a click.
+fn with_signs(modes: &[(&Partial, FaustMode)]) -> Vec<FaustMode> {
+    let groups = modes.chunk_by(|(lower, _), (upper, _)| upper.hz() - lower.hz() < MAX_BEAT_HZ);
+    let mut signed = Vec::new();
+    for (group, group_sign) in groups.zip([1.0, -1.0].into_iter().cycle()) {
+        let (strongest, _) =
+            group.iter().max_by_value(|mode| energy(mode)).expect("no group is empty");
+        signed.extend(group.iter().map(|&(partial, mode)| {
+            let inputs = strongest.input * partial.input;
+            let sign =
+                |ear: usize| (strongest.ears[ear].conj() * partial.ears[ear] * inputs).re.signum();
+            FaustMode { ears: [0, 1].map(|ear| group_sign * sign(ear) * mode.ears[ear]), ..mode }
+        }));
+    }
+    signed
+}
+
+/// Each partial that can be heard, and its mode with no signs.
+fn modes(single_note: &SingleNote) -> Vec<(&Partial, FaustMode)> {
     let touch = |velocity: f64| single_note.touch((127.0 * velocity).round() as u8, 0.0, 0.0);
     let states = FaustPatch::VELOCITIES
         .map(|velocity| excited_amplitudes(&single_note.voice, touch(velocity), RATE_HZ));
     let damped = single_note.damped();
 
-    let mode = |(index, partial): (usize, &Partial)| {
+    let mode = |index: usize, partial: &Partial| {
         let ears = partial.ears.map(|ear| ear.norm());
         let louder = ears[0].max(ears[1]);
-        let pair = single_note.voice.pairs.iter().find(|pair| pair.partials[1] == index);
-        let first_of_pair = pair.map_or(index, |pair| pair.partials[0]);
-        let first = &single_note.voice.partials[first_of_pair];
-        // Faust starts every mode in one phase, so a sign says whether a pair's beat starts loud or quiet.
-        let sign = |ear: usize| {
-            (first.ears[ear].conj() * partial.ears[ear] * first.input * partial.input).re.signum()
-        };
-        let mode = FaustMode {
+        FaustMode {
             hz: partial.hz(),
             decays: [-partial.pole.re, -damped.partials[index].pole.re],
-            ears: [0, 1].map(|ear| sign(ear) * ears[ear] / louder),
+            ears: ears.map(|ear| ear / louder),
             levels: states.each_ref().map(|state| state[index] * louder),
-        };
-        (first_of_pair, mode)
+        }
     };
     single_note
         .voice
@@ -173,6 +178,6 @@ fn modes(single_note: &SingleNote) -> Vec<(usize, FaustMode)> {
         .iter()
         .enumerate()
         .filter(|(_, partial)| partial.sounds_at(RATE_HZ))
-        .map(mode)
+        .map(|(index, partial)| (partial, mode(index, partial)))
         .collect()
 }
