@@ -203,6 +203,18 @@ fn bars_keep_the_lengths_that_a_frame_has_fixed() {
 }
 
 #[test]
+fn listed_lengths_go_to_the_notes_in_their_order_and_none_is_shared() {
+    let (folder, _) =
+        planned("bar --length 400 --width 50 --thickness 22", "--notes C4,C#4 --lengths 350,355");
+    let members = &folder.project().sets[0].members;
+    let lengths_mm = members.iter().map(|member| member.design.body.undercut().unwrap().length_mm);
+    assert_eq!(lengths_mm.collect::<Vec<_>>(), [350.0, 355.0]);
+
+    let refused = folder.run("plan stock.json --notes C4,D4,E4 --lengths 360,330 -o other.json");
+    assert!(text(&refused.stderr).contains("each of the 3 notes"), "{}", text(&refused.stderr));
+}
+
+#[test]
 fn a_pair_is_listed_by_set_and_a_piece_is_named_by_its_frequency() {
     let folder = Folder::new();
     folder.report("new bar --material bronze --length 250 --width 45 --thickness 8 -o stock.json");

@@ -2,14 +2,15 @@
 
 use std::str::FromStr;
 
-use eigentone_model::length;
+use eigentone_model::{SortByValue, length};
 
 /// How a size changes from the lowest note to the highest.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Grading {
     /// In even steps from the first size to the second, in millimetres.
     Even([f64; 2]),
-    /// Picked from the sizes in stock, each for an equal share of the notes, with the largest in the bass.
+    /// A list. Widths and thicknesses are the sizes in stock, each for an equal share of the notes, with the largest in
+    /// the bass. Lengths are one for each note, from the bass up.
     Stock(Vec<f64>),
 }
 
@@ -22,9 +23,7 @@ impl Grading {
         if let Some((first, last)) = typed.split_once("..") {
             return Ok(Self::Even([size_mm(first)?, size_mm(last)?]));
         }
-        let mut sizes_mm = typed.split(',').map(size_mm).collect::<Result<Vec<_>, _>>()?;
-        sizes_mm.sort_by(|a, b| b.total_cmp(a));
-        Ok(Self::Stock(sizes_mm))
+        typed.split(',').map(size_mm).collect::<Result<_, _>>().map(Self::Stock)
     }
 
     /// Every size that was given.
@@ -44,7 +43,19 @@ impl Grading {
                         .round()
                         / 10.0
             }
-            Self::Stock(sizes_mm) => sizes_mm[index * sizes_mm.len() / count],
+            Self::Stock(sizes_mm) => {
+                let mut falling_mm = sizes_mm.clone();
+                falling_mm.sort_falling(|&mm| mm);
+                falling_mm[index * sizes_mm.len() / count]
+            }
+        }
+    }
+
+    /// The length of one of some rising notes. A list keeps its order, since a frame's second row may be the longer.
+    pub(super) fn length_mm(&self, index: usize, count: usize) -> f64 {
+        match self {
+            Self::Even(_) => self.size_mm(index, count),
+            Self::Stock(lengths_mm) => lengths_mm[index],
         }
     }
 }

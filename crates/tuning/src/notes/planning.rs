@@ -1,7 +1,6 @@
 //! Designing the pieces of one instrument together.
 
 use eigentone_geometry::Part;
-
 use eigentone_instrument::{Error, Setting, message};
 use eigentone_model::{
     Contact, Design, Member, ModeChoice, Order, Pitch, Plan, Strike, Target, Temperament, limits,
@@ -11,7 +10,6 @@ use eigentone_solver::Job;
 
 use super::grading::Grading;
 use super::keys::{Key, rising_keys};
-
 use super::run::TuningRun;
 use super::{BodyTuning, BuildReport, NoteReport, RangeTuning, TuneOptions, mounting};
 use crate::Picking;
@@ -81,6 +79,16 @@ impl<'a> SetPlanning<'a> {
                 .iter()
                 .flat_map(Grading::given_mm)
                 .try_for_each(|&mm| setting.check(mm, limits::SIZE_MM))?;
+        }
+        if let Some(Grading::Stock(lengths_mm)) = &options.lengths
+            && lengths_mm.len() != keys.len()
+        {
+            let cause = format!(
+                "needs one length for each of the {} notes, and has {}; or write a range such as 400..250",
+                keys.len(),
+                lengths_mm.len()
+            );
+            return Err(Setting::Lengths.fault(cause).into());
         }
         if options.lengths.is_some() && tuning.vary.is_some() {
             let cause =
@@ -152,7 +160,8 @@ impl<'a> SetPlanning<'a> {
         let size_mm =
             |grading: &Option<Grading>| Some(grading.as_ref()?.size_mm(index, self.keys.len()));
         set_section(&mut blank, [&self.options.widths, &self.options.thicknesses].map(size_mm));
-        if let Some(length_mm) = size_mm(&self.options.lengths) {
+        if let Some(lengths) = &self.options.lengths {
+            let length_mm = lengths.length_mm(index, self.keys.len());
             eigentone_sketch::set_extent(&mut blank, 0, length_mm);
         }
         blank
