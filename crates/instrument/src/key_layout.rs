@@ -1,4 +1,4 @@
-//! Where each piece of a set lies, from the player's left.
+//! Where each piece of a set lies, from the player's left, and the straight cords under a row of bars.
 
 use eigentone_model::{Note, Order, cents};
 
@@ -44,4 +44,37 @@ pub fn places(keys: &[KeySize], gap_mm: f64, order: Order) -> Vec<KeyPlace> {
         places[index] = KeyPlace { across_mm, is_raised };
     }
     places
+}
+
+/// Two straight cords that mirror each other along a row of bars.
+#[derive(Debug, Clone, Copy)]
+pub struct Cords {
+    /// Half the distance between the cords at the start of the keyboard.
+    first_mm: f64,
+    /// How much half the distance between the cords grows with each mm along the keyboard.
+    pub slope: f64,
+}
+
+impl Cords {
+    /// A planned set's cords should pass this near to every node.
+    pub const MAX_MISS_MM: f64 = 2.0;
+
+    /// Fits cords to two or more bars, from each bar's place along the keyboard and half the distance between its
+    /// nodes. In the least squares, a miss counts as a share of its bar's span, as the motion under a cord does.
+    pub fn fitted(across_mm: &[f64], half_spans_mm: &[f64]) -> Self {
+        let sum = |of: &dyn Fn(f64, f64) -> f64| {
+            let bars = across_mm.iter().zip(half_spans_mm);
+            bars.map(|(&at_mm, &half_mm)| of(at_mm, half_mm) / half_mm.powi(2)).sum::<f64>()
+        };
+        let mean = |of: &dyn Fn(f64, f64) -> f64| sum(of) / sum(&|_, _| 1.0);
+        let centre_mm = mean(&|at_mm, _| at_mm);
+        let slope = mean(&|at_mm, half_mm| (at_mm - centre_mm) * half_mm)
+            / mean(&|at_mm, _| (at_mm - centre_mm).powi(2));
+        Self { first_mm: mean(&|_, half_mm| half_mm) - slope * centre_mm, slope }
+    }
+
+    /// Half the distance between the cords, at a place along the keyboard.
+    pub fn half_span_mm(self, across_mm: f64) -> f64 {
+        self.first_mm + self.slope * across_mm
+    }
 }

@@ -97,7 +97,7 @@ fn in_place(row: &Row, plans: &[Plan<'_>], options: &ShopOptions) -> Figure {
     for side in [-1.0, 1.0] {
         figure.line(
             [span_mm[0] - OVERHANG_MM, span_mm[1] + OVERHANG_MM]
-                .map(|x| [x, side * row.half_span_mm(x)]),
+                .map(|x| [x, side * row.cords.half_span_mm(x)]),
         );
     }
     let CordReport { set, row: name, angle_deg, worst_mm, worst_note } = row.report(plans);
@@ -116,27 +116,30 @@ fn frame(row: &Row, plans: &[Plan<'_>], options: &ShopOptions) -> Figure {
     let mut figure = Figure::default();
     let posts_mm = posts_mm(row, plans, gap_mm(row, plans, options));
     let ends_mm = [posts_mm[0] - OVERHANG_MM, posts_mm[posts_mm.len() - 1] + OVERHANG_MM];
-    let slant = row.slope.hypot(1.0);
+    let slant = row.cords.slope.hypot(1.0);
     for side in [-1.0, 1.0] {
         let corner = |end: usize, edge: f64| {
-            [ends_mm[end], side * row.half_span_mm(ends_mm[end]) + edge * slant * RAIL_MM / 2.0]
+            [
+                ends_mm[end],
+                side * row.cords.half_span_mm(ends_mm[end]) + edge * slant * RAIL_MM / 2.0,
+            ]
         };
         figure.polygon(
             Layer::Notes,
             [corner(0, -1.0), corner(1, -1.0), corner(1, 1.0), corner(0, 1.0)],
         );
         posts_mm.iter().for_each(|&x| {
-            figure.circle(Layer::Notes, [x, side * row.half_span_mm(x)], POST_MM / 2.0)
+            figure.circle(Layer::Notes, [x, side * row.cords.half_span_mm(x)], POST_MM / 2.0)
         });
     }
     for &x in &posts_mm {
         figure.label(
-            [x, -row.half_span_mm(x) - RAIL_MM],
+            [x, -row.cords.half_span_mm(x) - RAIL_MM],
             SMALL_MM,
             &length(options, slant * (x - ends_mm[0])),
         );
     }
-    let [wide, narrow] = ends_mm.map(|x| length(options, 2.0 * row.half_span_mm(x)));
+    let [wide, narrow] = ends_mm.map(|x| length(options, 2.0 * row.cords.half_span_mm(x)));
     let unit = options.unit();
     let words = format!(
         "Two rails {} {unit} long, with their middles {wide} {unit} apart at the left and {narrow} {unit} at the right. Posts are measured along each rail from its left end.",

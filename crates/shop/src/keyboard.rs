@@ -2,7 +2,7 @@
 
 use eigentone_instrument::Error;
 use eigentone_instrument::cord_holes::Carrier;
-use eigentone_instrument::key_layout::{self, KeySize};
+use eigentone_instrument::key_layout::{self, Cords, KeySize};
 use eigentone_model::{Note, Order, State};
 use eigentone_solver::Job;
 
@@ -12,8 +12,6 @@ use crate::ShopOptions;
 use crate::report::ShopReport;
 use crate::selection::Selection;
 
-/// A planned set's cords should pass this near to every node.
-const MAX_MISS_MM: f64 = 2.0;
 /// Bars are moved apart until the cords pass this near, but their row grows by no more than this factor.
 const SPREAD_MISS_MM: f64 = 1.6;
 const MAX_SPREAD: f64 = 1.7;
@@ -23,10 +21,7 @@ const SPREAD_STEPS: u32 = 40;
 pub(crate) struct Row {
     pub(crate) name: &'static str,
     pub(crate) keys: Vec<Key>,
-    /// Half the distance between the cords at the start of the keyboard.
-    first_mm: f64,
-    /// How much half the distance between the cords grows with each mm along the keyboard.
-    pub(crate) slope: f64,
+    pub(crate) cords: Cords,
 }
 
 /// One bar's place in its row.
@@ -177,28 +172,17 @@ pub(crate) fn key_of(rows: &[Row], plan: usize) -> Option<Key> {
 }
 
 impl Row {
-    /// Fits straight cords to two or more bars, by least squares. Each miss counts as a share of its bar's
-    /// span, since the motion under a cord is in proportion to that.
+    /// Fits straight cords to two or more bars.
     fn fitted(name: &'static str, mut keys: Vec<Key>) -> Option<Self> {
-        let sum = |of: &dyn Fn(&Key) -> f64| {
-            keys.iter().map(|key| of(key) / key.half_mm().powi(2)).sum::<f64>()
-        };
-        let mean = |of: &dyn Fn(&Key) -> f64| sum(of) / sum(&|_| 1.0);
-        let centre_mm = mean(&|key| key.across_mm);
-        let slope = mean(&|key| (key.across_mm - centre_mm) * key.half_mm())
-            / mean(&|key| (key.across_mm - centre_mm).powi(2));
-        let first_mm = mean(&Key::half_mm) - slope * centre_mm;
+        let (across_mm, half_spans_mm): (Vec<_>, Vec<_>) =
+            keys.iter().map(|key| (key.across_mm, key.half_mm())).unzip();
+        let cords = Cords::fitted(&across_mm, &half_spans_mm);
         for key in &mut keys {
-            let half_mm = first_mm + slope * key.across_mm;
+            let half_mm = cords.half_span_mm(key.across_mm);
             key.cords_mm = [-half_mm, half_mm].map(|mm| key.middle_mm() + mm);
-            key.slope = slope;
+            key.slope = cords.slope;
         }
-        (keys.len() >= 2).then_some(Self { name, keys, first_mm, slope })
-    }
-
-    /// Half the distance between the cords, at a place along the keyboard.
-    pub(crate) fn half_span_mm(&self, across_mm: f64) -> f64 {
-        self.first_mm + self.slope * across_mm
+        (keys.len() >= 2).then_some(Self { name, keys, cords })
     }
 
     pub(crate) fn report(&self, plans: &[Plan<'_>]) -> CordReport {
@@ -208,7 +192,7 @@ impl Row {
         CordReport {
             set: plans[worst.plan].piece.set_name().into(),
             row: self.name,
-            angle_deg: self.slope.abs().atan().to_degrees(),
+            angle_deg: self.cords.slope.abs().atan().to_degrees(),
             worst_mm: worst.miss_mm(),
             worst_note: worst.note,
         }
@@ -239,9 +223,9 @@ pub(super) fn plans<'a>(
     for (row, cords) in rows.iter().zip(&report.cords) {
         let Some(set_plan) = plans[row.keys[0].plan].piece.set_plan() else { continue };
         let CordReport { set, worst_mm, worst_note, .. } = cords;
-        if *worst_mm > MAX_MISS_MM {
+        if *worst_mm > Cords::MAX_MISS_MM {
             let is_as_planned =
-                |key: &Key| (key.cords_mm[0] - key.carried_mm[0]).abs() <= MAX_MISS_MM;
+                |key: &Key| (key.cords_mm[0] - key.carried_mm[0]).abs() <= Cords::MAX_MISS_MM;
             let is_redesigned = |key: &Key| plans[key.plan].piece.member.state() != State::Planned;
             let remedy = match row.keys.iter().find(|key| key.note == *worst_note) {
                 Some(key) if is_redesigned(key) && is_as_planned(key) => {

@@ -63,8 +63,6 @@ impl Rail {
     pub const SLACK_MM: f64 = 0.5;
     /// The slack of a bar that cannot be tuned with the usual one.
     pub(crate) const WIDE_SLACK_MM: f64 = 1.3;
-    /// The cords should pass this near to every node.
-    pub(crate) const MAX_MISS_MM: f64 = 2.0;
 
     /// Half the distance between a drilled bar's two cord holes, which are on its nodes.
     pub(crate) fn half_span_mm_of(design: &Design) -> Option<f64> {

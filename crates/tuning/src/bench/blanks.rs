@@ -1,6 +1,7 @@
 //! From a measured blank to the piece that is to be cut from it.
 
 use eigentone_geometry::Part;
+use eigentone_instrument::key_layout::Cords;
 use eigentone_instrument::{Error, Setting, message};
 use eigentone_model::{
     Action, Body, Contour, Design, Material, Pitch, Plan, Rectangle, Role, Section, Set, Sheet,
@@ -202,7 +203,7 @@ pub fn redesign(
     let miss_mm = rail_mm
         .zip(Rail::half_span_mm_of(&design))
         .map(|(rail_mm, nodes_mm)| (nodes_mm - rail_mm).abs());
-    let off_rails_mm = miss_mm.filter(|&mm| report.reached && mm > Rail::MAX_MISS_MM);
+    let off_rails_mm = miss_mm.filter(|&mm| report.reached && mm > Cords::MAX_MISS_MM);
     report.warnings.extend(off_rails_mm.map(|mm| {
         message![
             format!(

@@ -1,7 +1,7 @@
 //! Tuning the arched bars of a keyboard with their nodes on straight rails.
 
 use eigentone_instrument::Error;
-use eigentone_instrument::key_layout::{self, KeySize};
+use eigentone_instrument::key_layout::{self, Cords, KeySize};
 use eigentone_model::{Design, Order};
 
 use super::planning::SetPlanning;
@@ -64,9 +64,10 @@ impl SetPlanning<'_> {
         let nodes_mm: Option<Vec<_>> =
             alone.iter().map(|(design, _)| Rail::half_span_mm_of(design)).collect();
         let Some(nodes_mm) = nodes_mm.filter(|_| self.is_keyboard()) else { return Ok(alone) };
-        let rails_mm = rails::nearest_half_spans_mm(&nodes_mm, &self.across_mm());
+        let across_mm = self.across_mm();
+        let cords = Cords::fitted(&across_mm, &nodes_mm);
         self.job.map_parallel("Tuning", &self.indices(), |&index| {
-            let half_span_mm = rails_mm[index];
+            let half_span_mm = cords.half_span_mm(across_mm[index]);
             for slack_mm in [Rail::SLACK_MM, Rail::WIDE_SLACK_MM] {
                 if alone[index].1.reached && (nodes_mm[index] - half_span_mm).abs() > slack_mm {
                     let bar = tune(index, Some(Rail { half_span_mm, slack_mm }))?;

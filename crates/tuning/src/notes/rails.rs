@@ -81,15 +81,3 @@ pub(super) fn fit(drafts: &[KeyDraft], across_mm: &[f64], is_wood: bool) -> Vec<
     let best = lines.min_by_value(|&line| bars(line).zip(drafts).map(strain).sum::<f64>());
     bars(best.expect("the grid is not empty")).collect()
 }
-
-/// Half the distance between straight cords at each bar, by least squares on half the distance between its nodes. Each
-/// miss counts as a share of its bar's span.
-pub(super) fn nearest_half_spans_mm(nodes_mm: &[f64], across_mm: &[f64]) -> Vec<f64> {
-    let sum = |of: &dyn Fn(f64, f64) -> f64| {
-        across_mm.iter().zip(nodes_mm).map(|(&at, &mm)| of(at, mm) / (mm * mm)).sum::<f64>()
-    };
-    let middle_mm = sum(&|at, _| at) / sum(&|_, _| 1.0);
-    let mean_mm = sum(&|_, mm| mm) / sum(&|_, _| 1.0);
-    let slope = sum(&|at, mm| (at - middle_mm) * mm) / sum(&|at, _| (at - middle_mm).powi(2));
-    across_mm.iter().map(|at| mean_mm + slope * (at - middle_mm)).collect()
-}

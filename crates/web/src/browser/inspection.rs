@@ -8,7 +8,6 @@ use eframe::egui::{Context, FullOutput, Plugin};
 use eigentone_studio::Studio;
 use eigentone_workflow::host::{Threads, thread_pool};
 use eigentone_workflow::{Error, Job, SolveOptions, editing, solve};
-
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
