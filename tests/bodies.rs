@@ -35,6 +35,10 @@ fn a_drawing_becomes_a_plate_whose_modes_are_drawn_and_traced() {
     assert!(
         text(&sheet).contains("&lt;b&gt;R&amp;D&lt;/b&gt;") && text(&sheet).contains("Mode 3: ")
     );
+    let in_air = folder.report("solve disc.json --modes 1 --cents 5 --in-air --plot modes.svg");
+    let label =
+        format!("Mode 1: {:.2} Hz in air", in_air["modes"][0]["hz_in_air"].as_f64().unwrap());
+    assert!(text(&folder.read("modes.svg")).contains(&label), "{label}");
     folder.report("solve disc.json --modes 1 --cents 5 --plot modes.png");
     assert!(folder.read("modes.png").starts_with(b"\x89PNG"));
 }

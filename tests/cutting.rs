@@ -293,3 +293,13 @@ fn a_lid_that_is_above_its_helmholtz_resonance_is_retuned_by_the_same_mode() {
             < 0.01
     );
 }
+
+#[test]
+fn a_tuned_slit_has_one_length_in_the_report_and_in_the_cut_list() {
+    let folder = with(lid(2.0, 105.0, &[tongue(15.0, 85.0)]));
+    let report = folder.report("tune in.json --note C4 --vary roots -o tuned.json");
+    let figures = report["figures"].as_array().unwrap();
+    let slit = figures.iter().find(|figure| figure["name"].as_str().unwrap().starts_with("slit"));
+    let listed_mm = number(&cut_list(&folder, "tuned.json")[0], "slit_1_mm");
+    assert!((slit.unwrap()["value"].as_f64().unwrap() - listed_mm).abs() < 0.01, "{report}");
+}

@@ -406,3 +406,23 @@ fn a_format_that_makes_no_sense_says_so_and_leaves_the_old_file() {
     assert_eq!((&report["bodies"], report["warnings"].as_array().unwrap().len()), (&json!(1), 2));
     assert!(!folder.run("export own.json --to modes -o own.json").status.success());
 }
+
+#[test]
+fn bars_of_two_unnamed_materials_are_not_nested_on_one_board() {
+    let boards = |second_gpa: f64| {
+        let member = |note: &str, young_gpa: f64| {
+            let material = json!({ "young_gpa": young_gpa, "poisson": 0.3, "density_kg_m3": 2700, "loss_factor": 0.001 });
+            let body =
+                json!({ "type": "bar", "length_mm": 200, "width_mm": 30, "thickness_mm": 6 });
+            json!({ "note": note, "design": { "version": 1, "material": material, "body": body } })
+        };
+        let members = [member("A5", 69.0), member("A#5", second_gpa)];
+        let folder = Folder::new();
+        folder.save(
+            "pair.json",
+            json!({ "version": 1, "sets": [{ "name": "Bars", "members": members }] }).to_string(),
+        );
+        folder.report("export pair.json --to svg --stock-mm 1000 -o pair.svg")["boards"].clone()
+    };
+    assert_eq!([boards(69.0), boards(77.0)], [1, 2]);
+}

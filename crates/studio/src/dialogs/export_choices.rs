@@ -194,3 +194,15 @@ impl ExportChoices {
         });
     }
 }
+
+#[test]
+fn a_choice_that_a_format_does_not_show_does_not_change_its_export() {
+    let mut choices = ExportChoices { stock: "no size".into(), ..Default::default() };
+    choices.options.technique.tool = Some(eigentone_model::Tool::Bow);
+    assert!(choices.options().is_err());
+    for format in [Format::Csv, Format::Pdf, Format::Faust] {
+        choices.format = format;
+        let options = choices.options().unwrap();
+        assert!(options.stock.is_none() && options.technique.tool.is_none());
+    }
+}

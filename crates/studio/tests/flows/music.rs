@@ -298,6 +298,22 @@ fn a_body_of_the_ensemble_is_edited_in_place() {
 }
 
 #[test]
+fn an_invalid_body_that_is_edited_in_place_is_not_said_to_be_saved() {
+    let (folder, mut person) = start();
+    let text = r#"{"version": 1, "sets": [{"name": "Bars", "members": [{"note": "A5", "design": {"version": 1,
+        "material": "steel", "body": {"type": "bar", "length_mm": 190, "width_mm": 30, "thickness_mm": 6}}}]}]}"#;
+    std::fs::write(folder.path().join("bars.json"), text).unwrap();
+    person.drop_file(&folder.path().join("bars.json"));
+    person.wait_until(|person| person.sees("The body for A5 in Bars"));
+    person.click("The body for A5 in Bars");
+    person.click("Open in Design");
+    person.fill(Role::SpinButton, "Thickness", "0.05");
+    assert!(person.studio().design().validate().is_err());
+    person.press(Modifiers::COMMAND, Key::S);
+    assert!(person.sees("Nothing was saved"));
+}
+
+#[test]
 fn a_tracks_row_mutes_solos_levels_and_pans_it() {
     let (_folder, mut person) = with_a_tine();
     person.click("Mute track 1");
