@@ -63,6 +63,18 @@ fn a_damped_note_gives_up_its_place_among_the_32() {
 }
 
 #[test]
+fn a_note_that_is_damped_before_its_scheduled_start_does_not_ring() {
+    let (mut player, mut handle) = Player::new(48_000.0);
+    handle.schedule(Some(2400));
+    let [damped, left] = [(); 2].map(|()| handle.start_note(&tone(440.0, 100.0), TAP).unwrap());
+    handle.schedule(None);
+    handle.damp(damped);
+    (0..100).for_each(|_| player.render(&mut [[0.0; 2]; 480]));
+    let amplitude = |note| handle.amplitudes(note).unwrap().next().unwrap();
+    assert!(amplitude(damped) < 0.01 && amplitude(left) > 0.2, "{}", amplitude(damped));
+}
+
+#[test]
 fn a_full_queue_loses_no_release() {
     let noise = Held::Noise { impulse_n_s: 0.1, cutoff_hz: 1000.0, resistance_n_s_m: 0.0 };
     for is_damped in [false, true] {

@@ -101,6 +101,8 @@ pub struct NoteId {
     /// How many notes were started before this one.
     number: usize,
     slot: usize,
+    /// The frame that the note's start was scheduled for, unless it was started at once.
+    due_frame: Option<u64>,
 }
 
 /// Starts and stops a player's notes from another thread, and reads back its meters and its output.
@@ -318,7 +320,8 @@ impl PlayerHandle {
 
     /// Starts a note `offset` samples into the player's next block.
     pub fn start_note_at(&mut self, offset: usize, voice: &Voice, touch: Touch) -> Option<NoteId> {
-        let note = NoteId { number: self.note_count, slot: self.free_slots[0] };
+        let note =
+            NoteId { number: self.note_count, slot: self.free_slots[0], due_frame: self.due_frame };
         let body = BodyState::new(voice, self.settings);
         let modes = body.modes();
         self.send_to_slot(offset, note.slot, Command::Start(body.into(), touch))?;
@@ -352,7 +355,8 @@ impl PlayerHandle {
         self.send(offset, note, Command::Lift(1));
         self.damped.retain(|&damped| damped != note);
         let Some(damper) = damper else { return };
-        if self.send(offset, note, Command::Touch(damper)).is_some() {
+        if self.send(offset, note, Command::Touch(damper)).is_some() && self.ringing.contains(&note)
+        {
             self.damped.push_back(note);
         }
         while self.modes_of(&self.damped) > MAX_DAMPED_MODES {
@@ -389,6 +393,11 @@ impl PlayerHandle {
         if let Some(index) = self.ringing.iter().position(|&ringing| ringing == note) {
             self.ringing.remove(index);
             self.free_slots.push_back(note.slot);
+            // Damping at once would overtake a start that is still waiting, so it also follows that start.
+            let waiting = note.due_frame.filter(|&frame| frame >= self.next_frame());
+            if let Some(frame) = waiting.filter(|_| self.due_frame.is_none()) {
+                self.scheduled.send_for(frame, (note.slot, Command::Damp));
+            }
         }
         self.send(0, note, Command::Damp);
     }
