@@ -1,9 +1,18 @@
 //! Documents, tunings, scores, recordings, meshes, links and the plug-in's state.
 
+use std::io::{Cursor, Write};
+
 use eigentone_geometry::Part;
 use eigentone_mesh::reading::Format;
 use eigentone_model::{Document, Keymap, Note, Pitch, Scale, Temperament};
 use eigentone_music::{Clip, MAX_LENGTH_S, Score, Tap};
+use eigentone_web::link;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+const STATE: &[u8] = include_bytes!("../../tests/stored/v1-plugin.zip");
+const RELATIONSHIPS: &[u8] =
+    br#"<Relationships><Relationship Type="/3dmodel" Target="/3D/a.model"/></Relationships>"#;
 
 /// What is read can be saved and read again, and makes shapes or is refused.
 pub(crate) fn document(bytes: &[u8]) {
@@ -60,9 +69,11 @@ pub(crate) fn recording(bytes: &[u8]) {
     }
 }
 
-/// The bytes are tried as every format. Whatever is mended holds material.
+/// The bytes are tried as every format, and as the model in a 3MF package. Whatever is mended holds material.
 pub(crate) fn mesh(bytes: &[u8]) {
-    for (_, format) in Format::EXTENSIONS {
+    let package = zipped(None, &[("_rels/.rels", RELATIONSHIPS), ("3D/a.model", bytes)]);
+    let files = Format::EXTENSIONS.map(|(_, format)| (format, bytes));
+    for (format, bytes) in files.into_iter().chain([(Format::ThreeMf, &*package)]) {
         let Ok(contents) = format.read(bytes, &|_| Err(String::new())) else { continue };
         for part in
             eigentone_mesh::mend(&contents.mesh, false).map_or(Vec::new(), |mended| mended.parts)
@@ -72,14 +83,41 @@ pub(crate) fn mesh(bytes: &[u8]) {
     }
 }
 
-/// A link that opens gives a document, under a name that leads to no other folder.
+/// The bytes are tried as a link, and as the document in one. A link that opens gives a document, under a name that
+/// leads to no other folder.
 pub(crate) fn link(bytes: &[u8]) {
-    if let Ok((name, json)) = eigentone_web::link::file(String::from_utf8_lossy(bytes).trim()) {
+    let linked = Document::parse(bytes).ok().and_then(|document| link::fragment(&document).ok());
+    let fragment = linked.unwrap_or_else(|| String::from_utf8_lossy(bytes).trim().into());
+    if let Ok((name, json)) = link::file(&fragment) {
         assert!(!name.contains(['/', '\\']) && Document::parse(&json).is_ok());
     }
 }
 
-/// The state that a DAW's project holds is taken or refused.
+/// The bytes are tried as the state that a DAW's project holds, and as its settings or its voices. Each is taken or
+/// refused.
 pub(crate) fn state(bytes: &[u8]) {
     let _ = eigentone_daw::check_state(bytes);
+    let entry = if bytes.starts_with(b"{") { "settings.json" } else { "voices.bin" };
+    let _ = eigentone_daw::check_state(&zipped(Some(STATE), &[(entry, bytes)]));
+}
+
+/// A zip file of some entries, and of any others that `rest` has. Its checksums are right, so it is read to the end.
+fn zipped(rest: Option<&[u8]>, entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let write = || -> zip::result::ZipResult<Vec<u8>> {
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        for (name, bytes) in entries {
+            archive.start_file(name, stored)?;
+            archive.write_all(bytes)?;
+        }
+        if let Some(mut rest) = rest.map(|bytes| ZipArchive::new(Cursor::new(bytes))).transpose()? {
+            let replaced: Vec<_> =
+                entries.iter().map(|(name, _)| rest.index_for_name(name)).collect();
+            for index in (0..rest.len()).filter(|&index| !replaced.contains(&Some(index))) {
+                archive.raw_copy_file(rest.by_index_raw(index)?)?;
+            }
+        }
+        Ok(archive.finish()?.into_inner())
+    };
+    write().expect("a zip file can be written to memory")
 }
