@@ -198,9 +198,9 @@ fn the_microphone_guides_a_blank_moves_the_needles_and_loses_no_tap_when_it_is_u
 
     person.click("Taps");
     person.activate("Listen");
-    // The studio's own tap on the new design has only just been damped.
+    // The studio's own tap on the new design has only just been damped, and counts as an echo for up to 3 s.
     let since = std::time::Instant::now();
-    person.wait_until(|_| since.elapsed().as_secs() >= 3);
+    person.wait_until(|_| since.elapsed().as_secs() >= 5);
     let flat_hz = [440.0 * ratio_of(-25.0), 1210.0];
     person.microphone.queue(tap_frames(&flat_hz, 0.4)[..40_000].into());
     person.wait_until(|person| person.sees("the note: -25.0"));
@@ -218,10 +218,7 @@ fn the_microphone_guides_a_blank_moves_the_needles_and_loses_no_tap_when_it_is_u
     work(&mut person, "Next cut");
     assert!(person.sees("off the length, half from each end"));
     work(&mut person, "Hear the tap, then the model");
-    person.wait_until(|person| person.studio().heard().columns().len() > 25);
-    let spectrum = person.studio().heard().latest();
-    let power = |number: i64| spectrum.note_band(eigentone_model::Note::new(number).unwrap());
-    assert!(power(69) > 10.0 * power(65));
+    person.wait_to_hear(69);
 
     person.click("Undo");
     person.click("Gallery");

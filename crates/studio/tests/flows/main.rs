@@ -109,7 +109,7 @@ fn a_drag_is_previewed_changes_the_pitch_by_the_scaling_law_and_is_one_step() {
 
     assert_eq!(size_mm(person.studio().design()), [115.0; 2]);
     assert!(cents(person.hz(0), before_hz / 1.15_f64.powi(2)).abs() < 1.0);
-    assert!(person.sees("Solved"));
+    person.wait_until(|person| person.sees("Solved"));
     person.click("Undo");
     assert_eq!(size_mm(person.studio().design()), [100.0; 2]);
 }

@@ -52,6 +52,12 @@ impl Person {
         assert!(*self.studio().design() == eigentone_sketch::new_design());
         assert!(self.studio().ensemble().sets.is_empty());
         self.wait_until(|person| !person.studio().is_solving());
+        // A job that was stopped holds its memory until its thread has ended.
+        let mut last_mb = 0;
+        while std::mem::replace(&mut last_mb, HEAP.allocated() >> 20) != last_mb {
+            self.window.run_steps(3);
+            std::thread::sleep(std::time::Duration::from_secs(2));
+        }
     }
 
     /// Returns what it did.

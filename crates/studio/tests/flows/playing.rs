@@ -1,6 +1,6 @@
 //! Playing while shaping: scores, keys, knobs, and keeping what was played.
 
-use eframe::egui::{Key, Modifiers, Role, vec2};
+use eframe::egui::{Event, Key, Modifiers, Role, TouchDeviceId, TouchPhase, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use eigentone_host::on_cpu;
 use eigentone_model::{Note, cents};
@@ -31,7 +31,7 @@ impl Person {
         power(number) > 1e-7 && power(number) > 10.0 * power(number - 1).max(power(number + 1))
     }
 
-    fn wait_to_hear(&mut self, number: i64) {
+    pub fn wait_to_hear(&mut self, number: i64) {
         self.wait_until(|person| person.hears(number));
     }
 
@@ -307,4 +307,22 @@ fn no_mode_above_hearing_is_listed() {
     let audible = modes.iter().filter(|mode| mode.hz <= 20e3).count();
     assert!(modes.len() > audible && person.sees(&format!("Mode {audible}")));
     assert!(!person.sees(&format!("Mode {}", audible + 1)));
+}
+
+#[test]
+fn two_fingers_play_two_keys() {
+    let (_folder, mut person) = start();
+    person.wait_until(|person| !person.studio().is_solving());
+    let keys = person.window.get_by_role_and_label(Role::Canvas, "Keyboard").rect();
+    // Of the 36 white keys from C2, these are C4 and G4.
+    for white_key in [14_u8, 18] {
+        person.window.event(Event::Touch {
+            device_id: TouchDeviceId(0),
+            id: u64::from(white_key).into(),
+            phase: TouchPhase::Start,
+            pos: keys.lerp_inside(vec2((f32::from(white_key) + 0.5) / 36.0, 0.9)),
+            force: None,
+        });
+    }
+    person.wait_until(|person| person.hears(60) && person.hears(67));
 }

@@ -62,7 +62,7 @@ fn no_size_or_zoom_causes_a_panic() {
             person.press(Modifiers::COMMAND, dialog);
             person.press(Modifiers::NONE, Key::Escape);
         }
-        assert!(person.sees("Solved"));
+        person.wait_until(|person| person.sees("Solved"));
     };
     for [width, height] in [[720, 450], [1, 1], [40, 900], [3000, 30], [999, 559], [1000, 560]] {
         person.window.set_size(vec2(width as f32, height as f32));
