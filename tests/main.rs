@@ -20,6 +20,7 @@ mod exported_sound;
 mod folder;
 mod json_keys;
 mod kept_work;
+mod library;
 mod lifelike;
 mod listening;
 mod live_taps;
