@@ -26,6 +26,14 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
 ]
+# Without these, Chromium offers no WebGPU on a machine that has no GPU.
+WEBGPU_FLAGS = [
+    "--enable-unsafe-webgpu",
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+    "--use-angle=swiftshader",
+    "--use-webgpu-adapter=swiftshader",
+]
 PATIENCE_S = float(os.environ.get("PATIENCE_S", "180"))
 
 Json = dict[str, Any]
@@ -39,13 +47,13 @@ class Files(http.server.SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def served(folder: Path = SITE) -> Iterator[str]:
-    """The address of a folder, for as long as it is served."""
-    handler = functools.partial(Files, directory=str(folder))
+def served() -> Iterator[str]:
+    """The site's address, for as long as it is served. It is in a folder, as most published sites are."""
+    handler = functools.partial(Files, directory=str(SITE.parent))
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/"
+            yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
         finally:
             server.shutdown()
 

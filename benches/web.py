@@ -143,6 +143,43 @@ def dragging(studio: Studio) -> bool:
     return dropouts == 0 and has_notes and solve_count > 0 and counts_underruns(studio)
 
 
+def cancelling(studio: Studio) -> bool:
+    """Opens a plate in the middle of a drum's long solve, and times the page's thread meanwhile."""
+
+    def start_solving(name: str, thickness_mm: float) -> float:
+        design = json.loads((ROOT / f"instruments/{name}.json").read_text())
+        design["body"]["thickness_mm"] = thickness_mm
+        studio.drop(f"{name}.json", json.dumps(design).encode())
+        start = time.monotonic()
+        studio.until(lambda: studio.document()["body"]["thickness_mm"] == thickness_mm)
+        return start
+
+    def solved_s(start: float) -> float:
+        studio.frames()
+        studio.solved()
+        return time.monotonic() - start
+
+    plate_s = solved_s(start_solving("bell-plate", 3.1))
+    studio.page.evaluate("""() => {
+        let last = performance.now();
+        window.longestMs = 0;
+        window.watching = setInterval(() => {
+            longestMs = Math.max(longestMs, performance.now() - last);
+            last = performance.now();
+        }, 4);
+    }""")
+    drum_s = solved_s(start_solving("tongue-drum", 2.1))
+    start_solving("tongue-drum", 2.2)
+    studio.page.wait_for_timeout(1000)
+    after_s = solved_s(start_solving("bell-plate", 3.2))
+    longest_ms = studio.page.evaluate("clearInterval(watching), longestMs")
+    print(
+        f"A plate is solved in {plate_s:.1f} s alone, and in {after_s:.1f} s when it cancels a solve"
+        f" of {drum_s:.1f} s.\n  The page's thread paused for {longest_ms:.0f} ms at most."
+    )
+    return after_s < plate_s + drum_s / 2
+
+
 def refusing(studio: Studio) -> bool:
     give(studio, "vast.json", {"version": 1, "body": bar(300, 200, 100), "material": "steel"})
     start = time.monotonic()
@@ -152,7 +189,7 @@ def refusing(studio: Studio) -> bool:
 
 
 if __name__ == "__main__":
-    every = [size, solving, refusing, dragging]
+    every = [size, solving, refusing, cancelling, dragging]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with served() as address, sync_playwright() as playwright:
         browser = chromium(playwright)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from browser import SCALE, Studio, chromium, served
+from browser import SCALE, WEBGPU_FLAGS, Studio, chromium, served
 
 RATE_HZ = 48_000
 DESKTOP = {"viewport": {"width": 1100, "height": 640}, "device_scale_factor": SCALE}
@@ -27,7 +27,13 @@ def address():
 
 
 @pytest.fixture(scope="session")
-def browser(tmp_path_factory):
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright, tmp_path_factory):
     age_s = np.maximum(np.arange(2 * RATE_HZ) / RATE_HZ - 0.45, 0)
     noise = 3e-4 * (np.random.default_rng(1).random(age_s.size) - 0.5)
     tap = 0.4 * np.sin(2 * np.pi * TAP_HZ * age_s) * np.exp(-7 * age_s) + noise
@@ -35,13 +41,12 @@ def browser(tmp_path_factory):
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE_HZ, 0, "NONE", ""))
         file.writeframes((32767 * tap).astype("<i2").tobytes())
-    with sync_playwright() as playwright:
-        yield chromium(
-            playwright,
-            "--autoplay-policy=document-user-activation-required",
-            "--use-fake-device-for-media-stream",
-            f"--use-file-for-fake-audio-capture={path}",
-        )
+    return chromium(
+        playwright,
+        "--autoplay-policy=document-user-activation-required",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={path}",
+    )
 
 
 @pytest.fixture
@@ -66,3 +71,12 @@ def visitor(browser, address):
 @pytest.fixture
 def studio(visitor, address):
     return visitor().visit(address)
+
+
+@pytest.fixture
+def webgpu_studio(playwright, address):
+    browser = chromium(playwright, *WEBGPU_FLAGS)
+    studio = Studio(browser.new_page(**DESKTOP)).visit(address)
+    yield studio
+    browser.close()
+    assert studio.errors == []

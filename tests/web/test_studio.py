@@ -83,6 +83,25 @@ def strike(studio):
     studio.click_at((left + right) / 2, top + 0.6 * (bottom - top))
 
 
+def draws_the_plate_with(studio, interface):
+    """Waits until the screen shows the light plate on its dark ground."""
+    script = "(name) => !!document.querySelector('canvas').getContext(name)"
+    assert studio.page.evaluate(script, interface)
+    left, top, right, bottom = studio.area("Body")
+
+    def lightness(across, down):
+        x, y = left + across * (right - left), top + down * (bottom - top)
+        picture = studio.page.screenshot(clip={"x": x, "y": y, "width": 2, "height": 2})
+        script = """async (bytes) => {
+            const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+            canvas.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+            return canvas.getImageData(0, 0, 1, 1).data[1] / 255;
+        }"""
+        return studio.page.evaluate(script, list(picture))
+
+    studio.until(lambda: lightness(0.45, 0.6) > 0.35 and lightness(0.95, 0.3) < 0.2)
+
+
 def download(studio):
     with studio.page.expect_download() as started:
         studio.click("Download")
@@ -96,7 +115,12 @@ def open_strip(studio):
     studio.solved()
 
 
+def test_a_browser_that_has_webgpu_draws_with_it(webgpu_studio):
+    draws_the_plate_with(webgpu_studio, "webgpu")
+
+
 def test_a_plate_is_struck_dragged_tuned_reloaded_and_exported(studio):
+    draws_the_plate_with(studio, "webgl2")
     overhear(studio)
     strike(studio)
     hears(studio, C5_HZ)
@@ -230,6 +254,12 @@ def test_no_failure_of_a_worker_loses_work(visitor, address):
     studio.until(lambda: abs(cents(studio.state()["modes_hz"][0], STRIP_HZ / 4)) < 1)
     edited = studio.solved().document()
 
+    studio.page.evaluate("import('./audio.js').then((it) => it.soundNode.onprocessorerror())")
+    studio.frames()
+    overhear(studio)
+    studio.page.keyboard.press("h")
+    hears(studio, 440)
+
     with studio.page.expect_navigation():
         studio.page.evaluate(
             "anyWorker.dispatchEvent(new ErrorEvent('error', { message: 'trap' }))"
@@ -239,10 +269,11 @@ def test_no_failure_of_a_worker_loses_work(visitor, address):
     assert studio.document() == edited
 
 
-def test_a_midi_keyboard_plays(visitor, address):
+def test_sound_starts_at_the_first_click_and_a_midi_keyboard_plays(visitor, address):
     studio = visitor()
     studio.plug_in_keys()
     studio.visit(address)
+    studio.page.evaluate("import('./audio.js').then((it) => it.soundNode.context.suspend())")
     overhear(studio)
     studio.click("MIDI in")
     studio.sees("MIDI in: Keys")
@@ -258,6 +289,7 @@ def test_a_phone_strikes_by_touch_and_its_bench_hears_a_tap(visitor, address):
             return (window.microphone = await getUserMedia.call(this, wanted));
         };""")
     phone.visit(address)
+    draws_the_plate_with(phone, "webgl2")
     overhear(phone)
     strike(phone)
     hears(phone, C5_HZ)
