@@ -51,7 +51,11 @@ impl Person {
         }
         assert!(*self.studio().design() == eigentone_sketch::new_design());
         assert!(self.studio().ensemble().sets.is_empty());
-        self.wait_until(|person| !person.studio().is_solving());
+        // The last three solves are kept, however large, so small ones take their places.
+        for thickness in ["20", "21", "22"] {
+            self.fill(Role::SpinButton, "Thickness", thickness);
+            self.wait_until(|person| !person.studio().is_solving());
+        }
         // A job that was stopped holds its memory until its thread has ended.
         let mut last_mb = 0;
         while std::mem::replace(&mut last_mb, HEAP.allocated() >> 20) != last_mb {
