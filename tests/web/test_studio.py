@@ -258,7 +258,8 @@ def test_no_failure_of_a_worker_loses_work(visitor, address):
     studio.frames()
     overhear(studio)
     studio.page.keyboard.press("h")
-    hears(studio, 440)
+    # So long a strip barely sounds its A4, so its fifth bending mode is listened for.
+    hears(studio, 440 * (17.27876 / 4.730041) ** 2)
 
     with studio.page.expect_navigation():
         studio.page.evaluate(
