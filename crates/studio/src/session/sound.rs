@@ -239,7 +239,7 @@ impl AudioOutput {
         self.performer.lock().handle().map(act)
     }
 
-    /// How many notes have neither been damped nor died away.
+    /// How many notes are still moving. A damped note counts until it has faded.
     pub(crate) fn ringing_count(&self) -> usize {
         let rings = |handle: &PlayerHandle, note: NoteId| {
             handle.amplitudes(note).into_iter().flatten().any(|amplitude| amplitude > STILL)
