@@ -18,7 +18,7 @@ use crate::ensemble::{MIN_HOLD_S, ensemble_technique, with_gain_and_pan};
 /// Keys are quieter than a single blow by this much, which leaves room for chords.
 const KEY_GAIN: f64 = 0.5;
 /// The most notes that are started or reported at once. The player would have damped any that are older.
-const MAX_NOTES: usize = 40;
+const MAX_NOTES: usize = PlayerHandle::MAX_NOTES;
 
 /// Which notes a [`Solo`] plays.
 #[derive(Clone, Default)]

@@ -1,99 +1,23 @@
-//! Playing the engine live: a [`Player`] on the audio thread, and a [`PlayerHandle`] anywhere else.
-//!
-//! The handle builds each note's tables and sends them through a wait-free queue. The player sends
-//! back the tables that it replaces, so that it never allocates or frees.
+//! The side of a player that starts notes, and decides which of them give way.
 
 use std::collections::VecDeque;
-use std::sync::atomic::AtomicU32;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
 
-use rtrb::{Consumer, Producer, RingBuffer};
+use rtrb::Consumer;
 
+use super::command::{Command, SLOTS, Shared};
+use super::{Backing, BackingLayer};
 use crate::body::BodyState;
-use crate::queue::{QueueReceiver, QueueSender, queue};
-use crate::{
-    Accelerator, EffectChain, Effects, Engine, EngineSettings, Frame, Held, Limiter, Touch, Voice,
-};
+use crate::queue::QueueSender;
+use crate::{EffectChain, EngineSettings, Frame, Held, Touch, Voice};
 
-/// The engine's voices. A note takes the one that was damped longest ago.
-const SLOTS: usize = 40;
 /// The most notes that ring. Beyond it, the oldest is damped, so that its slot is quiet when it is taken.
 const POLYPHONY: usize = 32;
 /// The most modes of all the notes that are held at once. Beyond it, the oldest note is lifted.
 const MAX_HELD_MODES: usize = 3000;
 /// The most modes of all the notes that are under dampers. Beyond it, the first to be damped is silenced.
 const MAX_DAMPED_MODES: usize = 7680;
-/// How many partials of each note have amplitudes that can be read.
-const METERED_PARTIALS: usize = 320;
-const QUEUE_CAPACITY: usize = 256;
-/// A change of volume glides over about this time.
-const GLIDE_S: f64 = 0.03;
-
-/// A backing and those that it replaced, which may still ring.
-const GENERATIONS: usize = 6;
-
-/// One of a player's backings, which sound together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum BackingLayer {
-    /// The backing that plays a score and keys.
-    Band,
-    /// The backing that plays collisions.
-    Scene,
-    /// The backing that plays a recording.
-    Recording,
-}
-
-/// A source of sound that a player adds to its notes. It is called on the audio thread.
-pub trait Backing: Send {
-    /// Adds the next frames to `output`. Once the backing `is_replaced`, it should fade away.
-    fn add_to(&mut self, output: &mut [Frame], is_replaced: bool);
-
-    /// Tells a backing that is fading away to be quick, since the next change drops it.
-    fn hurry(&mut self) {}
-}
-
-/// A message to the player. All but the last two are for one slot.
-enum Command {
-    Start(Box<BodyState>, Touch),
-    Touch(Touch),
-    Adjust(Held),
-    MovePlace(usize, Box<[f64]>),
-    /// Takes off what is held at the playing place (0) or the damper's (1).
-    Lift(usize),
-    Damp,
-    SetGains([f32; 2]),
-    SetEffects(Box<EffectChain>),
-    SetBacking(BackingLayer, Option<Box<dyn Backing>>),
-}
-
-impl Command {
-    fn holds_memory(&self) -> bool {
-        matches!(
-            self,
-            Self::Start(..) | Self::MovePlace(..) | Self::SetEffects(_) | Self::SetBacking(..)
-        )
-    }
-
-    /// Whether a stalled player can do without the command. One that ends a sound is never dropped.
-    fn may_be_dropped(&self) -> bool {
-        matches!(
-            self,
-            Self::Start(..)
-                | Self::Adjust(_)
-                | Self::MovePlace(..)
-                | Self::SetGains(_)
-                | Self::Touch(Touch::Bend(_) | Touch::Adjust(_) | Touch::Slide(_))
-        )
-    }
-}
-
-struct Shared {
-    fault: OnceLock<String>,
-    /// The bits of an `f32`, as are the amplitudes.
-    volume: AtomicU32,
-    amplitudes: Vec<[AtomicU32; METERED_PARTIALS]>,
-}
 
 /// One live note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -105,12 +29,19 @@ pub struct NoteId {
     due_frame: Option<u64>,
 }
 
+/// The last note to have taken a slot.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    note: Option<NoteId>,
+    modes: usize,
+}
+
 /// Starts and stops a player's notes from another thread, and reads back its meters and its output.
 ///
 /// A method whose name ends in `_at` takes an offset in samples into the player's next block. Calls
 /// take effect in order, so their offsets must not fall. An offset in a hop that has been computed
 /// already moves to the start of the next hop. So a host whose blocks are not whole hops adds
-/// [`EngineSettings::LIVE_HOP`] to every offset, and reports that and [`Limiter::DELAY`] as
+/// [`EngineSettings::LIVE_HOP`] to every offset, and reports that and [`crate::Limiter::DELAY`] as
 /// latency.
 pub struct PlayerHandle {
     settings: EngineSettings,
@@ -123,169 +54,47 @@ pub struct PlayerHandle {
     played: Consumer<Frame>,
     shared: Arc<Shared>,
     note_count: usize,
-    /// The last note to have taken each slot.
-    slot_notes: [Option<NoteId>; SLOTS],
+    slots: [Slot; SLOTS],
     /// The slots that have no ringing note, the first to be damped first.
     free_slots: VecDeque<usize>,
     /// The notes that have not been damped, the oldest first.
     ringing: VecDeque<NoteId>,
-    /// How many modes the note in each slot has.
-    modes: [usize; SLOTS],
+
     /// The notes that may still be held, the oldest first.
     held: VecDeque<NoteId>,
     /// The notes that are under dampers, the first to be damped first.
     damped: VecDeque<NoteId>,
 }
 
-/// Renders the notes that its [`PlayerHandle`] starts. Full scale is 1.
-pub struct Player {
-    engine: Engine,
-    /// For each layer, the present backing and then those that it replaced.
-    backings: [[Option<Box<dyn Backing>>; GENERATIONS]; 3],
-    chain: Box<EffectChain>,
-    limiter: Limiter,
-    commands: QueueReceiver<(usize, Command)>,
-    scheduled: QueueReceiver<(usize, Command)>,
-    retired: Producer<Command>,
-    played: Producer<Frame>,
-    shared: Arc<Shared>,
-    gain: f32,
-    glide: f32,
-}
+impl PlayerHandle {
+    /// The most notes that sound at once, whether they ring or fade.
+    pub const MAX_NOTES: usize = SLOTS;
 
-impl Player {
-    /// A silent player at full volume, and its handle.
-    pub fn new(rate_hz: f64) -> (Self, PlayerHandle) {
-        let settings = EngineSettings::live(rate_hz);
-        let (send_commands, commands) = queue(QUEUE_CAPACITY);
-        let (send_scheduled, scheduled) = queue(QUEUE_CAPACITY);
-        // The handle empties this before each command, so it has room for all that hold memory.
-        let (retired, take_retired) = RingBuffer::new(4 * QUEUE_CAPACITY);
-        let (played, take_played) = RingBuffer::new(rate_hz as usize);
-        let shared = Arc::new(Shared {
-            fault: OnceLock::new(),
-            volume: 1_f32.to_bits().into(),
-            amplitudes: (0..SLOTS).map(|_| std::array::from_fn(|_| 0.into())).collect(),
-        });
-        let player = Self {
-            engine: Engine::new(&vec![Voice::rigid(Vec::new()); SLOTS], settings).budgeted(),
-            backings: Default::default(),
-            chain: EffectChain::new(&Effects::default(), rate_hz).into(),
-            limiter: Limiter::new(rate_hz),
+    pub(super) fn new(
+        settings: EngineSettings,
+        commands: QueueSender<(usize, Command)>,
+        scheduled: QueueSender<(usize, Command)>,
+        retired: Consumer<Command>,
+        played: Consumer<Frame>,
+        shared: Arc<Shared>,
+    ) -> Self {
+        Self {
+            settings,
             commands,
             scheduled,
+            due_frame: None,
             retired,
             played,
-            shared: shared.clone(),
-            gain: 1.0,
-            glide: (GLIDE_S * rate_hz).recip() as f32,
-        };
-        let handle = PlayerHandle {
-            settings,
-            commands: send_commands,
-            scheduled: send_scheduled,
-            due_frame: None,
-            retired: take_retired,
-            played: take_played,
             shared,
             note_count: 0,
-            slot_notes: [None; SLOTS],
+            slots: [Slot::default(); SLOTS],
             free_slots: (0..SLOTS).collect(),
             ringing: VecDeque::new(),
-            modes: [0; SLOTS],
             held: VecDeque::new(),
             damped: VecDeque::new(),
-        };
-        (player, handle)
-    }
-
-    /// Moves the player to an accelerator, before its first frame. It must then stay off the audio
-    /// thread.
-    pub fn accelerate(&mut self, accelerator: Result<Box<dyn Accelerator>, String>) {
-        self.engine.accelerate(accelerator);
-    }
-
-    /// Fills `output` with the next frames. On the CPU it does not allocate, lock or wait.
-    pub fn render(&mut self, output: &mut [Frame]) {
-        let mut rest = &mut *output;
-        loop {
-            let hop = self.engine.next_hop();
-            while let Some((offset, (slot, command))) =
-                self.commands.pop(hop.clone()).or_else(|| self.scheduled.pop(hop.clone()))
-            {
-                self.apply(offset, slot, command);
-            }
-            let (due, later) =
-                rest.split_at_mut(rest.len().min(self.engine.frames_through_next_hop()));
-            self.engine.render(&mut std::iter::empty().peekable(), due);
-            rest = later;
-            if rest.is_empty() {
-                break;
-            }
-        }
-        self.commands.advance(output.len());
-        self.scheduled.advance(output.len());
-        self.engine.read_back();
-        if let Some(cause) = self.engine.take_fault() {
-            let _ = self.shared.fault.set(cause);
-        }
-        for (body, meter) in self.engine.bodies.iter().zip(&self.shared.amplitudes) {
-            for (index, amplitude) in
-                body.amplitudes().filter(|&(index, _)| index < METERED_PARTIALS)
-            {
-                meter[index].store(amplitude.to_bits(), Relaxed);
-            }
-        }
-
-        for (age, backing) in
-            self.backings.iter_mut().flat_map(|layer| layer.iter_mut().enumerate())
-        {
-            backing.iter_mut().for_each(|backing| backing.add_to(output, age > 0));
-        }
-        self.chain.process(output);
-        let volume = f32::from_bits(self.shared.volume.load(Relaxed));
-        for frame in &mut *output {
-            self.gain += (volume - self.gain) * self.glide;
-            *frame = frame.map(|sample| sample * self.gain);
-        }
-        self.limiter.process(output);
-        // If nobody is listening, the copy is dropped.
-        let _ = output.iter().try_for_each(|&frame| self.played.push(frame));
-    }
-
-    fn apply(&mut self, offset: usize, slot: usize, mut command: Command) {
-        let body = &mut self.engine.bodies[slot];
-        match &mut command {
-            Command::Start(new, touch) => {
-                self.engine.exchange(slot, new);
-                self.shared.amplitudes[slot].iter().for_each(|bits| bits.store(0, Relaxed));
-                self.engine.touch(offset, slot, 0, *touch);
-            }
-            Command::Touch(touch) => self.engine.touch(offset, slot, 0, *touch),
-            Command::Adjust(held) => {
-                body.coupled.held().for_each(|junction| junction.adjust(*held))
-            }
-            Command::MovePlace(place, inputs) => body.move_place(*place, inputs),
-            Command::Lift(place) => {
-                let there = body.coupled.held().filter(|junction| junction.place() == *place);
-                there.for_each(|junction| junction.lift(offset));
-            }
-            Command::Damp => self.engine.damp(slot),
-            Command::SetEffects(chain) => std::mem::swap(chain, &mut self.chain),
-            Command::SetGains(gains) => self.engine.set_gains(slot, *gains),
-            Command::SetBacking(layer, backing) => {
-                let generations = &mut self.backings[*layer as usize];
-                generations.iter_mut().for_each(|old| std::mem::swap(backing, old));
-                generations[GENERATIONS - 1].iter_mut().for_each(|oldest| oldest.hurry());
-            }
-        }
-        if command.holds_memory() {
-            let _ = self.retired.push(command);
         }
     }
-}
 
-impl PlayerHandle {
     /// The player's sample rate.
     pub fn rate_hz(&self) -> f64 {
         self.settings.rate_hz
@@ -327,8 +136,7 @@ impl PlayerHandle {
         self.send_to_slot(offset, note.slot, Command::Start(body.into(), touch))?;
         self.note_count += 1;
         self.free_slots.pop_front();
-        self.slot_notes[note.slot] = Some(note);
-        self.modes[note.slot] = modes;
+        self.slots[note.slot] = Slot { note: Some(note), modes };
         self.ringing.push_back(note);
         if self.ringing.len() > POLYPHONY {
             self.damp(self.ringing[0]);
@@ -341,7 +149,7 @@ impl PlayerHandle {
     }
 
     fn modes_of(&self, notes: &VecDeque<NoteId>) -> usize {
-        notes.iter().map(|note| self.modes[note.slot]).sum()
+        notes.iter().map(|note| self.slots[note.slot].modes).sum()
     }
 
     /// Lifts any damper that a note has, and lands the given one. If the dampers are then over their
@@ -452,7 +260,7 @@ impl PlayerHandle {
 
     /// Whether a note can still be reached, since no later note has taken its slot.
     pub fn has_note(&self, note: NoteId) -> bool {
-        self.slot_notes[note.slot] == Some(note)
+        self.slots[note.slot].note == Some(note)
     }
 
     fn slot(&self, note: NoteId) -> Option<usize> {
