@@ -9,9 +9,9 @@ use eigentone_model::{SortByValue, length};
 pub enum Grading {
     /// In even steps from the first size to the second, in millimetres.
     Even([f64; 2]),
-    /// A list. Widths and thicknesses are the sizes in stock, each for an equal share of the notes, with the largest in
-    /// the bass. Lengths are one for each note, from the bass up.
-    Stock(Vec<f64>),
+    /// Widths and thicknesses are the sizes in stock, each for an equal share of the notes, with the largest in the
+    /// bass. Lengths are one for each note, from the bass up.
+    List(Vec<f64>),
 }
 
 impl Grading {
@@ -23,14 +23,14 @@ impl Grading {
         if let Some((first, last)) = typed.split_once("..") {
             return Ok(Self::Even([size_mm(first)?, size_mm(last)?]));
         }
-        typed.split(',').map(size_mm).collect::<Result<_, _>>().map(Self::Stock)
+        typed.split(',').map(size_mm).collect::<Result<_, _>>().map(Self::List)
     }
 
     /// Every size that was given.
     pub(super) fn given_mm(&self) -> &[f64] {
         match self {
             Self::Even(ends_mm) => ends_mm,
-            Self::Stock(sizes_mm) => sizes_mm,
+            Self::List(sizes_mm) => sizes_mm,
         }
     }
 
@@ -43,7 +43,7 @@ impl Grading {
                         .round()
                         / 10.0
             }
-            Self::Stock(sizes_mm) => {
+            Self::List(sizes_mm) => {
                 let mut falling_mm = sizes_mm.clone();
                 falling_mm.sort_falling(|&mm| mm);
                 falling_mm[index * sizes_mm.len() / count]
@@ -55,7 +55,7 @@ impl Grading {
     pub(super) fn length_mm(&self, index: usize, count: usize) -> f64 {
         match self {
             Self::Even(_) => self.size_mm(index, count),
-            Self::Stock(lengths_mm) => lengths_mm[index],
+            Self::List(lengths_mm) => lengths_mm[index],
         }
     }
 }

@@ -80,7 +80,7 @@ impl<'a> SetPlanning<'a> {
                 .flat_map(Grading::given_mm)
                 .try_for_each(|&mm| setting.check(mm, limits::SIZE_MM))?;
         }
-        if let Some(Grading::Stock(lengths_mm)) = &options.lengths
+        if let Some(Grading::List(lengths_mm)) = &options.lengths
             && lengths_mm.len() != keys.len()
         {
             let cause = format!(
