@@ -254,6 +254,9 @@ impl Design {
     /// The fields that decide the design's solve, and no others.
     pub fn mechanics(&self) -> impl PartialEq + Serialize + '_ {
         let Self { material, grain_deg, body, supports, masses, mounts, cord_holes, .. } = self;
+        // Such a tuning took a lid to be sealed, and let a mass of no stated size sink in.
+        let keeps_earlier_model = self.was_tuned_without_medium()
+            && (self.cavity().is_some() || masses.iter().any(|mass| mass.radius_mm.is_none()));
         (
             material,
             grain_deg,
@@ -264,14 +267,19 @@ impl Design {
             cord_holes,
             self.cavity(),
             self.theory(),
+            keeps_earlier_model,
         )
     }
 
     /// Whether another has the same modes, coupled alike, whatever its name, strikes, tuning, tubes and set-up.
     pub fn rings_like(&self, other: &Self) -> bool {
-        self.mechanics() == other.mechanics()
-            && (&self.bridge, self.nonlinear, self.coupled_modes, self.sounds_in_air())
-                == (&other.bridge, other.nonlinear, other.coupled_modes, other.sounds_in_air())
+        self.ringing() == other.ringing()
+    }
+
+    /// The fields that decide the design's modes and how those are coupled.
+    pub fn ringing(&self) -> impl PartialEq + Serialize + '_ {
+        let board = self.bridge.as_ref().map(|bridge| (bridge, self.was_tuned_without_medium()));
+        (self.mechanics(), board, self.nonlinear, self.coupled_modes, self.sounds_in_air())
     }
 
     /// Checks every field against its limits.

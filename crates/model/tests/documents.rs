@@ -118,6 +118,20 @@ fn a_fault_names_its_field_and_its_cause() {
 }
 
 #[test]
+fn a_tuned_design_that_gains_a_medium_rings_alike_unless_its_model_changes_with_that() {
+    let rings_alike = |masses: Value| {
+        let mut tuned = with("/masses", masses);
+        tuned["contacts"] = json!([{"note": 69, "strike": {"at": [0.5, 0.5]}}]);
+        let Ok(Document::Design(earlier)) = parse(&tuned) else { panic!("{:?}", parse(&tuned)) };
+        tuned["medium"] = "vacuum".into();
+        let Ok(Document::Design(later)) = parse(&tuned) else { panic!() };
+        earlier.rings_like(&later)
+    };
+    assert!(rings_alike(json!([{"at_mm": [10, 0], "mass_g": 5, "radius_mm": 3}])));
+    assert!(!rings_alike(json!([{"at_mm": [10, 0], "mass_g": 5}])));
+}
+
+#[test]
 fn a_later_version_is_named_before_its_unknown_keys() {
     let fault = parse(&json!({ "colour": "red", "version": 2 })).unwrap_err();
     assert_eq!(fault.field, "version");
