@@ -1,11 +1,13 @@
 //! Undo and redo.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// A document's undo and redo stacks. States are compared whole, so no edit can be missed.
 #[derive(Debug, Clone)]
 pub struct History<T> {
-    past: VecDeque<T>,
+    /// The earliest state first. They are shared with the thread that writes a recovery copy.
+    past: VecDeque<Arc<T>>,
     present: T,
     future: Vec<T>,
     max_steps: usize,
@@ -17,10 +19,23 @@ impl<T: Clone + PartialEq> History<T> {
         Self { past: VecDeque::new(), present: state.clone(), future: Vec::new(), max_steps }
     }
 
+    /// The same history after some earlier states, which are given the latest first.
+    #[must_use]
+    pub fn after(self, earlier: impl Iterator<Item = T>) -> Self {
+        let mut past: VecDeque<_> = earlier.take(self.max_steps).map(Arc::new).collect();
+        past.make_contiguous().reverse();
+        Self { past, ..self }
+    }
+
+    /// The states that undoing would lead to, the latest first.
+    pub fn earlier_states(&self) -> Vec<Arc<T>> {
+        self.past.iter().rev().cloned().collect()
+    }
+
     /// Makes one step of all that has changed since the last call.
     pub fn commit(&mut self, state: &T) {
         if *state != self.present {
-            self.past.push_back(std::mem::replace(&mut self.present, state.clone()));
+            self.past.push_back(std::mem::replace(&mut self.present, state.clone()).into());
             self.past.drain(..self.past.len().saturating_sub(self.max_steps));
             self.future.clear();
         }
@@ -30,7 +45,7 @@ impl<T: Clone + PartialEq> History<T> {
     pub fn undo(&mut self, state: &mut T) {
         self.commit(state);
         if let Some(before) = self.past.pop_back() {
-            self.future.push(std::mem::replace(&mut self.present, before));
+            self.future.push(std::mem::replace(&mut self.present, Arc::unwrap_or_clone(before)));
             state.clone_from(&self.present);
         }
     }
@@ -39,7 +54,7 @@ impl<T: Clone + PartialEq> History<T> {
     pub fn redo(&mut self, state: &mut T) {
         self.commit(state);
         if let Some(after) = self.future.pop() {
-            self.past.push_back(std::mem::replace(&mut self.present, after));
+            self.past.push_back(std::mem::replace(&mut self.present, after).into());
             state.clone_from(&self.present);
         }
     }

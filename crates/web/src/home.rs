@@ -1,6 +1,6 @@
 //! The settings and the recovery copies, which the page's scripts store.
 //!
-//! A recovery copy is one line of JSON that says where the work belongs, and then the document.
+//! A recovery copy is one line of JSON that says where the work belongs and how to undo it, and then the document.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -9,13 +9,14 @@ use std::sync::mpsc::{self, Sender};
 
 use eigentone_model::Document;
 use eigentone_workflow::Error;
-use eigentone_workflow::home::{Home, Origin, RecoveredWork, Recovery, Settings};
+use eigentone_workflow::home::{Home, Settings};
 use eigentone_workflow::host::Threads;
+use eigentone_workflow::recovery::{CopyHeader, RecoveredWork, Recovery, UnsavedWork};
 
 use crate::{Tell, Topic};
 
 /// A recovery copy's key, and what the copy is to hold.
-type Change = (String, Option<(Document, Origin)>);
+type Change = (String, Option<UnsavedWork>);
 
 /// What a browser keeps for the studio.
 pub struct PageHome {
@@ -39,13 +40,12 @@ impl PageHome {
             while let Ok(first) = asked.recv() {
                 // One that could not be opened again leaves the last copy in place.
                 let can_open = |(_, work): &Change| {
-                    work.as_ref().is_none_or(|(document, _)| document.validate().is_ok())
+                    work.as_ref().is_none_or(|work| work.document.validate().is_ok())
                 };
                 let latest: BTreeMap<_, _> =
                     [first].into_iter().chain(asked.try_iter()).filter(can_open).collect();
                 for (key, work) in latest {
-                    let copy = work.map(|(document, origin)| encode(&document, &origin));
-                    store(Topic::KeepRecovery, &key, &copy.unwrap_or_default());
+                    store(Topic::KeepRecovery, &key, &work.map(encode).unwrap_or_default());
                 }
             }
         }));
@@ -63,14 +63,14 @@ impl PageHome {
     }
 }
 
-fn encode(document: &Document, origin: &Origin) -> Vec<u8> {
-    let origin = serde_json::to_string(origin).unwrap_or_default();
-    format!("{origin}\n{}", document.to_json()).into_bytes()
+fn encode(UnsavedWork { document, origin, undo_steps }: UnsavedWork) -> Vec<u8> {
+    let header = serde_json::to_string(&CopyHeader::new(origin, undo_steps)).unwrap_or_default();
+    format!("{header}\n{}", document.to_json()).into_bytes()
 }
 
-fn decode(copy: &[u8]) -> Option<(Document, Origin)> {
-    let (origin, document) = copy.split_at(copy.iter().position(|&byte| byte == b'\n')?);
-    Some((Document::parse(document).ok()?, serde_json::from_slice(origin).unwrap_or_default()))
+fn decode(copy: &[u8]) -> Option<(Document, CopyHeader)> {
+    let (header, document) = copy.split_at(copy.iter().position(|&byte| byte == b'\n')?);
+    Some((Document::parse(document).ok()?, serde_json::from_slice(header).unwrap_or_default()))
 }
 
 impl Home for PageHome {
@@ -92,8 +92,8 @@ impl Home for PageHome {
 
     fn recover(&self) -> Vec<RecoveredWork> {
         let work = |(key, copy): (String, Vec<u8>)| {
-            let (document, origin) = decode(&copy)?;
-            Some(RecoveredWork { document, origin, recovery: self.recovery(key) })
+            let (document, header) = decode(&copy)?;
+            Some(header.recovered(document, self.recovery(key)))
         };
         let mut recovered: Vec<_> = self.left_behind.take().into_iter().filter_map(work).collect();
         recovered.sort_by_key(|work| work.origin.role);
@@ -107,7 +107,7 @@ struct StoredCopy {
 }
 
 impl Recovery for StoredCopy {
-    fn keep(&mut self, work: Option<(Document, Origin)>) {
+    fn keep(&mut self, work: Option<UnsavedWork>) {
         let _ = self.changes.send((self.key.clone(), work));
     }
 

@@ -9,7 +9,8 @@ use base64::Engine;
 use eigentone_model::Document;
 use eigentone_web::{PageFiles, PageHome, Tell, Topic, link};
 use eigentone_workflow::export::{ExportOptions, Format, export};
-use eigentone_workflow::home::{Home, Origin, Role};
+use eigentone_workflow::home::Home;
+use eigentone_workflow::recovery::{Origin, Role, UnsavedWork};
 use eigentone_workflow::{Host, editing, presets, source};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -189,7 +190,9 @@ fn unsaved_work_comes_back_with_its_role_until_it_is_cleared() {
     let threads = eigentone_host::on_cpu().threads;
     let origin = Origin { role: Role::Proposal, file: None };
     let first = PageHome::new("one".into(), b"", &*threads, tell.clone());
-    first.new_recovery().unwrap().keep(Some((preset("chime-tube"), origin.clone())));
+    let undo_steps = Box::new([preset("bell-plate")].into_iter());
+    let work = UnsavedWork { document: preset("chime-tube"), origin: origin.clone(), undo_steps };
+    first.new_recovery().unwrap().keep(Some(work));
     let (topic, key, copy) = messages.recv().unwrap();
     assert_eq!((topic, &*key), (Topic::KeepRecovery, "one/0"));
 
@@ -198,6 +201,7 @@ fn unsaved_work_comes_back_with_its_role_until_it_is_cleared() {
     second.restore(key.clone(), copy);
     let [work] = &mut second.recover()[..] else { panic!() };
     assert!(work.origin == origin && work.document.to_json() == preset("chime-tube").to_json());
+    assert_eq!(work.undo_steps, [preset("bell-plate")]);
     work.recovery.keep(None);
     assert_eq!(messages.recv().unwrap(), (Topic::KeepRecovery, key, Vec::new()));
 }

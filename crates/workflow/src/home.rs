@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use eigentone_model::Document;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::host::Backend;
 use crate::knobs::Knob;
-use crate::output::SourceFile;
+use crate::recovery::{RecoveredWork, Recovery};
 
 const MAX_RECENT: usize = 10;
 const MAX_IN_GALLERY: usize = 48;
@@ -27,15 +26,6 @@ pub trait Home {
 
     /// The recovery copies that no running editor owns, in the order of their roles.
     fn recover(&self) -> Vec<RecoveredWork>;
-}
-
-/// The place for one document's recovery copy, which outlives a crash.
-pub trait Recovery {
-    /// Replaces the copy, in the background. With `None`, nothing is left to recover.
-    fn keep(&mut self, work: Option<(Document, Origin)>);
-
-    /// Why a copy could not be written, if one could not.
-    fn failure(&mut self) -> Option<Error>;
 }
 
 /// Choices that belong to the user, not to a design. A key that is absent takes its default.
@@ -134,38 +124,4 @@ impl Settings {
             list.truncate(max);
         }
     }
-}
-
-/// Where some unsaved work belongs.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
-    /// What the work is to the studio.
-    pub role: Role,
-    /// The file that the work was opened from. For a proposal, this is the file of its blank.
-    pub file: Option<SourceFile>,
-}
-
-/// What a document is to the studio.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    /// The open design, ensemble or scene.
-    #[default]
-    Document,
-    /// A tuned or calibrated design that has not been accepted.
-    Proposal,
-    /// The nearest design of a search that missed or was stopped.
-    Miss,
-    /// A range of notes that was built from a design.
-    Range,
-}
-
-/// Work that a studio left behind.
-pub struct RecoveredWork {
-    /// The document as it last stood.
-    pub document: Document,
-    /// Where the document belongs.
-    pub origin: Origin,
-    /// The place of the recovery copy, which the caller may take over or clear.
-    pub recovery: Box<dyn Recovery>,
 }

@@ -30,6 +30,7 @@ mod play;
 mod plot;
 pub mod presets;
 mod recording;
+pub mod recovery;
 pub mod scene;
 mod solve;
 mod sound;

@@ -6,7 +6,8 @@ mod storage;
 use std::path::PathBuf;
 
 use eigentone_workflow::Error;
-use eigentone_workflow::home::{Home, RecoveredWork, Recovery, Settings};
+use eigentone_workflow::home::{Home, Settings};
+use eigentone_workflow::recovery::{RecoveredWork, Recovery};
 use recovery::RecoveryFile;
 pub(crate) use storage::{disk, save_json};
 

@@ -1,7 +1,7 @@
 //! A copy of unsaved work, which outlives a crash.
 //!
-//! A studio copies each document to a file `NAME.json`, says in `NAME.origin.json` where it belongs, and
-//! holds a lock on `NAME.lock`. The system frees the lock however the studio ends, so a copy with a
+//! A studio copies each document to a file `NAME.json`, says in `NAME.origin.json` where it belongs and how to
+//! undo it, and holds a lock on `NAME.lock`. The system frees the lock however the studio ends, so a copy with a
 //! free lock has no owner.
 
 use std::fs::{self, File};
@@ -9,8 +9,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use eigentone_model::{Document, limits};
-use eigentone_workflow::home::{Origin, RecoveredWork, Recovery};
 use eigentone_workflow::output::{Kind, PendingFile};
+use eigentone_workflow::recovery::{CopyHeader, Origin, RecoveredWork, Recovery, UnsavedWork};
 use eigentone_workflow::workers::Worker;
 use eigentone_workflow::{Error, Host, editing};
 
@@ -22,7 +22,7 @@ const FOLDER: &str = "recovery";
 pub(super) struct RecoveryFile {
     copy: PathBuf,
     _lock: File,
-    writer: Worker<Option<(Document, Origin)>, Error>,
+    writer: Worker<Option<UnsavedWork>, Error>,
 }
 
 impl RecoveryFile {
@@ -52,13 +52,10 @@ impl RecoveryFile {
         let recover = |lock: PathBuf| {
             let recovery = Self::claim(&lock).ok()?;
             let document = disk().parse(&recovery.copy, limits::DOCUMENT_BYTES, Document::parse);
-            let origin = disk().read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
-            let origin = origin.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-            Some(RecoveredWork {
-                document: document.ok()?,
-                origin: origin.unwrap_or_default(),
-                recovery: Box::new(recovery),
-            })
+            let header = disk().read(&origin_path(&recovery.copy), limits::DOCUMENT_BYTES).ok();
+            let header: Option<CopyHeader> =
+                header.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            Some(header.unwrap_or_default().recovered(document.ok()?, Box::new(recovery)))
         };
         let mut recovered: Vec<_> = locks.filter_map(recover).collect();
         recovered.sort_by_key(|work| work.origin.role);
@@ -84,9 +81,9 @@ impl RecoveryFile {
 }
 
 impl Recovery for RecoveryFile {
-    fn keep(&mut self, work: Option<(Document, Origin)>) {
+    fn keep(&mut self, work: Option<UnsavedWork>) {
         // One that could not be opened again leaves the last copy in place.
-        if work.as_ref().is_none_or(|(document, _)| document.validate().is_ok()) {
+        if work.as_ref().is_none_or(|work| work.document.validate().is_ok()) {
             self.writer.queue(work);
         }
     }
@@ -104,21 +101,21 @@ fn origin_path(copy: &Path) -> PathBuf {
 /// removed first, so that no crash can pair a document with another's file.
 fn write(
     copy: &Path,
-    work: Option<(Document, Origin)>,
+    work: Option<UnsavedWork>,
     written: &mut Option<Origin>,
     disk: &Host,
 ) -> Result<(), Error> {
-    if work.as_ref().map(|(_, origin)| origin) != written.as_ref() || work.is_none() {
+    if work.as_ref().map(|work| &work.origin) != written.as_ref() || work.is_none() {
         let _ = fs::remove_file(origin_path(copy));
         *written = None;
     }
-    let Some((document, origin)) = work else {
+    let Some(UnsavedWork { document, origin, undo_steps }) = work else {
         let _ = fs::remove_file(copy);
         return Ok(());
     };
     editing::save(document, copy, disk)?;
     // JSON cannot hold a path that is not Unicode, and such work is recovered without its file.
-    if let (None, Ok(text)) = (&written, serde_json::to_vec_pretty(&origin)) {
+    if let Ok(text) = serde_json::to_vec_pretty(&CopyHeader::new(origin.clone(), undo_steps)) {
         PendingFile::create(&origin_path(copy), Kind::Settings, &[], disk)?.write(text)?;
         *written = Some(origin);
     }

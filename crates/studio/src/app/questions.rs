@@ -7,8 +7,8 @@ use eigentone_instrument::ensemble::Stems;
 use eigentone_model::{Document, Ensemble};
 use eigentone_music::{BodyNote, Take};
 use eigentone_workflow::editing::OpenedDocument;
-use eigentone_workflow::home::RecoveredWork;
 use eigentone_workflow::output::Kind;
+use eigentone_workflow::recovery::RecoveredWork;
 
 use super::setup::Workspace;
 use crate::design::tune::BuildRequest;

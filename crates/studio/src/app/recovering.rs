@@ -3,7 +3,7 @@
 use eframe::egui::{Context, Ui};
 use eigentone_model::{Design, Document};
 use eigentone_workflow::editing::{self, OpenedDocument};
-use eigentone_workflow::home::{Origin, RecoveredWork, Recovery, Role};
+use eigentone_workflow::recovery::{Origin, RecoveredWork, Recovery, Role};
 
 use super::questions::Dialog;
 use super::setup::Workspace;
@@ -62,29 +62,30 @@ impl Studio {
     fn recover(
         &mut self,
         context: &Context,
-        RecoveredWork { document, origin, recovery }: RecoveredWork,
+        RecoveredWork { document, origin, undo_steps, recovery }: RecoveredWork,
     ) {
         match (document, origin.role) {
             (Document::Design(design), Role::Proposal | Role::Miss) => {
                 self.recover_proposal(*design, origin, recovery);
             }
             (Document::Design(design), _) => {
-                self.document = OpenDocument::recovered(*design, origin, recovery);
+                self.document = OpenDocument::recovered(*design, origin, undo_steps, recovery);
                 self.reset_design_panels();
             }
             (Document::Ensemble(ensemble), Role::Range) => {
                 self.panels
                     .tune
                     .range
-                    .recover(OpenDocument::recovered(*ensemble, origin, recovery));
+                    .recover(OpenDocument::recovered(*ensemble, origin, undo_steps, recovery));
                 self.workspace = Workspace::Tune;
             }
             (Document::Ensemble(ensemble), _) => {
-                self.music.document = OpenDocument::recovered(*ensemble, origin, recovery);
+                self.music.document =
+                    OpenDocument::recovered(*ensemble, origin, undo_steps, recovery);
                 self.show_new_ensemble(false);
             }
             (Document::Scene(scene), _) => {
-                self.scene.document = OpenDocument::recovered(*scene, origin, recovery);
+                self.scene.document = OpenDocument::recovered(*scene, origin, undo_steps, recovery);
                 self.scene.restart(context, self.session.host());
                 self.workspace = Workspace::Scene;
             }
@@ -100,7 +101,8 @@ impl Studio {
             let Some(Ok(OpenedDocument::Design(mut blank))) =
                 blank_path.map(|path| editing::open_document(path, self.session.host()))
             else {
-                self.document = OpenDocument::recovered(proposal, Origin::default(), recovery);
+                self.document =
+                    OpenDocument::recovered(proposal, Origin::default(), Vec::new(), recovery);
                 return self.reset_design_panels();
             };
             // Saving must still notice a change that was made to the file since the crash.

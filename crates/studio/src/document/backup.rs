@@ -1,7 +1,8 @@
 //! The copy of an unsaved document that is kept against a crash.
 
+use eigentone_sketch::History;
 use eigentone_workflow::Error;
-use eigentone_workflow::home::{Origin, Recovery};
+use eigentone_workflow::recovery::{Origin, Recovery, UnsavedWork};
 
 use super::editable::Editable;
 
@@ -30,12 +31,22 @@ impl<T: Editable> Backup<T> {
         Self { recovery: Some(recovery), copied: Some((contents, origin)) }
     }
 
-    /// Makes the copy hold these unsaved contents, or nothing.
-    pub(crate) fn keep(&mut self, unsaved: Option<&T>, origin: Origin) {
+    /// Makes the copy hold these unsaved contents and their undo steps, or nothing.
+    pub(crate) fn keep(
+        &mut self,
+        unsaved: Option<&T>,
+        origin: Origin,
+        history: Option<&History<T>>,
+    ) {
         let copied = self.copied.as_ref().map(|(contents, origin)| (contents, origin));
         if unsaved.map(|contents| (contents, &origin)) != copied {
             if let Some(recovery) = &mut self.recovery {
-                recovery.keep(unsaved.map(|contents| (contents.to_document(), origin.clone())));
+                let earlier = history.map(History::earlier_states).unwrap_or_default();
+                recovery.keep(unsaved.map(|contents| UnsavedWork {
+                    document: contents.to_document(),
+                    origin: origin.clone(),
+                    undo_steps: Box::new(earlier.into_iter().map(|state| state.to_document())),
+                }));
             }
             self.copied = unsaved.map(|contents| (contents.clone(), origin));
         }
@@ -43,7 +54,7 @@ impl<T: Editable> Backup<T> {
 
     /// Empties the backup, and gives its place to another document.
     pub(crate) fn hand_over(&mut self) -> Self {
-        self.keep(None, Origin::default());
+        self.keep(None, Origin::default(), None);
         std::mem::take(self)
     }
 

@@ -3,12 +3,14 @@
 use eigentone_model::{Design, Document, Ensemble, Scene};
 
 /// A design, an ensemble or a scene.
-pub(crate) trait Editable: Clone + PartialEq {
+pub(crate) trait Editable: Clone + PartialEq + Send + Sync + 'static {
     /// The number of undo steps that are kept. Each is a whole copy of the document.
     const UNDO_STEPS: usize;
 
     fn name(&self) -> Option<&str>;
     fn to_document(&self) -> Document;
+    /// The contents of a document, if it is of this kind.
+    fn from_document(document: Document) -> Option<Self>;
 }
 
 impl Editable for Design {
@@ -20,6 +22,10 @@ impl Editable for Design {
 
     fn to_document(&self) -> Document {
         Document::Design(self.clone().into())
+    }
+
+    fn from_document(document: Document) -> Option<Self> {
+        if let Document::Design(design) = document { Some(*design) } else { None }
     }
 }
 
@@ -33,6 +39,10 @@ impl Editable for Ensemble {
     fn to_document(&self) -> Document {
         Document::Ensemble(self.clone().into())
     }
+
+    fn from_document(document: Document) -> Option<Self> {
+        if let Document::Ensemble(ensemble) = document { Some(*ensemble) } else { None }
+    }
 }
 
 impl Editable for Scene {
@@ -44,5 +54,9 @@ impl Editable for Scene {
 
     fn to_document(&self) -> Document {
         Document::Scene(self.clone().into())
+    }
+
+    fn from_document(document: Document) -> Option<Self> {
+        if let Document::Scene(scene) = document { Some(*scene) } else { None }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use eigentone_model::Document;
 use eigentone_sketch::History;
 use eigentone_workflow::editing::{self, Opened};
-use eigentone_workflow::home::{Origin, Recovery, Role};
 use eigentone_workflow::output::SourceFile;
+use eigentone_workflow::recovery::{Origin, Recovery, Role};
 use eigentone_workflow::{Error, Host, Overwrite};
 
 use super::backup::Backup;
@@ -101,9 +102,16 @@ impl<T: Editable> OpenDocument<T> {
     }
 
     /// A recovered document, whose recovery copy stays where it was found.
-    pub(crate) fn recovered(contents: T, origin: Origin, recovery: Box<dyn Recovery>) -> Self {
+    pub(crate) fn recovered(
+        contents: T,
+        origin: Origin,
+        undo_steps: Vec<Document>,
+        recovery: Box<dyn Recovery>,
+    ) -> Self {
         let backup = Backup::holding(recovery, contents.clone(), origin.clone());
-        Self { file: origin.file, ..Self::unsaved(contents, origin.role, backup) }
+        let unsaved = Self::unsaved(contents, origin.role, backup);
+        let history = unsaved.history.after(undo_steps.into_iter().filter_map(T::from_document));
+        Self { file: origin.file, history, ..unsaved }
     }
 
     /// The file or the preset that would open the document again.
@@ -121,7 +129,11 @@ impl<T: Editable> OpenDocument<T> {
     pub(crate) fn commit(&mut self) {
         self.history.commit(&self.contents);
         let unsaved = Some(&self.contents).filter(|_| self.is_changed());
-        self.backup.keep(unsaved, Origin { role: self.role, file: self.file.clone() });
+        self.backup.keep(
+            unsaved,
+            Origin { role: self.role, file: self.file.clone() },
+            Some(&self.history),
+        );
     }
 }
 

@@ -164,6 +164,20 @@ fn a_crash_keeps_an_edit_with_its_file() {
 }
 
 #[test]
+fn undo_steps_outlast_two_crashes() {
+    let (_folder, mut person) = start();
+    for width in ["120", "130"] {
+        person.fill(Role::SpinButton, "Width", width);
+        person = person.crash();
+        person.click("Recover");
+    }
+    for width_mm in [120.0, 100.0, 100.0] {
+        person.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(size_mm(person.studio().design()), [width_mm, 100.0]);
+    }
+}
+
+#[test]
 fn a_crash_keeps_a_proposal_over_its_blank_and_a_range() {
     let (folder, mut person) = start();
     person.start_building("A4,C5");

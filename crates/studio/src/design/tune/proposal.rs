@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use eigentone_model::Design;
-use eigentone_workflow::home::{Origin, Role};
 use eigentone_workflow::output::SourceFile;
+use eigentone_workflow::recovery::{Origin, Role};
 use eigentone_workflow::{Error, Host};
 
 use crate::document::{Backup, Saveable, save_over};
@@ -32,7 +32,7 @@ impl Proposal {
     pub(crate) fn commit(&mut self, blank_file: Option<&SourceFile>) {
         let role = if self.is_miss { Role::Miss } else { Role::Proposal };
         let unsaved = self.design.as_ref().filter(|_| self.is_unsaved);
-        self.backup.keep(unsaved, Origin { role, file: blank_file.cloned() });
+        self.backup.keep(unsaved, Origin { role, file: blank_file.cloned() }, None);
     }
 }
 

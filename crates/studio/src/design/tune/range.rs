@@ -5,7 +5,7 @@ use eigentone_model::{Design, Ensemble, Member, Note, Set};
 use eigentone_tuning::{BuildReport, NoteReport};
 use eigentone_workflow::TuneRequest;
 use eigentone_workflow::editing::Opened;
-use eigentone_workflow::home::Role;
+use eigentone_workflow::recovery::Role;
 
 use crate::forms::tuning::Form;
 
