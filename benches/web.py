@@ -144,7 +144,7 @@ def dragging(studio: Studio) -> bool:
 
 
 def cancelling(studio: Studio) -> bool:
-    """Opens a plate in the middle of a drum's long solve, and times the page's thread meanwhile."""
+    """Edits a drum in the middle of its long solve, then opens a plate, and times the page's thread."""
 
     def start_solving(name: str, thickness_mm: float) -> float:
         design = json.loads((ROOT / f"instruments/{name}.json").read_text())
@@ -170,14 +170,51 @@ def cancelling(studio: Studio) -> bool:
     }""")
     drum_s = solved_s(start_solving("tongue-drum", 2.1))
     start_solving("tongue-drum", 2.2)
+    studio.fill("Thickness", "2.3")
+    studio.page.keyboard.press("Enter")
+    start = time.monotonic()
+    studio.until(lambda: studio.document()["body"]["thickness_mm"] == 2.3)
+    edited_s = solved_s(start)
+    start_solving("tongue-drum", 2.4)
     studio.page.wait_for_timeout(1000)
     after_s = solved_s(start_solving("bell-plate", 3.2))
     longest_ms = studio.page.evaluate("clearInterval(watching), longestMs")
     print(
         f"A plate is solved in {plate_s:.1f} s alone, and in {after_s:.1f} s when it cancels a solve"
-        f" of {drum_s:.1f} s.\n  The page's thread paused for {longest_ms:.0f} ms at most."
+        f" of {drum_s:.1f} s.\n  An edit that cancels such a solve is solved in {edited_s:.1f} s."
+        f"\n  The page's thread paused for {longest_ms:.0f} ms at most."
     )
-    return after_s < plate_s + drum_s / 2
+    return after_s < plate_s + drum_s / 2 and edited_s < 1.4 * drum_s
+
+
+def reloading(studio: Studio) -> bool:
+    """Times each preset's solve, and then a reload until the same design is solved."""
+    sizes = """async () => {
+        const { keys, load } = await import('./storage.js');
+        const sized = async (key) => [key, (await load('solves', key)).length];
+        return Object.fromEntries(await Promise.all((await keys('solves')).map(sized)));
+    }"""
+    print("Reloading:")
+    is_met = True
+    for name in ("church-bell", "gong", "tongue-drum", "handpan", "tank-drum"):
+        before = studio.page.evaluate(sizes)
+        start = time.monotonic()
+        studio.call("openFiles", [name])
+        studio.page.wait_for_selector("body[data-status=solving]", state="attached")
+        studio.solved()
+        solve_s = time.monotonic() - start
+        studio.page.wait_for_timeout(5000)
+        kept_mb = (
+            sum(n for key, n in studio.page.evaluate(sizes).items() if key not in before) / 1e6
+        )
+        start = time.monotonic()
+        studio.reload()
+        reload_s = time.monotonic() - start
+        print(
+            f"  {name}: solved in {solve_s:.1f} s, {kept_mb:.0f} MB kept, {reload_s:.1f} s to reload."
+        )
+        is_met &= kept_mb > 0
+    return is_met
 
 
 def refusing(studio: Studio) -> bool:
@@ -189,7 +226,7 @@ def refusing(studio: Studio) -> bool:
 
 
 if __name__ == "__main__":
-    every = [size, solving, refusing, cancelling, dragging]
+    every = [size, solving, refusing, cancelling, dragging, reloading]
     chosen = [each for each in every if each.__name__ in sys.argv[1:]] or every
     with served() as address, sync_playwright() as playwright:
         browser = chromium(playwright)

@@ -115,6 +115,24 @@ def open_strip(studio):
     studio.solved()
 
 
+def kept_solves(studio):
+    return studio.page.evaluate("import('./storage.js').then(({ keys }) => keys('solves'))")
+
+
+def count_stored_solves(studio):
+    """Gives a function that says how many solves have been stored since this call."""
+    cache = next(one for one in studio.page.workers if one.url.endswith("cache-worker.js"))
+    cache.evaluate("""() => {
+        self.storedSolves = 0;
+        const { put } = IDBObjectStore.prototype;
+        IDBObjectStore.prototype.put = function (...given) {
+            storedSolves += this.name === 'solves';
+            return put.apply(this, given);
+        };
+    }""")
+    return lambda: cache.evaluate("storedSolves")
+
+
 def test_a_browser_that_has_webgpu_draws_with_it(webgpu_studio):
     draws_the_plate_with(webgpu_studio, "webgpu")
 
@@ -158,9 +176,6 @@ def test_a_plate_is_struck_dragged_tuned_reloaded_and_exported(studio):
 
 
 def test_a_score_plays_and_its_solves_outlast_a_reload_with_no_network(studio):
-    def solves():
-        return studio.page.evaluate("import('./storage.js').then(({ keys }) => keys('solves'))")
-
     studio.drop("bars.json", json.dumps(marimba_of(60, 64, 67)).encode())
     studio.sees("Add a set")
     overhear(studio)
@@ -170,25 +185,36 @@ def test_a_score_plays_and_its_solves_outlast_a_reload_with_no_network(studio):
     studio.until(lambda: studio.state()["score_s"] > 1)
     studio.click("Pause")
     studio.solved()
-    assert solves()
+    assert len(kept_solves(studio)) > 3
 
     studio.click("Design")
     studio.page.context.set_offline(True)
     studio.reload()
-    cache = next(one for one in studio.page.workers if one.url.endswith("cache-worker.js"))
-    cache.evaluate("""() => {
-        self.storedSolves = 0;
-        const { put } = IDBObjectStore.prototype;
-        IDBObjectStore.prototype.put = function (...given) {
-            storedSolves += this.name === 'solves';
-            return put.apply(this, given);
-        };
-    }""")
+    stored_count = count_stored_solves(studio)
     studio.click("Music")
     overhear(studio)
     studio.click("Play")
     hears(studio, C5_HZ / 2)
-    assert cache.evaluate("storedSolves") == 0
+    assert stored_count() == 0
+
+
+def test_the_open_designs_solve_outlasts_a_reload_and_replaces_the_one_before(studio):
+    (of_plate,) = studio.until(lambda: kept_solves(studio))
+    open_strip(studio)
+    studio.until(lambda: len(kept := kept_solves(studio)) == 1 and kept != [of_plate])
+    uses = studio.page.evaluate("import('./storage.js').then(({ keys }) => keys('uses'))")
+    assert [key for store, key in uses if store == "solves"] == kept_solves(studio)
+    modes_hz = studio.state()["modes_hz"]
+
+    studio.reload()
+    stored_count = count_stored_solves(studio)
+    assert studio.state()["modes_hz"] == modes_hz
+    overhear(studio)
+    studio.page.keyboard.press("h")
+    hears(studio, 440)
+    # A design that had been solved again would be stored again, a second later.
+    studio.page.wait_for_timeout(2000)
+    assert stored_count() == 0
 
 
 def test_files_come_by_drop_and_picker_and_leave_as_downloads(studio):
@@ -268,6 +294,8 @@ def test_no_failure_of_a_worker_loses_work(visitor, address):
     studio.page.wait_for_selector("#cover[hidden]", state="attached")
     studio.sees("has started again with your work")
     assert studio.document() == edited
+    studio.click("Undo")
+    studio.until(lambda: studio.document()["body"]["length_mm"] == 250)
 
 
 def test_sound_starts_at_the_first_click_and_a_midi_keyboard_plays(visitor, address):

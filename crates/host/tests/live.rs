@@ -1,18 +1,22 @@
 //! Solving while editing, and what the studio keeps between runs.
 
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 
 use eigentone_host::home::HomeFolder;
 use eigentone_host::on_cpu;
 use eigentone_instrument::Technique;
 use eigentone_instrument::live::{Instrument, SolvedDesign, Stage};
 use eigentone_model::{Contact, Design, Document, Note, Strike, Target, Tool, cents};
+use eigentone_solver::Cache;
 use eigentone_synth::{self as synth, EffectChain, Engine, EngineSettings};
-use eigentone_workflow::editing;
-use eigentone_workflow::home::{Home, Origin, Role};
+use eigentone_workflow::home::Home;
+use eigentone_workflow::recovery::{Origin, Role, UnsavedWork};
 use eigentone_workflow::workers::{Answer, DesignWorker};
+use eigentone_workflow::{Host, editing};
 
 /// A thin, pinned steel rectangle 100 mm high and 5 mm thick, in vacuum.
 fn plate(width_mm: f64, holes: &str) -> Design {
@@ -84,6 +88,92 @@ fn an_edit_that_an_exact_law_covers_is_not_solved() {
         }
         assert!(answers[1].modes.last().unwrap().hz > 17_000.0);
     }
+}
+
+#[derive(Default)]
+struct MemoryCache(Mutex<BTreeMap<[u8; 32], Vec<u8>>>);
+
+impl MemoryCache {
+    fn keys(&self) -> Vec<[u8; 32]> {
+        self.0.lock().unwrap().keys().copied().collect()
+    }
+}
+
+impl Cache for MemoryCache {
+    fn load(&self, key: &[u8; 32]) -> Option<Vec<u8>> {
+        self.0.lock().unwrap().get(key).cloned()
+    }
+
+    fn store(&self, key: &[u8; 32], bytes: &[u8]) {
+        self.0.lock().unwrap().insert(*key, bytes.into());
+    }
+
+    fn forget(&self, key: &[u8; 32]) {
+        self.0.lock().unwrap().remove(key);
+    }
+}
+
+#[test]
+fn the_last_solve_alone_is_kept_and_the_next_run_sounds_the_same_from_it() {
+    let cache = Arc::new(MemoryCache::default());
+    let host = Host { cache: cache.clone(), ..on_cpu() };
+    let start = || {
+        let (wake, woken) = mpsc::channel();
+        Waiting(DesignWorker::keeping_last_solve(&host, move || _ = wake.send(())), woken)
+    };
+    let preset = |name: &str| editing::open(Path::new(name), &host).unwrap().contents;
+    let in_air = |width_mm: f64, height_mm: f64| {
+        let json = Document::Design(plate(width_mm, "").into()).to_json().replace("vacuum", "air");
+        let json = json.replace(r#""height_mm": 100.0"#, &format!(r#""height_mm": {height_mm}"#));
+        let Ok(Document::Design(design)) = Document::parse(json.as_bytes()) else { panic!() };
+        *design
+    };
+    // The second plate is scaled from the first, and has modes of its own above those. The third is scaled whole.
+    let designs = [
+        (in_air(150.0, 100.0), false),
+        (in_air(300.0, 200.0), true),
+        (in_air(120.0, 80.0), true),
+        (in_air(151.0, 100.0), false),
+        (preset("kettledrum"), false),
+        (preset("kalimba-tine"), false),
+    ];
+    let mut first_run = start();
+    for (design, is_scaled) in designs {
+        let before = cache.keys();
+        first_run.0.edit(&design, false);
+        let solved = first_run.answers().pop().unwrap().unwrap();
+        assert_eq!(solved.is_scaled, is_scaled);
+        let is_stored = (0..6000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            cache.keys().iter().any(|key| !before.contains(key))
+        });
+        assert!(is_stored && cache.keys().len() == 1);
+
+        let mut next_run = start();
+        let mut renamed = design.clone();
+        renamed.name = Some("Renamed".into());
+        next_run.0.edit(&renamed, false);
+        let mut answers: Vec<_> = next_run.answers().into_iter().map(Result::unwrap).collect();
+        assert!(answers.iter().map(|answer| answer.stage).eq([Stage::Preview, Stage::Audible]));
+        let restored = answers.remove(1);
+        assert!(restored.is_scaled == is_scaled && restored.capped_at_hz == solved.capped_at_hz);
+        assert_eq!(restored.modes, solved.modes);
+        let [kept, again] = [solved, restored].map(|solved| {
+            let blow = Instrument::new(solved, &design, Technique::default()).blow(0.8);
+            let mut frames = vec![[0.0; 2]; 4800];
+            Engine::new(&[blow.voice], EngineSettings::live(48e3)).render(
+                &mut [synth::TouchEvent::new(0, 0, blow.touch)].into_iter().peekable(),
+                &mut frames,
+            );
+            frames
+        });
+        assert!(kept == again && kept.as_flattened().iter().any(|sample| sample.abs() > 0.01));
+    }
+
+    cache.0.lock().unwrap().values_mut().for_each(|bytes| bytes.truncate(bytes.len() / 2));
+    let mut after_damage = start();
+    after_damage.0.edit(&preset("kalimba-tine"), false);
+    assert_eq!(after_damage.answers().into_iter().flatten().count(), 3);
 }
 
 #[test]
@@ -166,9 +256,14 @@ fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
         HomeFolder(home.path().into()).new_recovery().unwrap(),
     );
     let origin = Origin { role: Role::Proposal, file: None };
-    crashed.keep(Some((design.clone(), Origin::default())));
-    crashed.keep(Some((design.clone(), origin.clone())));
-    tidy.keep(Some((design.clone(), origin.clone())));
+    let work = |origin: &Origin| {
+        let earlier = (200..).map(|width_mm| Document::Design(plate(width_mm.into(), "").into()));
+        let undo_steps = Box::new(earlier.take(9000));
+        Some(UnsavedWork { document: design.clone(), origin: origin.clone(), undo_steps })
+    };
+    crashed.keep(work(&Origin::default()));
+    crashed.keep(work(&origin));
+    tidy.keep(work(&origin));
     tidy.keep(None);
     drop(tidy);
     assert!(HomeFolder(home.path().into()).recover().is_empty());
@@ -177,6 +272,10 @@ fn unsaved_work_is_offered_only_once_its_studio_has_gone() {
     let rescued = HomeFolder(home.path().into()).recover();
     assert_eq!(rescued.iter().map(|rescued| &rescued.document).collect::<Vec<_>>(), [&design]);
     assert_eq!(rescued[0].origin, origin);
+    let steps = &rescued[0].undo_steps;
+    assert_eq!(steps[1], Document::Design(plate(201.0, "").into()));
+    let bytes: usize = steps.iter().map(|step| step.to_json().len()).sum();
+    assert!((2_000_000..=2 << 20).contains(&bytes), "{bytes}");
     rescued.into_iter().for_each(|mut rescued| rescued.recovery.keep(None));
     assert_eq!(home.path().join("recovery").read_dir().unwrap().count(), 0);
 }

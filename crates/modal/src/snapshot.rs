@@ -31,6 +31,8 @@ struct ClassSnapshot {
     division: Option<Vec<u8>>,
     /// The rigid vectors and the wanted ones.
     numbers: [Vec<f64>; 2],
+    /// The size and the shift of a model that was scaled.
+    placement: (f64, [f64; 3]),
     material_losses: Vec<f64>,
 }
 
@@ -42,17 +44,22 @@ impl Solved {
             level: class.level,
             division: class.model.as_adaptive().map(|model| model.division()),
             numbers: [&class.rigid, &class.vectors].map(|rows| rows.as_slice().to_vec()),
+            placement: (class.placement.size, class.placement.shift_m.into()),
             material_losses: class.material_losses.clone(),
         };
-        let count: usize = self.classes.iter().map(|class| class.vectors.len()).sum();
-        (count <= MAX_NUMBERS).then(|| Snapshot {
+        (self.vector_numbers() <= MAX_NUMBERS).then(|| Snapshot {
             classes: self.classes.iter().map(numbers).collect(),
             chosen: self.chosen.clone(),
             modes: self.modes.clone(),
         })
     }
 
-    /// Makes a solve again from the snapshot of one with the same arguments.
+    /// How many numbers the modes' vectors hold, which is nearly all of a snapshot.
+    pub fn vector_numbers(&self) -> usize {
+        self.classes.iter().map(|class| class.vectors.len()).sum()
+    }
+
+    /// Makes a solve again from the snapshot of one with the same arguments, or of one that was scaled from that.
     pub fn restore(
         design: &Design,
         parts: &[Part],
@@ -62,7 +69,13 @@ impl Solved {
         let SymmetryClasses { first, further } = symmetry_classes(design, parts, request);
         let kept: Vec<_> = first.into_iter().chain(further).zip(snapshot.classes).collect();
         let restore = |(class, kept): (SymmetryClass, ClassSnapshot)| {
-            let ClassSnapshot { level, division, numbers, material_losses } = kept;
+            let ClassSnapshot {
+                level,
+                division,
+                numbers,
+                placement: (size, shift_m),
+                material_losses,
+            } = kept;
             let mut model = (class.discretise)(level).ok()?;
             if let Some(division) = division {
                 model = model.as_adaptive()?.with_division(&division).ok()?;
@@ -78,7 +91,7 @@ impl Solved {
                 harmonic,
                 level,
                 model: model.into(),
-                placement: Placement::IDENTITY,
+                placement: Placement { size, shift_m: shift_m.into() },
                 material_losses,
                 rigid: rigid?,
                 vectors: vectors?,

@@ -38,6 +38,9 @@ pub trait Cache: Sync {
 
     /// Keeps some bytes under a key, which is a hash of all that they were computed from.
     fn store(&self, key: &[u8; 32], bytes: &[u8]);
+
+    /// Says that an entry has been superseded, so that a cache with little room need not drop others first.
+    fn forget(&self, _key: &[u8; 32]) {}
 }
 
 /// The caller raised a job's cancel flag.

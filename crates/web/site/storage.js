@@ -78,7 +78,7 @@ export async function keep(store, key, bytes) {
   });
   const isKept = bytes.length > 0 && bytes.length <= (maxBytes ?? Infinity);
   if (isKept) transaction.objectStore(store).put(bytes, key);
-  else transaction.objectStore(store).delete(key);
+  else remove(transaction, store, key);
   if (isKept && maxBytes) {
     transaction.objectStore("uses").put({ store, key, size: bytes.length, usedMs: Date.now() });
     prune(transaction, store, maxBytes);
@@ -87,6 +87,16 @@ export async function keep(store, key, bytes) {
     transaction.commit();
   }
   await done;
+}
+
+/**
+ * @param {IDBTransaction} transaction
+ * @param {Store} store
+ * @param {string} key
+ */
+function remove(transaction, store, key) {
+  transaction.objectStore(store).delete(key);
+  transaction.objectStore("uses").delete([store, key]);
 }
 
 /**
@@ -101,10 +111,7 @@ function prune(transaction, store, maxBytes) {
     let total = 0;
     for (const use of /** @type {Use[]} */ (request.result).sort((a, b) => b.usedMs - a.usedMs)) {
       total += use.size;
-      if (total > maxBytes) {
-        transaction.objectStore(store).delete(use.key);
-        transaction.objectStore("uses").delete([store, use.key]);
-      }
+      if (total > maxBytes) remove(transaction, store, use.key);
     }
   };
 }

@@ -19,7 +19,7 @@ pub enum Topic {
     KeepSettings,
     /// Keeps a recovery copy, or removes it if there are no bytes.
     KeepRecovery,
-    /// Keeps a solve under its key.
+    /// Keeps a solve under its key, or removes it if there are no bytes.
     KeepSolve,
     /// Asks for the solve that was kept under a key.
     LoadSolve,

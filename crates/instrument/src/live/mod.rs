@@ -5,6 +5,7 @@
 
 mod analysis;
 mod instrument;
+mod kept_solve;
 mod level;
 mod score_cursor;
 mod solo;
@@ -12,6 +13,7 @@ mod solved_design;
 
 pub use eigentone_acoustics::{Source, wavenumber};
 pub use instrument::{Excitation, Instrument};
+pub use kept_solve::KeptSolve;
 pub use score_cursor::ScoreCursor;
 pub use solo::{MemberRole, Solo, SoloRole, StartedNote};
 pub use solved_design::{SolvedDesign, Stage};

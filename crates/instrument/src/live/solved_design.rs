@@ -6,7 +6,9 @@ use eigentone_geometry::Part;
 use eigentone_modal::{Error, Mode, PreviousRefinement, Request, Scaling, Solved};
 use eigentone_model::{Design, Strike};
 use eigentone_solver::Job;
+use serde::Serialize;
 
+use crate::cache::{CacheKey, DerivedResults};
 use crate::voicing::{
     self, AUDIBLE_HZ, COUPLED_MODES, Couplings, Effort, MAX_PANELS, PlacedVoice, Radiation,
     ResonatorCoupling, TouchPlaces, Vibration, default_pick, typed_rows, unsolved,
@@ -64,6 +66,24 @@ pub struct SolvedDesign {
     radiations: Vec<(Radiation, Couplings)>,
     /// The design's own strike, or else the place that excites its lowest modes best.
     pub strike: Strike,
+    pub(super) record: SolveRecord,
+}
+
+/// What a [`SolvedDesign`] is made from, besides its design and its solves.
+#[derive(Default)]
+pub(super) struct SolveRecord {
+    /// The design that was meshed for each solve. That of a scaled solve is an earlier one.
+    pub(super) meshed: Vec<Arc<Design>>,
+    /// Whether there may be audible modes above those that were solved.
+    pub(super) is_capped: bool,
+    /// The air and the stresses of the last stage, as far as they have been solved.
+    pub(super) derived: DerivedResults,
+}
+
+impl SolveRecord {
+    fn new(meshed: Vec<Arc<Design>>, is_capped: bool) -> Self {
+        Self { meshed, is_capped, derived: DerivedResults::default() }
+    }
 }
 
 impl SolvedDesign {
@@ -71,7 +91,8 @@ impl SolvedDesign {
     pub fn preview(design: &Design, parts: &[Part], job: Job<'_>) -> Result<Self, Error> {
         let request = Request::preview(count(PREVIEWED, design, parts));
         let solved = Solved::new(design, parts, &request, job)?;
-        Self::new(design, parts, vec![solved.into()], Stage::Preview, true, job)
+        let record = SolveRecord::new(vec![design.clone().into()], true);
+        Self::new(design, parts, vec![solved.into()], Stage::Preview, record, job)
     }
 
     /// Solves the lowest modes of a validated design with a shape, to a cent.
@@ -81,9 +102,15 @@ impl SolvedDesign {
         previous_refinement: Option<&PreviousRefinement>,
         job: Job<'_>,
     ) -> Result<Self, Error> {
-        let request = Request::lowest(count(REFINED, design, parts), 1.0);
+        let request = refined_request(design, parts);
         let solved = Solved::after(previous_refinement, design, parts, &request, job)?;
-        Self::new(design, parts, vec![solved.into()], Stage::Refined, true, job)
+        let record = SolveRecord::new(vec![design.clone().into()], true);
+        Self::new(design, parts, vec![solved.into()], Stage::Refined, record, job)
+    }
+
+    /// The fields of a design that decide its final answer.
+    pub fn inputs(design: &Design) -> impl PartialEq + Serialize + '_ {
+        (design.ringing(), &design.contacts, &design.strike, design.note_mode)
     }
 
     /// How the modes were refined, for the next solve to start from.
@@ -116,28 +143,30 @@ impl SolvedDesign {
         let scale = |solved: &Arc<Solved>| solved.scaled(scaling, design, parts, job).map(Arc::new);
         let solves = solves.map(scale).collect::<Result<_, _>>()?;
         let is_capped = stage != Stage::Audible || self.capped_at_hz.is_some();
-        Ok(Self { is_scaled: true, ..Self::new(design, parts, solves, stage, is_capped, job)? })
+        let record =
+            SolveRecord::new(self.record.meshed.iter().take(count).cloned().collect(), is_capped);
+        Ok(Self { is_scaled: true, ..Self::new(design, parts, solves, stage, record, job)? })
     }
 
     /// Takes a refined solve to the last stage. Modes that cannot be solved count as capped.
     pub fn audible(&self, job: Job<'_>) -> Result<Self, Error> {
         let Vibration { parts, solves, .. } =
             self.vibration.as_ref().expect("a refined answer has a shape");
-        let (request, max_modes) = voicing::request(parts, &[None], None);
+        let (request, max_modes) = audible_request(parts);
         let mut solves = solves.clone();
-        let mut is_capped = false;
+        let mut record = SolveRecord::new(self.record.meshed.clone(), false);
         if self.modes.last().is_some_and(|mode| mode.hz < AUDIBLE_HZ) {
-            let request = Request { part: None, ..request };
             match Solved::new(&self.design, parts, &request, job) {
                 Ok(solved) => {
-                    is_capped = solved.modes().len() >= max_modes;
+                    record.is_capped = solved.modes().len() >= max_modes;
+                    record.meshed.push(self.design.clone().into());
                     solves.push(solved.into());
                 }
                 Err(error) if error.is_cancelled() => return Err(error),
-                Err(_) => is_capped = true,
+                Err(_) => record.is_capped = true,
             }
         }
-        let solved = Self::new(&self.design, parts, solves, Stage::Audible, is_capped, job)?;
+        let solved = Self::new(&self.design, parts, solves, Stage::Audible, record, job)?;
         Ok(Self { is_scaled: self.is_scaled, ..solved })
     }
 
@@ -156,17 +185,19 @@ impl SolvedDesign {
             cautions: Vec::new(),
             radiations: Vec::new(),
             strike: design.default_strike().unwrap_or_else(default_pick),
+            record: SolveRecord::default(),
         })
     }
 
-    fn new(
+    pub(super) fn new(
         design: &Design,
         parts: &[Part],
         solves: Vec<Arc<Solved>>,
         stage: Stage,
-        is_capped: bool,
+        record: SolveRecord,
         job: Job<'_>,
     ) -> Result<Self, Error> {
+        let is_capped = record.is_capped;
         let strike =
             design.default_strike().unwrap_or_else(|| striking::liveliest(parts, &solves[0]));
         let edges = (0..parts.len()).flat_map(|part| solves[0].mesh_edges(part)).collect();
@@ -186,7 +217,8 @@ impl SolvedDesign {
             effort,
             max_coupled,
             has_statistical: is_capped,
-            cache_key: None,
+            cache_key: is_final.then_some(CacheKey::ROOT),
+            derived: Some(&record.derived),
         };
         let radiations = voicing::surround(design, &mut vibration, 0..count, detail, job)?;
         let shapes = ModeShapes::new(&vibration, vertices, edges);
@@ -205,6 +237,7 @@ impl SolvedDesign {
             cautions: crate::cautions::of(design, parts),
             radiations,
             strike,
+            record,
         })
     }
 
@@ -270,6 +303,16 @@ impl SolvedDesign {
     fn of_part(&self, part: usize) -> Option<&(Radiation, Couplings)> {
         self.radiations.get(part).or(self.radiations.first())
     }
+}
+
+pub(super) fn refined_request(design: &Design, parts: &[Part]) -> Request {
+    Request::lowest(count(REFINED, design, parts), 1.0)
+}
+
+/// The request for the audible modes of all the parts, and the cap on their number.
+pub(super) fn audible_request(parts: &[Part]) -> (Request, usize) {
+    let (request, max_modes) = voicing::request(parts, &[None], None);
+    (Request { part: None, ..request }, max_modes)
 }
 
 /// The modes to solve at a stage, which reach past the one that is the note.

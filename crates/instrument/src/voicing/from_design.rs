@@ -17,7 +17,7 @@ use super::unsolved::default_pick;
 use super::vibration::Vibration;
 use super::voice::{PlacedVoice, TouchPlaces};
 use super::{request, statistical, unsolved};
-use crate::cache::{CacheKey, cached};
+use crate::cache::{CacheKey, DerivedResults, cached};
 use crate::{Error, striking};
 
 /// A voice, and what is to be said of it.
@@ -129,6 +129,7 @@ impl SolvedPart {
             max_coupled: usize::MAX,
             has_statistical,
             cache_key,
+            derived: None,
         };
         let (radiation, couplings) =
             surround(design, &mut vibration, part..part + 1, detail, job)?.remove(0);
@@ -170,7 +171,7 @@ impl SolvedPart {
 
 /// How finely a body's surroundings are modelled.
 #[derive(Clone, Copy)]
-pub(crate) struct Detail {
+pub(crate) struct Detail<'a> {
     /// The most panels on which each part's radiation is estimated.
     pub(crate) panels: f64,
     /// How much of the air round the lowest modes is solved.
@@ -181,6 +182,8 @@ pub(crate) struct Detail {
     pub(crate) has_statistical: bool,
     /// The solve's key in the cache.
     pub(crate) cache_key: Option<CacheKey>,
+    /// The cache for what is computed from the solve, in place of the job's.
+    pub(crate) derived: Option<&'a DerivedResults>,
 }
 
 /// Puts some parts in the air and on any bridge, which moves and damps their modes. Every voice of a
@@ -189,9 +192,11 @@ pub(crate) fn surround(
     design: &Design,
     vibration: &mut Vibration,
     parts: std::ops::Range<usize>,
-    Detail { panels, effort, max_coupled, has_statistical, cache_key }: Detail,
+    Detail { panels, effort, max_coupled, has_statistical, cache_key, derived }: Detail<'_>,
     job: Job<'_>,
 ) -> Result<Vec<(Radiation, Couplings)>, eigentone_modal::Error> {
+    let board = board(design, job)?;
+    let job = derived.map_or(job, |derived| Job { cache: Some(derived), ..job });
     let moves_pitch = design.sounds_in_air() && !design.has_air_in_moduli();
     let radiation_detail = RadiationDetail { modes: None, effort, moves_pitch, cache_key };
     let material = design.solid_material();
@@ -217,7 +222,7 @@ pub(crate) fn surround(
             design,
             vibration,
             &radiation,
-            board(design, job)?,
+            board.clone(),
             max_coupled,
             cache_key,
             job,

@@ -107,7 +107,7 @@ impl Studio {
         let mut recovery =
             || home.as_ref()?.new_recovery().map_err(|error| notice.error(error)).ok();
         let renderer = creation.wgpu_render_state.clone().map(|gpu| Rc::new(Renderer::new(gpu)));
-        let mut session = Session::new(context, &host, speaker);
+        let mut session = Session::new(context, &host, speaker, web_page.is_some());
         let left = &settings.window;
         if left.score.as_ref().is_some_and(|score| session.open_score(Path::new(score)).is_ok()) {
             session.score.transport.set_loop(left.loop_s);

@@ -100,7 +100,14 @@ struct Tap {
 }
 
 impl Session {
-    pub(crate) fn new(context: &Context, host: &Host, speaker: Box<dyn LiveOutput>) -> Self {
+    /// With `is_in_browser`, the design's solve is kept for the next run. A page is reloaded often and solves slowly.
+    /// A desktop keeps none, since that would write tens of MB to its disk after each edit.
+    pub(crate) fn new(
+        context: &Context,
+        host: &Host,
+        speaker: Box<dyn LiveOutput>,
+        is_in_browser: bool,
+    ) -> Self {
         let score = OpenScore::default();
         Self {
             microphone: None,
@@ -121,7 +128,10 @@ impl Session {
             revision: 0,
             strikes: 0,
             choices: 0,
-            solver: DesignWorker::new(host, waker(context)),
+            solver: match is_in_browser {
+                true => DesignWorker::keeping_last_solve(host, waker(context)),
+                false => DesignWorker::new(host, waker(context)),
+            },
             asked: None,
             is_aimed: false,
             strike: None,

@@ -32,4 +32,11 @@ impl Cache for PageCache {
             lock(&self.keys).insert(key);
         }
     }
+
+    fn forget(&self, key: &[u8; 32]) {
+        let key = URL_SAFE_NO_PAD.encode(key);
+        if threads::is_worker() && lock(&self.keys).remove(&key) {
+            tell(Topic::KeepSolve, &key, &[]);
+        }
+    }
 }

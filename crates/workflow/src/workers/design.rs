@@ -10,11 +10,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use eigentone_geometry::Part;
-use eigentone_instrument::live::{SolvedDesign, Stage};
+use eigentone_instrument::live::{KeptSolve, SolvedDesign, Stage};
 use eigentone_instrument::{Error, guarded};
 use eigentone_modal::{PreviousRefinement, Scaling};
 use eigentone_model::{Design, Invalid};
 
+use super::keeper::SolveKeeper;
 use super::{Reply, Worker};
 use crate::Host;
 use crate::host::thread_pool;
@@ -46,6 +47,8 @@ struct EarlierSolves {
     previous_refinement: Option<Arc<PreviousRefinement>>,
     /// The last few final answers, the latest first, so that an undo or the other of two sides is heard at once.
     finished: Vec<Arc<SolvedDesign>>,
+    /// Stores the latest final answer for the next run, if that is wanted.
+    keeper: Option<SolveKeeper>,
 }
 
 /// An edit that has had its first answer.
@@ -80,13 +83,26 @@ struct Task {
 impl DesignWorker {
     /// Starts the threads. `notify` is called, from another thread, whenever an answer is ready.
     pub fn new(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::start(host, None, notify)
+    }
+
+    /// As [`Self::new`], and the latest final answer is also kept in the host's cache, and taken from there.
+    pub fn keeping_last_solve(host: &Host, notify: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::start(host, Some(SolveKeeper::new(host)), notify)
+    }
+
+    fn start(
+        host: &Host,
+        keeper: Option<SolveKeeper>,
+        notify: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
         let refine = |(task, previewed): (Task, Previewed), _: &Reply<()>| task.refine(previewed);
         let mut refinements = Worker::new(host, || {}, refine);
         let threads = host.threads.clone();
         // The pool is built on the worker's thread, since a browser's window counts only itself as a thread.
         let pool =
             LazyCell::new(move || thread_pool(&*threads, rayon::current_num_threads().min(4)));
-        let earlier_solves = Arc::default();
+        let earlier_solves = Arc::new(Mutex::new(EarlierSolves { keeper, ..Default::default() }));
         let previews = Worker::new(host, notify, move |edit, reply| {
             let task =
                 Task { edit, earlier_solves: Arc::clone(&earlier_solves), reply: reply.clone() };
@@ -131,15 +147,30 @@ impl EarlierSolves {
     /// A final answer that serves a design, which then counts as the latest.
     fn finished_for(&mut self, design: &Design) -> Option<Arc<SolvedDesign>> {
         let serves = |solved: &Arc<SolvedDesign>| {
-            let solved = &solved.design;
-            solved.rings_like(design)
-                && solved.contacts == design.contacts
-                && solved.strike == design.strike
-                && solved.note_mode == design.note_mode
+            SolvedDesign::inputs(&solved.design) == SolvedDesign::inputs(design)
         };
         let index = self.finished.iter().position(serves)?;
-        self.finished[..=index].rotate_right(1);
-        Some(self.finished[0].clone())
+        let solved = self.finished.remove(index);
+        self.finish(solved.clone(), false);
+        Some(solved)
+    }
+
+    /// Takes note of an answer, for later edits to learn from.
+    fn add(&mut self, solved: &Arc<SolvedDesign>, is_from_cache: bool) {
+        if !solved.is_scaled {
+            let refinement = solved.previous_refinement().cloned().map(Arc::new);
+            self.previous_refinement = refinement.or(self.previous_refinement.take());
+            self.solved = Some(solved.clone());
+        }
+        if solved.stage == Stage::Audible {
+            self.finish(solved.clone(), is_from_cache);
+        }
+    }
+
+    fn finish(&mut self, solved: Arc<SolvedDesign>, is_from_cache: bool) {
+        self.keeper.iter_mut().for_each(|keeper| keeper.keep(solved.clone(), is_from_cache));
+        self.finished.insert(0, solved);
+        self.finished.truncate(MAX_FINISHED);
     }
 }
 
@@ -200,20 +231,7 @@ impl Task {
                 _ => Ok(None),
             };
             let solved = self.attempt(solve).flatten()?;
-            if !solved.is_scaled {
-                let mut earlier_solves = self.earlier_solves();
-                earlier_solves.previous_refinement = solved
-                    .previous_refinement()
-                    .cloned()
-                    .map(Arc::new)
-                    .or(earlier_solves.previous_refinement.take());
-                earlier_solves.solved = Some(solved.clone());
-            }
-            if solved.stage == Stage::Audible {
-                let finished = &mut self.earlier_solves().finished;
-                finished.insert(0, solved.clone());
-                finished.truncate(MAX_FINISHED);
-            }
+            self.earlier_solves().add(&solved, false);
             self.reply.send(Ok(solved.clone()));
             Some(solved)
         };
@@ -225,6 +243,10 @@ impl Task {
                 None
             }
             Some(Scaled { refined, .. }) => Some(refined),
+            None if let Some(restored) = self.restored(&parts) => {
+                self.earlier_solves().add(&restored, true);
+                return self.reply.send(Ok(restored));
+            }
             None => {
                 let previous_refinement = self.earlier_solves().previous_refinement.clone();
                 stage(&|| {
@@ -233,6 +255,20 @@ impl Task {
             }
         };
         refined.and_then(|refined| stage(&|| refined.audible(job)));
+    }
+
+    /// The final answer that an earlier run kept for this design.
+    fn restored(&self, parts: &[Part]) -> Option<Arc<SolvedDesign>> {
+        let Edit { design, stop_refining, host, .. } = &self.edit;
+        let job = host.job(stop_refining);
+        self.earlier_solves().keeper.as_ref()?;
+        // An entry that cannot be restored is solved again.
+        let restore = || {
+            Ok::<_, Error>(
+                KeptSolve::of(design, job).and_then(|kept| kept.restore(design, parts, job)),
+            )
+        };
+        guarded(restore).ok()?.map(Arc::new)
     }
 
     fn earlier_solves(&self) -> MutexGuard<'_, EarlierSolves> {

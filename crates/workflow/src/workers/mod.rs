@@ -6,6 +6,7 @@
 mod ahead;
 mod design;
 mod ensemble;
+mod keeper;
 mod performer;
 mod scene;
 mod worker;
