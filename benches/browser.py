@@ -17,6 +17,8 @@ from playwright.sync_api import Error as BrowserError
 
 ROOT = Path(__file__).resolve().parent.parent
 SITE = ROOT / "target/web"
+# Most published sites are in a folder of their server.
+FOLDER = "/studio/"
 # Drawing in software is most of the work, so the screen has few pixels for its points.
 SCALE = 0.5
 FLAGS = [
@@ -42,18 +44,21 @@ Json = dict[str, Any]
 class Files(http.server.SimpleHTTPRequestHandler):
     """A file server that sends no special header."""
 
+    def translate_path(self, path: str) -> str:
+        return super().translate_path(path.removeprefix(FOLDER)) if path.startswith(FOLDER) else ""
+
     def log_message(self, *_: Any) -> None:
         pass
 
 
 @contextmanager
 def served() -> Iterator[str]:
-    """The site's address, for as long as it is served. It is in a folder, as most published sites are."""
-    handler = functools.partial(Files, directory=str(SITE.parent))
+    """The site's address, for as long as it is served."""
+    handler = functools.partial(Files, directory=str(SITE))
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
+            yield f"http://127.0.0.1:{server.server_port}{FOLDER}"
         finally:
             server.shutdown()
 

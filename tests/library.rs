@@ -8,7 +8,7 @@ use eigentone::{
 use crate::folder::Folder;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-const WEDGE: &str = "v 0 0 0\nv 90 0 0\nv 0 60 0\nv 0 0 30\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
+const WEDGE: &str = include_str!("../fuzz/seeds/tetrahedron.obj");
 
 #[test]
 fn a_mesh_and_a_step_file_are_imported_as_the_command_line_imports_them() {

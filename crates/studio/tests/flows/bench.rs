@@ -219,6 +219,9 @@ fn the_microphone_guides_a_blank_moves_the_needles_and_loses_no_tap_when_it_is_u
     assert!(person.sees("off the length, half from each end"));
     work(&mut person, "Hear the tap, then the model");
     person.wait_to_hear(69);
+    let spectrum = person.studio().heard().latest();
+    let power = |number: i64| spectrum.note_band(eigentone_model::Note::new(number).unwrap());
+    assert!(power(69) > 10.0 * power(65));
 
     person.click("Undo");
     person.click("Gallery");

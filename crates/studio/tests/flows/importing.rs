@@ -153,8 +153,7 @@ fn a_design_is_opened_before_its_room_and_a_dropped_room_is_not_taken_for_a_tap(
 fn a_mesh_that_is_opened_with_no_dialog_says_what_was_assumed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("wedge.obj");
-    let corners = "v 0 0 0\nv 90 0 0\nv 0 60 0\nv 0 0 30\n";
-    std::fs::write(&path, format!("{corners}f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")).unwrap();
+    std::fs::write(&path, include_str!("../../../../fuzz/seeds/tetrahedron.obj")).unwrap();
     let opened = eigentone_workflow::editing::open(&path, &eigentone_host::on_cpu()).unwrap();
     let remark = opened.remark.unwrap();
     assert!(remark.contains("taken to be aluminium") && remark.contains("millimetres"), "{remark}");
