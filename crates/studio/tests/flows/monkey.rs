@@ -51,9 +51,14 @@ impl Person {
         }
         assert!(*self.studio().design() == eigentone_sketch::new_design());
         assert!(self.studio().ensemble().sets.is_empty());
-        // The last three solves are kept, however large, so small ones take their places.
-        for thickness in ["20", "21", "22"] {
-            self.fill(Role::SpinButton, "Thickness", thickness);
+        // The last three solves are kept, however large, so small ones take their places. They are dropped,
+        // since the gestures may have folded any panel away.
+        for material in ["brass", "aluminium", "steel"] {
+            let path = self.folder.join(format!("{material}.json"));
+            std::fs::write(&path, crate::person::SQUARE.replace("steel", material)).unwrap();
+            let before = self.studio().design().clone();
+            self.drop_file(&path);
+            self.wait_until(|person| *person.studio().design() != before);
             self.wait_until(|person| !person.studio().is_solving());
         }
         // A job that was stopped holds its memory until its thread has ended.
