@@ -175,7 +175,7 @@ def cancelling(studio: Studio) -> bool:
     start = time.monotonic()
     studio.until(lambda: studio.document()["body"]["thickness_mm"] == 2.3)
     edited_s = solved_s(start)
-    start_solving("tongue-drum", 2.4)
+    studio.click("Undo")
     studio.page.wait_for_timeout(1000)
     after_s = solved_s(start_solving("bell-plate", 3.2))
     longest_ms = studio.page.evaluate("clearInterval(watching), longestMs")
